@@ -1,0 +1,22 @@
+configure_file(Support/Version.h.in Support/Version.h)
+
+# One library per folder. A layer may use only the layers that it names.
+function(catscan_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "HEADERS" "USES")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_library(catscan${name} STATIC ${sources} ${PROJECT_BINARY_DIR}/catscanLLVMHeaders.cpp)
+  list(TRANSFORM layer_USES PREPEND catscan)
+  target_link_libraries(catscan${name} PUBLIC catscanFlags ${layer_USES})
+  target_precompile_headers(catscan${name} REUSE_FROM catscan${layer_HEADERS}Headers)
+endfunction()
+
+catscan_layer(Support HEADERS LLVM)
+catscan_layer(Facts   HEADERS LLVM  USES Support)
+catscan_layer(Build   HEADERS LLVM  USES Facts)
+catscan_layer(Extract HEADERS Clang USES Build)
+catscan_layer(MachO   HEADERS LLVM  USES Facts)
+catscan_layer(Link    HEADERS LLVM  USES Build)
+catscan_layer(Runtime HEADERS LLVM  USES Link)
+catscan_layer(Checks  HEADERS LLVM  USES Runtime)
+catscan_layer(Report  HEADERS LLVM  USES Checks)
+catscan_layer(Driver  HEADERS LLVM  USES Extract MachO Report)

@@ -1,0 +1,34 @@
+// Naming, reading and writing files. Every error names its file.
+#pragma once
+
+#include "Support/Name.h"
+
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <memory>
+#include <string>
+
+namespace catscan {
+
+/// Resolves `File` against `Directory`, or against the working directory. Symbolic links stay.
+Path absolutePath(const llvm::Twine &File, Path Directory = {});
+
+/// Whether `File` is `Directory` or lies below it.
+bool isUnder(StringRef File, StringRef Directory);
+
+/// `File` as people read it: relative to the working directory if it lies below it.
+std::string displayPath(Path File);
+
+/// The bytes of a regular file.
+Expected<std::unique_ptr<llvm::MemoryBuffer>> readFile(Path File);
+
+/// The largest text input that catscan reads.
+inline constexpr uint64_t MaxTextBytes = uint64_t{2} << 30;
+
+/// A text file without its byte-order mark, and with LF line ends. "-" is standard input.
+Expected<std::string> readText(Path File);
+
+/// Replaces `File` in one step: readers see the old contents or the new, never a part.
+Error writeFile(Path File, StringRef Contents);
+
+} // namespace catscan

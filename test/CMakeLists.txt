@@ -1,0 +1,13 @@
+find_package(GTest REQUIRED CONFIG)
+catscan_precompile(catscanTestHeaders ${CMAKE_CURRENT_SOURCE_DIR}/unit/TestHeaders.h GTest::gmock)
+
+file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(catscan-unit ${unit_sources})
+target_include_directories(catscan-unit PRIVATE unit)
+target_link_libraries(catscan-unit PRIVATE catscanDriver catscanStaticLLVM GTest::gmock_main)
+target_precompile_headers(catscan-unit REUSE_FROM catscanTestHeaders)
+add_test(NAME unit COMMAND catscan-unit --gtest_brief=1)
+
+find_program(CATSCAN_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py)
+add_test(NAME lit COMMAND ${CATSCAN_LIT} -sv --no-progress-bar ${CMAKE_CURRENT_BINARY_DIR}/lit)

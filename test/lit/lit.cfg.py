@@ -1,0 +1,36 @@
+"""Configures lit. A test is a whole program, unpacked by split-file and run through catscan."""
+
+import os
+import shlex
+from pathlib import Path
+
+import lit.formats
+
+here = Path(__file__).resolve().parent
+root = here.parents[1]
+build = Path(config.catscan_build)
+sdk = shlex.quote(str(root / "test" / "sdk"))
+
+config.name = "catscan"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(here)
+config.test_exec_root = str(build / "test" / "lit")
+
+config.environment["PATH"] = os.pathsep.join(
+    [str(build / "bin"), config.llvm_tools, str(here / "Inputs" / "bin"), os.environ["PATH"]]
+)
+config.environment["CATSCAN_CACHE_DIR"] = str(build / "test" / "cache")
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+
+config.substitutions += [
+    # Unpacks the test's files into a fresh folder and enters it. $FLAGS, $SDK and $DIR in them expand.
+    ("%unpack", f"unpack %s %t {sdk} && cd %t"),
+    ("%flags", f"-target arm64-apple-macos13 -isysroot {sdk} -fobjc-arc"),
+    ("%sdk", sdk),
+    ("%root", shlex.quote(str(root))),
+    ("%build", shlex.quote(str(build))),
+    # Fails on any warning that the test does not expect.
+    ("%check", "FileCheck %s --implicit-check-not=warning:"),
+]

@@ -1,0 +1,14 @@
+#pragma once
+#include <objc/objc.h>
+typedef struct objc_method *Method;
+SDK_EXTERN Class objc_getClass(const char *);
+SDK_EXTERN Class object_getClass(id);
+SDK_EXTERN Method class_getInstanceMethod(Class, SEL);
+SDK_EXTERN Method class_getClassMethod(Class, SEL);
+SDK_EXTERN BOOL class_addMethod(Class, SEL, IMP, const char *);
+SDK_EXTERN IMP class_replaceMethod(Class, SEL, IMP, const char *);
+SDK_EXTERN IMP method_getImplementation(Method);
+SDK_EXTERN IMP method_setImplementation(Method, IMP);
+SDK_EXTERN void method_exchangeImplementations(Method, Method);
+SDK_EXTERN id objc_getAssociatedObject(id, const void *);
+SDK_EXTERN void objc_setAssociatedObject(id, const void *, id, unsigned long);

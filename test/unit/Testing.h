@@ -1,0 +1,44 @@
+// Helpers that unit tests share.
+#pragma once
+
+#include "Facts/Record.h"
+#include "Support/Files.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+
+namespace catscan {
+
+inline std::ostream &operator<<(std::ostream &OS, Name N) { return OS << N.string(); }
+
+/// The message of a result that must be an error.
+template <typename T> std::string errorOf(Expected<T> Result) {
+  return Result ? "(no error)" : llvm::toString(Result.takeError());
+}
+
+/// A folder that lasts as long as the test.
+class Scratch {
+public:
+  Scratch() {
+    llvm::SmallString<128> Made;
+    EXPECT_FALSE(llvm::sys::fs::createUniqueDirectory("catscan-test", Made));
+    Root = Made.str();
+  }
+  Scratch(const Scratch &) = delete;
+  ~Scratch() { EXPECT_FALSE(llvm::sys::fs::remove_directories(Root.str())); }
+
+  Path path(StringRef File = ".") const { return absolutePath(File, Root); }
+
+  Path write(StringRef File, StringRef Contents) const {
+    EXPECT_FALSE(llvm::sys::fs::create_directories(llvm::sys::path::parent_path(path(File).str())));
+    llvm::cantFail(writeFile(path(File), Contents));
+    return path(File);
+  }
+
+private:
+  Path Root;
+};
+
+} // namespace catscan

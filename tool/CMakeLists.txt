@@ -1,0 +1,3 @@
+add_executable(catscan Main.cpp)
+target_link_libraries(catscan PRIVATE catscanDriver catscanStaticLLVM)
+target_precompile_headers(catscan REUSE_FROM catscanLLVMHeaders)

@@ -1,0 +1,3 @@
+#include "Driver/Driver.h"
+
+int main(int Argc, char **Argv) { return catscan::run({Argv, Argv + Argc}); }
