@@ -8,8 +8,13 @@
 
 namespace catscan {
 
+/// Whether a folder is one for `findBinaries`: a bundle, the root of a simulator runtime, or a
+/// folder of frameworks that is named as the system's are.
+bool isBinaryFolder(Path Folder);
+
 /// The Mach-O files that an input stands for: the file itself, a framework's binary, the slice of
-/// an xcframework that suits `Wanted`, or every executable, framework and plug-in of an app.
+/// an xcframework that suits `Wanted`, or every executable, framework and plug-in of an app. A
+/// bundle's own binary comes first. A runtime's root or any other folder stands for its libraries.
 /// Unknown parts of `Wanted` are chosen: iOS before other platforms, arm64 before others.
 Expected<std::vector<Path>> findBinaries(Path Input, const llvm::Triple &Wanted);
 

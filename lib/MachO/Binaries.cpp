@@ -1,0 +1,218 @@
+// Tells kinds of files apart, and opens the containers: fat files and archives.
+#include "MachO/Binaries.h"
+
+#include "MachO/Readers.h"
+#include "Support/Files.h"
+
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Object/Archive.h"
+#include "llvm/Object/MachOUniversal.h"
+#include "llvm/Support/Endian.h"
+
+namespace catscan {
+using namespace macho;
+using llvm::MemoryBufferRef;
+using llvm::object::Archive;
+
+namespace {
+
+enum class Format : uint8_t { MachO, Fat, Archive, Bitcode, Stub, Foreign, Unknown };
+
+/// Why a file that is recognisably something else cannot be read, or "".
+StringRef whyForeign(StringRef Bytes) {
+  if (Bytes.starts_with("\177ELF"))
+    return "it is an ELF file, and catscan reads only Mach-O binaries; give its sources instead";
+  if (Bytes.starts_with("\xFE\xED\xFA"))
+    return "it is for PowerPC; use a build for arm64 or x86_64";
+  if (Bytes.starts_with("dyld_v"))
+    return "it is a dyld shared cache; use the frameworks of a simulator runtime";
+  if (Bytes.starts_with("PK\3\4"))
+    return "it is a zip archive; unpack it first";
+  if (Bytes.starts_with("version https://git-lfs"))
+    return "it is a Git LFS pointer; run 'git lfs pull'";
+  if (Bytes.starts_with("MZ") || llvm::identify_magic(Bytes) == llvm::file_magic::coff_object)
+    return "it is a Windows binary, and catscan reads only Mach-O binaries";
+  return "";
+}
+
+Format formatOf(StringRef Bytes) {
+  if (Bytes.starts_with("\xCF\xFA\xED\xFE") || Bytes.starts_with("\xCE\xFA\xED\xFE"))
+    return Format::MachO;
+  switch (llvm::identify_magic(Bytes)) {
+  case llvm::file_magic::macho_universal_binary:
+    return Format::Fat;
+  case llvm::file_magic::archive:
+    return Format::Archive;
+  case llvm::file_magic::bitcode:
+    return Format::Bitcode;
+  case llvm::file_magic::tapi_file:
+    return Format::Stub;
+  default:
+    return whyForeign(Bytes).empty() ? Format::Unknown : Format::Foreign;
+  }
+}
+
+/// Lower is better: the wanted architecture, then its family, then the usual ones.
+size_t sliceRank(StringRef Slice, const llvm::Triple &Wanted) {
+  StringRef Family = Wanted.isAArch64() ? "arm64" : Wanted.getArchName();
+  StringRef Order[] = {Wanted.getArchName(), Family,   "arm64", "arm64e", "x86_64", "x86_64h",
+                       "arm64_32",           "armv7k", "armv7", "armv7s", "i386"};
+  return Slice.empty() ? std::size(Order) : llvm::find(Order, Slice) - std::begin(Order);
+}
+
+/// The file itself, unless it is fat.
+Expected<MemoryBufferRef> chooseSlice(MemoryBufferRef Bytes, const llvm::Triple &Wanted) {
+  if (formatOf(Bytes.getBuffer()) != Format::Fat)
+    return Bytes;
+  // LLVM compares every slice with every other.
+  if (llvm::support::endian::read32be(Bytes.getBufferStart() + 4) > 64)
+    return llvm::createStringError(Memory::damage("it claims over 64 architectures"));
+  auto Fat = llvm::object::MachOUniversalBinary::create(Bytes);
+  if (!Fat)
+    return damaged(Fat.takeError());
+  StringRef Best;
+  size_t BestRank = SIZE_MAX;
+  for (const auto &Slice : (*Fat)->objects())
+    if (size_t Rank = sliceRank(Slice.getArchFlagName(), Wanted); Rank < BestRank) {
+      BestRank = Rank;
+      Best = Bytes.getBuffer().substr(Slice.getOffset(), Slice.getSize());
+    }
+  return MemoryBufferRef(Best, Bytes.getBufferIdentifier());
+}
+
+Error naming(Path File, Error Cause) {
+  return makeError("cannot read {0}: {1}", displayPath(File), llvm::toString(std::move(Cause)));
+}
+
+class ArchiveReader {
+public:
+  ArchiveReader(Path File, const llvm::Triple &Wanted)
+      : Result{.File = File, .Kind = BinaryKind::Archive}, Wanted(Wanted), Culprit(File) {}
+
+  Expected<Binary> read(MemoryBufferRef Bytes) {
+    if (Error Failed = readMembers(Bytes))
+      return naming(Culprit, std::move(Failed));
+    return std::move(Result);
+  }
+
+private:
+  Error readMembers(MemoryBufferRef Bytes) {
+    // A thin archive's members are found from its name.
+    auto Opened = Archive::create({Bytes.getBuffer(), Result.File.str()});
+    if (!Opened)
+      return damaged(Opened.takeError());
+    // The table is the first member: its name follows the magic and, in the long form, a header.
+    Result.SortedSymbols = Bytes.getBuffer().take_front(8 + 60 + 20).contains(" SORTED");
+    Error Walk = Error::success();
+    for (const Archive::Child &Member : (*Opened)->children(Walk)) {
+      if (Error Failed = readMember(Member, (*Opened)->isThin()))
+        return llvm::joinErrors(std::move(Failed), std::move(Walk));
+      Culprit = Result.File;
+    }
+    if (Walk)
+      return damaged(std::move(Walk));
+    if (Result.Units.empty() && !Foreign.empty())
+      return makeError("its members cannot be used: for each, {0}", Foreign);
+    return checkNothingIsMissing(**Opened);
+  }
+
+  /// A file that was cut between two members looks whole, but its symbol table knows better.
+  Error checkNothingIsMissing(const Archive &Opened) {
+    if (Opened.kind() != Archive::K_BSD && Opened.kind() != Archive::K_DARWIN)
+      return Error::success();
+    StringRef Table = Opened.getSymbolTable();
+    if (Table.size() < 4)
+      return Error::success();
+    using llvm::support::endian::read32le;
+    // After their size come pairs of a name's offset and a member's.
+    for (Table = Table.substr(4, read32le(Table.data())); Table.size() >= 8;
+         Table = Table.substr(8))
+      if (read32le(Table.data() + 4) >= Opened.getData().size())
+        return llvm::createStringError(Memory::damage("its symbol table names missing members"));
+    return Error::success();
+  }
+
+  Error readMember(const Archive::Child &Member, bool Thin) {
+    Expected<StringRef> Title = Member.getName();
+    if (!Title)
+      return damaged(Title.takeError());
+    constexpr size_t MaxNameLength = 4096;
+    Culprit = text("{0}({1})", Result.File.str(), Title->take_front(MaxNameLength));
+    if (!Thin) {
+      Expected<MemoryBufferRef> Bytes = Member.getMemoryBufferRef();
+      return Bytes ? addMember(*Bytes) : damaged(Bytes.takeError());
+    }
+    Expected<std::string> Outside = Member.getFullName();
+    if (!Outside)
+      return damaged(Outside.takeError());
+    auto Bytes = readFile(absolutePath(*Outside));
+    return Bytes ? addMember(**Bytes) : Bytes.takeError();
+  }
+
+  Error addMember(MemoryBufferRef Bytes) {
+    Expected<MemoryBufferRef> Slice = chooseSlice(Bytes, Wanted);
+    if (!Slice)
+      return Slice.takeError();
+    Format Kind = formatOf(Slice->getBuffer());
+    if (Kind == Format::Foreign)
+      Foreign = whyForeign(Slice->getBuffer());
+    // Linkers pass over other members too.
+    if (Kind != Format::MachO && Kind != Format::Bitcode)
+      return Error::success();
+    Expected<Binary> Read =
+        Kind == Format::MachO ? readImage(Culprit, *Slice) : readBitcode(Culprit, *Slice);
+    if (!Read)
+      return Read.takeError();
+    if (Read->Kind == BinaryKind::Object)
+      Result.Units.push_back(std::move(Read->Units.front()));
+    return Error::success();
+  }
+
+  Binary Result;
+  const llvm::Triple &Wanted;
+  /// What an error would be about: the member in hand, or the archive.
+  Path Culprit;
+  StringRef Foreign;
+};
+
+Expected<Binary> readSingle(Path File, MemoryBufferRef Bytes, const llvm::Triple &Wanted) {
+  StringRef Data = Bytes.getBuffer();
+  Format Kind = formatOf(Data);
+  if (Kind == Format::MachO)
+    return readImage(File, Bytes);
+  if (Kind == Format::Bitcode)
+    return readBitcode(File, Bytes);
+  if (Kind == Format::Foreign)
+    return llvm::createStringError(whyForeign(Data));
+  if (Data.empty())
+    return makeError("it is empty; build or download it again");
+  if (Kind != Format::Stub && !File.str().ends_with(".tbd"))
+    return makeError("it is not a Mach-O object, archive, library or program");
+  Data.consume_front("\xEF\xBB\xBF");
+  return readStub(File, {Data, File.str()}, Wanted);
+}
+
+} // namespace
+
+Expected<Binary> readBinary(Path File, MemoryBufferRef Bytes, const llvm::Triple &Wanted) {
+  Expected<MemoryBufferRef> Slice = chooseSlice(Bytes, Wanted);
+  if (!Slice)
+    return naming(File, Slice.takeError());
+  if (formatOf(Slice->getBuffer()) == Format::Archive)
+    return ArchiveReader(File, Wanted).read(*Slice);
+  Expected<Binary> Result = readSingle(File, *Slice, Wanted);
+  if (!Result)
+    return naming(File, Result.takeError());
+  if (Result->Kind == BinaryKind::Bundle)
+    Result->Host = findHost(File);
+  return Result;
+}
+
+Expected<Binary> readBinary(Path File, const llvm::Triple &Wanted) {
+  auto Bytes = readFile(File);
+  if (!Bytes)
+    return Bytes.takeError();
+  return readBinary(File, **Bytes, Wanted);
+}
+
+} // namespace catscan
