@@ -37,6 +37,9 @@ struct Inputs {
 /// The language that a file's extension stands for.
 Language languageOf(StringRef File);
 
+/// Whether a file's extension is that of a header.
+bool isHeader(StringRef File);
+
 /// Reduces the inputs to steps. What cannot be read is listed in `Project::Failures`.
 Project readInputs(const Inputs &Given);
 

@@ -1,0 +1,89 @@
+#include "Build/CommandFile.h"
+
+#include "Build/Tools.h"
+#include "Support/Files.h"
+#include "Support/Text.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace catscan {
+
+/// Follows make's `Entering directory` and `Leaving directory` lines. False for any other line.
+static bool followMake(StringRef Line, std::vector<Path> &Directories) {
+  auto [Program, Message] = Line.split(": ");
+  if (!Program.contains("make") || Program.contains(' '))
+    return false;
+  if (Message.consume_front("Entering directory "))
+    Directories.push_back(absolutePath(Message.trim("`'"), Directories.back()));
+  else if (Message.starts_with("Leaving directory ") && Directories.size() > 1)
+    Directories.pop_back();
+  return true;
+}
+
+void readScript(StringRef Script, Path File, Path Directory, Name Target, StepBuilder &Steps) {
+  std::vector<Path> Directories = {Directory};
+  for (size_t Number = 1; !Script.empty();) {
+    StringRef Before = Script;
+    std::vector<ShellCommand> Line = takeShellLine(Script);
+    StringRef Taken = Before.drop_back(Script.size());
+    size_t First = std::exchange(Number, Number + Taken.count('\n'));
+    if (followMake(Taken.rtrim(), Directories))
+      continue;
+
+    Path Here = Directories.back();
+    for (ShellCommand &Part : Line) {
+      Tool Run = identifyTool(Part.Argv);
+      if (Part.Argv.empty())
+        continue;
+      bool Moves = Part.Argv[0] == "cd" && Part.Argv.size() > 1;
+      bool Matters = makesSteps(Run) || Moves || Part.Argv[0] == Part.Unexpanded;
+      if (Matters && (Part.OpenQuote || !Part.Unexpanded.empty())) {
+        std::string Fault = Part.OpenQuote
+                                ? "a quotation is not closed"
+                                : text("catscan runs no shell, so it cannot expand '{0}'; "
+                                       "write the words out",
+                                       Part.Unexpanded);
+        Steps.project().fail(File, makeError("{0}:{1}: {2}", displayPath(File), First, Fault));
+      } else if (Moves) {
+        Here = absolutePath(Part.Argv.back(), Here);
+        if (Line.size() == 1)
+          Directories.back() = Here;
+      } else {
+        Steps.add({std::move(Part.Argv), Here, Target});
+      }
+    }
+  }
+}
+
+static Path startingFolder(StringRef Script, Path File) {
+  Path Here = absolutePath(".");
+  if (File == "-")
+    return Here;
+  Path Beside = llvm::sys::path::parent_path(File.str());
+  while (Beside != Here && !Script.empty()) {
+    for (StringRef Word : shellWords(Script)) {
+      if (!isObjC(languageOf(Word)))
+        continue;
+      auto IsIn = [&](Path Folder) {
+        return llvm::sys::fs::exists(absolutePath(Word, Folder).str());
+      };
+      return !IsIn(Beside) && IsIn(Here) ? Here : Beside;
+    }
+    Script = Script.split('\n').second;
+  }
+  return Beside;
+}
+
+void readCommandFile(Path File, StepBuilder &Steps) {
+  Project &Into = Steps.project();
+  Expected<std::string> Text = readText(File);
+  if (!Text)
+    return Into.fail(File, Text.takeError());
+  size_t Before = Steps.commandCount() + Into.Failures.size();
+  readScript(*Text, File, startingFolder(*Text, File), {}, Steps);
+  if (Steps.commandCount() + Into.Failures.size() == Before)
+    Into.fail(File, makeError("{0} has no compile, archive or link command", displayPath(File)));
+}
+
+} // namespace catscan

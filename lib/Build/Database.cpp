@@ -1,0 +1,156 @@
+#include "Build/Database.h"
+
+#include "Build/Folders.h"
+#include "Build/Json.h"
+#include "Build/Tools.h"
+#include "Support/Files.h"
+#include "Support/Text.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace catscan {
+namespace path = llvm::sys::path;
+
+/// The command of a shell line such as `cd build && cc -c a.m && touch a.stamp`.
+static void takeCompileCommand(StringRef Line, Command &Entry) {
+  for (ShellCommand &Part : takeShellLine(Line)) {
+    if (Part.Argv.size() == 2 && Part.Argv[0] == "cd") {
+      Entry.Directory = absolutePath(Part.Argv[1], Entry.Directory);
+      continue;
+    }
+    bool Known = makesSteps(identifyTool(Part.Argv));
+    if (Known || Part.Argv.size() > Entry.Argv.size())
+      Entry.Argv = std::move(Part.Argv);
+    if (Known)
+      return;
+  }
+}
+
+static Expected<Command> commandOf(const llvm::json::Value &Value, Path Folder) {
+  const llvm::json::Object *Fields = Value.getAsObject();
+  if (!Fields)
+    return makeError("it is not an object");
+  Command Entry{.Directory = absolutePath(Fields->getString("directory").value_or("."), Folder)};
+  if (std::optional<StringRef> File = Fields->getString("file"))
+    Entry.Source = absolutePath(*File, Entry.Directory);
+  if (std::optional<StringRef> Output = Fields->getString("output"))
+    Entry.Object = absolutePath(*Output, Entry.Directory);
+
+  if (const llvm::json::Array *Arguments = Fields->getArray("arguments")) {
+    Entry.Argv.reserve(Arguments->size());
+    for (const llvm::json::Value &Argument : *Arguments) {
+      if (!Argument.getAsString())
+        return makeError("one of its \"arguments\" is not a string");
+      Entry.Argv.emplace_back(*Argument.getAsString());
+    }
+  } else {
+    takeCompileCommand(Fields->getString("command").value_or(""), Entry);
+  }
+  if (Entry.Argv.empty())
+    return makeError("it has neither \"arguments\" nor a \"command\"");
+  return Entry;
+}
+
+/// Accepts entries with or without the brackets round them, and with a comma after the last.
+static std::vector<Command> readEntries(Path File, Project &Into) {
+  Expected<std::string> Text = readText(File);
+  if (!Text) {
+    Into.fail(File, Text.takeError());
+    return {};
+  }
+  std::vector<Command> Entries;
+  size_t Number = 1;
+  auto Fail = [&](Error Cause) {
+    Into.fail(File, makeError("cannot read entry {0} of {1}: {2}; generate the database again",
+                              Number, displayPath(File), llvm::toString(std::move(Cause))));
+  };
+  StringRef Rest = StringRef(*Text).trim();
+  bool Open = Rest.consume_front("[");
+  for (;; ++Number) {
+    Rest = Rest.ltrim(", \t\n");
+    if (Rest == (Open ? "]" : ""))
+      break;
+    Expected<llvm::json::Value> Value =
+        Rest.empty() ? makeError("it is cut short") : takeJson(Rest);
+    if (!Value) {
+      Fail(Value.takeError());
+      return Entries;
+    }
+    Expected<Command> Entry = commandOf(*Value, path::parent_path(File.str()));
+    if (!Entry) {
+      Fail(Entry.takeError());
+      return Entries;
+    }
+    Entries.push_back(std::move(*Entry));
+  }
+  if (Entries.empty())
+    Into.fail(File, makeError("{0} has no entries; record a clean build, since an incremental one "
+                              "compiles nothing",
+                              displayPath(File)));
+  return Entries;
+}
+
+static bool isFrontendJob(const Command &Entry) {
+  return Entry.Argv.size() > 1 && Entry.Argv[1].starts_with("-cc1");
+}
+
+void readDatabase(Path File, StepBuilder &Steps) {
+  std::vector<Command> Entries = readEntries(File, Steps.project());
+  llvm::DenseSet<Name> Driven;
+  for (const Command &Entry : Entries)
+    if (!isFrontendJob(Entry))
+      Driven.insert(Entry.Source);
+  for (Command &Entry : Entries) {
+    // A recorder of processes sees the driver and its child.
+    if (isFrontendJob(Entry) && Driven.contains(Entry.Source))
+      continue;
+    // Bazel's extractor lists each header with the command of a source that includes it.
+    if (isHeader(Entry.Source.str()) && path::extension(Entry.Source.str()) != ".pch" &&
+        llvm::none_of(Entry.Argv, [](StringRef Word) {
+          return Word.ends_with(".gch") || Word.ends_with(".pch");
+        }))
+      continue;
+    Steps.add(std::move(Entry));
+  }
+}
+
+std::vector<Path> findFragments(Path Folder) {
+  // `-gen-cdb-fragment-path` writes `Name.m.1a2b.json`, and `-MJ` is mostly given `Name.o.json`.
+  std::vector<Path> Found;
+  for (Path File : listFolder(Folder)) {
+    StringRef Stem = File.str();
+    if (isObjC(languageOf(Stem)))
+      return {};
+    if (Stem.consume_back(".json") &&
+        (Stem.ends_with(".o") || languageOf(Stem) != Language::Other ||
+         languageOf(path::stem(Stem)) != Language::Other || isHeader(path::stem(Stem))))
+      Found.push_back(File);
+  }
+  sortNewestFirst(Found);
+  return Found;
+}
+
+void readFragments(ArrayRef<Path> Fragments, StepBuilder &Steps) {
+  std::vector<Command> Entries;
+  llvm::DenseSet<std::pair<Name, Name>> Seen;
+  for (Path File : Fragments)
+    for (Command &Entry : readEntries(File, Steps.project()))
+      if (Seen.insert({Entry.Source, Entry.Object}).second)
+        Entries.push_back(std::move(Entry));
+  auto Gone = [](const Command &Entry) { return !llvm::sys::fs::exists(Entry.Source.str()); };
+  if (size_t Stale = llvm::count_if(Entries, Gone); Stale > 0 && Stale < Entries.size()) {
+    llvm::erase_if(Entries, Gone);
+    Steps.project().Notes.push_back(
+        text("passed over {0} whose source is gone", counted(Stale, "fragment")));
+  }
+  llvm::sort(Entries, [](const Command &A, const Command &B) {
+    return std::tie(A.Source, A.Object) < std::tie(B.Source, B.Object);
+  });
+  for (Command &Entry : Entries) {
+    Entry.Listed = Listing::Unordered;
+    Steps.add(std::move(Entry));
+  }
+}
+
+} // namespace catscan

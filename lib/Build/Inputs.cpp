@@ -1,0 +1,181 @@
+#include "Build/Inputs.h"
+
+#include "Build/CommandFile.h"
+#include "Build/Database.h"
+#include "Build/LinkLine.h"
+#include "Build/Variants.h"
+#include "Support/Files.h"
+#include "Support/Text.h"
+
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace catscan {
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+
+constexpr StringRef DatabaseName = "compile_commands.json";
+
+Language languageOf(StringRef File) {
+  return llvm::StringSwitch<Language>(path::extension(File))
+      .Cases({".m", ".mi"}, Language::ObjC)
+      .Cases({".mm", ".M", ".mii"}, Language::ObjCXX)
+      .Cases({".c", ".i"}, Language::C)
+      .Cases({".cpp", ".cc", ".cxx", ".c++", ".cp", ".C", ".ii"}, Language::CXX)
+      .Case(".swift", Language::Swift)
+      .Default(Language::Other);
+}
+
+bool isHeader(StringRef File) {
+  return llvm::is_contained(
+      {".h", ".hh", ".hpp", ".hxx", ".H", ".pch", ".inc", ".inl", ".ipp", ".def"},
+      path::extension(File));
+}
+
+static bool isBinary(Path Input) {
+  StringRef Extension = path::extension(Input.str());
+  if (fs::is_directory(Input.str()))
+    return llvm::is_contained({".framework", ".xcframework", ".app", ".appex", ".xctest", ".bundle",
+                               ".xpc", ".plugin", ".simruntime", ".xcarchive"},
+                              Extension);
+  llvm::file_magic Magic;
+  return looksLinkable(path::filename(Input.str())) ||
+         (fs::is_regular_file(Input.str()) && !llvm::identify_magic(Input.str(), Magic) &&
+          Magic != llvm::file_magic::unknown);
+}
+
+/// The nearest file called `Wanted` in the folders above `Source`.
+static Path findAbove(Path Source, StringRef Wanted) {
+  for (StringRef Folder = path::parent_path(Source.str()); !Folder.empty();
+       Folder = path::parent_path(Folder))
+    if (Path File = absolutePath(Wanted, Folder); fs::exists(File.str()))
+      return File;
+  return {};
+}
+
+namespace {
+
+class InputReader {
+public:
+  explicit InputReader(const Inputs &Given) : Given(Given), Steps(Result, Given.Wanted) {}
+
+  Project read() {
+    if (!Given.BuildDir.empty())
+      readBuildFolder(Given.BuildDir);
+    for (Path File : Given.CommandFiles)
+      readCommandFile(File, Steps);
+    for (Path Input : Given.Named)
+      readNamed(Input);
+    Steps.finish();
+    keepOneVariant(Result, Given.Wanted);
+    checkNarrowing();
+    if (!Given.Wanted.Target.empty() && Result.Failures.empty())
+      if (Error Failed = keepTarget(Result, Given.Wanted.Target))
+        Result.fail({}, std::move(Failed));
+    return std::move(Result);
+  }
+
+private:
+  void readBuildFolder(Path Named) {
+    Path Database = fs::is_regular_file(Named.str()) ? Named : absolutePath(DatabaseName, Named);
+    if (!Databases.insert(Database).second)
+      return;
+    if (!fs::exists(Database.str()))
+      return Result.fail(Database,
+                         makeError("there is no {0}; have CMake write one with "
+                                   "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON, or record a clean "
+                                   "build with bear",
+                                   displayPath(Database)));
+    readDatabase(Database, Steps);
+  }
+
+  void readNamed(Path Input) {
+    if (fs::file_status Status; std::error_code Code = fs::status(Input.str(), Status))
+      return Result.fail(Input,
+                         makeError("cannot read {0}: {1}", displayPath(Input), Code.message()));
+    if (fs::is_directory(Input.str()))
+      return readFolder(Input);
+    if (isHeader(Input.str()))
+      return;
+    if (languageOf(Input.str()) != Language::Other)
+      return readSource(Input);
+    if (isBinary(Input))
+      return Result.NamedBinaries.push_back(Input);
+    if (path::extension(Input.str()) == ".json" || path::filename(Input.str()) == ".compile")
+      return readBuildFolder(Input);
+    if (Given.Flags && llvm::any_of(*Given.Flags, [](StringRef W) { return W.starts_with("-x"); }))
+      return readSource(Input);
+    Result.fail(Input, makeError("cannot tell what {0} is", displayPath(Input)));
+  }
+
+  void readFolder(Path Folder) {
+    if (isBinary(Folder))
+      return Result.NamedBinaries.push_back(Folder);
+    if (std::vector<Path> Fragments = findFragments(Folder); !Fragments.empty())
+      return readFragments(Fragments, Steps);
+    Result.fail(Folder, makeError("cannot tell what {0} is", displayPath(Folder)));
+  }
+
+  void readSource(Path Source) {
+    if (!Given.BuildDir.empty() || (!Given.Flags && !Given.CommandFiles.empty()))
+      return Narrowing.push_back(Source);
+    if (Given.Flags)
+      return addSource(Source, *Given.Flags, absolutePath("."));
+
+    Path Database = findAbove(Source, DatabaseName);
+    Path FlagsFile = findAbove(Source, "compile_flags.txt");
+    auto Depth = [](Path File) { return path::parent_path(File.str()).size(); };
+    if (!Database.empty() && Depth(Database) >= Depth(FlagsFile)) {
+      Narrowing.push_back(Source);
+      return readBuildFolder(Database);
+    }
+    if (FlagsFile.empty())
+      return addSource(Source, {}, absolutePath("."));
+    Expected<Words> Flags = Steps.lists().lines(FlagsFile);
+    if (!Flags)
+      return Result.fail(FlagsFile, Flags.takeError());
+    addSource(Source, *Flags, path::parent_path(FlagsFile.str()));
+  }
+
+  void addSource(Path Source, const Words &Flags, Path Directory) {
+    Words Argv = {"clang"};
+    if (!Given.Wanted.Sdk.empty())
+      llvm::append_values(Argv, "-isysroot", Given.Wanted.Sdk.string());
+    llvm::append_range(Argv, Flags);
+    llvm::append_values(Argv, "-fsyntax-only", Source.string());
+    Steps.add({std::move(Argv), Directory, {}, Source, {}, Listing::Named});
+  }
+
+  /// A named source that the build does not compile would otherwise pass as clean.
+  void checkNarrowing() {
+    if (Narrowing.empty() || Result.Compiles.empty())
+      return;
+    llvm::DenseSet<Name> Compiled;
+    for (const CompileStep &Step : Result.Compiles)
+      Compiled.insert(Step.Source);
+    for (Path Source : Narrowing) {
+      auto Same = [&](const CompileStep &Step) {
+        return fs::equivalent(Step.Source.str(), Source.str());
+      };
+      if (!Compiled.contains(Source) && llvm::none_of(Result.Compiles, Same))
+        Result.fail(Source, makeError("the build has no command for {0}; record it again, or give "
+                                      "the file's flags after '--'",
+                                      displayPath(Source)));
+    }
+  }
+
+  const Inputs &Given;
+  Project Result;
+  StepBuilder Steps;
+  llvm::DenseSet<Name> Databases;
+  /// Named sources that a recorded build should compile.
+  std::vector<Path> Narrowing;
+};
+
+} // namespace
+
+Project readInputs(const Inputs &Given) { return InputReader(Given).read(); }
+
+} // namespace catscan
