@@ -57,7 +57,10 @@ Error damaged(Error Cause) {
   // LLVM writes "truncated or malformed object (detail)".
   if (Detail.starts_with("truncated or malformed") && Detail.consume_back(")"))
     Detail = Detail.split('(').second;
-  return llvm::createStringError(Memory::damage(printable(Detail.trim().take_front(200))));
+  // For a text stub, the useful line stands between a heading and a quotation.
+  if (Detail.consume_front("malformed file\n"))
+    Detail = Detail.split('\n').first;
+  return llvm::createStringError(Memory::damage(printable(Detail.trim().take_front(300))));
 }
 
 } // namespace catscan::macho

@@ -33,8 +33,8 @@ static void addClasses(const InterfaceFile &Library, const llvm::Triple &Wanted,
 }
 
 Expected<Binary> readStub(Path File, llvm::MemoryBufferRef Bytes, const llvm::Triple &Wanted) {
-  // A copy, because the parsers want a terminator and LF line ends.
-  std::string Text = Bytes.getBuffer().str();
+  // A copy, because the parsers want a terminator, and every line to end in LF.
+  std::string Text = Bytes.getBuffer().str() + '\n';
   std::erase(Text, '\r');
   if (nestsTooDeeply(Text))
     return llvm::createStringError(Memory::damage("it nests too deeply"));

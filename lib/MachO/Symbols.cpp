@@ -18,6 +18,9 @@ public:
 
   /// Empty if no plain identifier comes next.
   std::string next() {
+    // The first identifier again, as in a class that is named after its module.
+    if (Rest.consume_front("AA"))
+      return First.str();
     std::string Result;
     if (!Rest.consume_front("0"))
       return literal(Result) ? Result : "";
@@ -48,6 +51,8 @@ private:
     StringRef Text = Rest.take_front(Length);
     Rest = Rest.drop_front(Length);
     Result += Text;
+    if (First.empty())
+      First = Text;
     while (!(Text = Text.ltrim("_0123456789")).empty()) {
       size_t End = 1;
       while (End < Text.size() && Text[End] != '_' &&
@@ -61,6 +66,7 @@ private:
   }
 
   StringRef &Rest;
+  StringRef First;
   std::vector<StringRef> Words;
 };
 

@@ -1,0 +1,181 @@
+#include "MachO/ImageWriter.h"
+#include "MachO/PropertyList.h"
+
+namespace catscan {
+namespace {
+using namespace std::string_literals;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+TEST(BinaryFiles, ForeignFilesAreNamed) {
+  for (auto [Bytes, Cause] : std::initializer_list<std::pair<StringRef, const char *>>{
+           {"\177ELF\2\1\1", "an ELF file"},
+           {"MZ\x90", "a Windows binary"},
+           {"dyld_v1  arm64e", "a dyld shared cache"},
+           {"\xFE\xED\xFA\xCE", "for PowerPC"},
+           {"PK\3\4", "a zip archive"},
+           {"version https://git-lfs.github.com/spec/v1\n", "a Git LFS pointer"},
+           {"", "empty"},
+           {"hello", "not a Mach-O"},
+           {"BC\xC0\xDE....", "truncated or damaged"},
+           {"!<arch>\nshort", "truncated or damaged"},
+           {"--- !tapi-tbd\nnonsense\n...\n", "truncated or damaged"}})
+    EXPECT_THAT(errorOf(ImageWriter::readBytes(Bytes)), HasSubstr("/x/Kit: it is "s + Cause));
+  EXPECT_THAT(errorOf(ImageWriter::readBytes(std::string(9999, '{'))),
+              HasSubstr("nests too deeply"));
+}
+
+TEST(BinaryFiles, TextStubs) {
+  Scratch Folder;
+  Path Stub = Folder.write("Kit.tbd", "\xEF\xBB\xBF--- !tapi-tbd\r\n"
+                                      "tbd-version: 4\r\n"
+                                      "targets: [ x86_64-ios-simulator, arm64-ios-simulator ]\r\n"
+                                      "install-name: /usr/lib/libKit.dylib\r\n"
+                                      "exports:\r\n"
+                                      "  - targets: [ arm64-ios-simulator ]\r\n"
+                                      "    objc-classes: [ New ]\r\n"
+                                      "  - targets: [ x86_64-ios-simulator ]\r\n"
+                                      "    objc-classes: [ Old ]\r\n"
+                                      "...");
+  Binary B = llvm::cantFail(readBinary(Stub, llvm::Triple("arm64-apple-ios15-simulator")));
+  EXPECT_EQ(B.InstallName, "/usr/lib/libKit.dylib");
+  EXPECT_TRUE(B.System);
+  EXPECT_EQ(B.Units[0].Platform, "ios");
+  EXPECT_THAT(B.Units[0].Defines, ElementsAre("_OBJC_CLASS_$_New", "_OBJC_METACLASS_$_New"));
+  EXPECT_THAT(B.Units[0].Implementations, testing::IsEmpty());
+}
+
+/// {"CFBundleExecutable": "Café", "List": ["a", 1]}, as Python's plistlib writes it.
+const std::string BinaryInfo =
+    llvm::fromHex("62706c6973743030d2010203045f1012434642756e646c654578656375746162"
+                  "6c65544c6973746400430061006600e9a2050651611001080d22273033350000"
+                  "000000000101000000000000000700000000000000000000000000000037");
+
+TEST(PropertyList, BothFormats) {
+  llvm::json::Value Wanted =
+      llvm::json::Object{{"CFBundleExecutable", "Café"}, {"List", {"a", nullptr}}};
+  EXPECT_EQ(macho::parsePropertyList(BinaryInfo), Wanted);
+  EXPECT_EQ(
+      macho::parsePropertyList("<?xml version='1.0'?><!-- <dict> --><plist version='1.0'>\r\n<dict>"
+                               "<key>CFBundleExecutable</key> <string>Café</string><key>List</key>"
+                               "<array><string>a</string><true/></array></dict></plist>"),
+      Wanted);
+  EXPECT_EQ(macho::parsePropertyList("<plist><string>&lt;&amp;lt;</string></plist>"),
+            llvm::json::Value("<&lt;"));
+}
+
+TEST(PropertyList, DamageIsRefused) {
+  EXPECT_FALSE(macho::parsePropertyList("<plist><dict><key>a</key>"));
+  std::string Deep = "<plist>";
+  for (int I = 0; I < 100000; ++I)
+    Deep += "<array>";
+  EXPECT_FALSE(macho::parsePropertyList(Deep));
+  // The dictionary's first value becomes the dictionary itself.
+  std::string Loop = BinaryInfo;
+  Loop[11] = 0;
+  EXPECT_FALSE(macho::parsePropertyList(Loop));
+}
+
+class Bundles : public testing::Test {
+protected:
+  void touch(std::initializer_list<StringRef> Files) {
+    for (StringRef File : Files)
+      Folder.write(File, "");
+  }
+
+  /// The files found, relative to the input, or the error.
+  std::vector<std::string> find(StringRef Input, StringRef Triple = "") {
+    auto Found = findBinaries(Folder.path(Input), llvm::Triple(Triple));
+    if (!Found)
+      return {llvm::toString(Found.takeError())};
+    std::vector<std::string> Result;
+    for (Path File : *Found)
+      Result.push_back(File.str().drop_front(Folder.path(Input).str().size() + 1).str());
+    return Result;
+  }
+
+  Scratch Folder;
+};
+
+TEST_F(Bundles, Frameworks) {
+  touch({"Flat.framework/Flat", "Flat.framework/Frameworks/In.framework/In",
+         "Mac.framework/Versions/A/Mac", "Sdk.framework/Sdk.tbd", "Bare.framework/Headers/Bare.h"});
+  ASSERT_FALSE(llvm::sys::fs::create_link(
+      "..", Folder.path("Flat.framework/Frameworks/Loop.framework").str()));
+  EXPECT_THAT(find("Flat.framework"), ElementsAre("Flat", "Frameworks/In.framework/In"));
+  EXPECT_THAT(find("Mac.framework"), ElementsAre("Versions/A/Mac"));
+  EXPECT_THAT(find("Sdk.framework"), ElementsAre("Sdk.tbd"));
+  EXPECT_THAT(find("Bare.framework"), ElementsAre(HasSubstr("its binary, Bare, is missing")));
+}
+
+TEST_F(Bundles, AnAppAndWhatItEmbeds) {
+  Folder.write("My.app/Info.plist", BinaryInfo);
+  touch({"My.app/Café", "My.app/Café.debug.dylib", "My.app/__preview.dylib",
+         "My.app/Frameworks/K.framework/K", "My.app/Frameworks/._K.dylib",
+         "My.app/Frameworks/libA.dylib", "My.app/PlugIns/Share.appex/Share", "My.app/Watch/W.app/W",
+         "My.app/Art.bundle/a.png"});
+  Path Tests = Folder.write("My.app/PlugIns/T.xctest/T", ImageWriter().finish());
+  EXPECT_THAT(find("My.app"), ElementsAre("Café", "Café.debug.dylib", "Frameworks/K.framework/K",
+                                          "Frameworks/libA.dylib", "PlugIns/Share.appex/Share",
+                                          "PlugIns/T.xctest/T", "Watch/W.app/W"));
+  EXPECT_EQ(llvm::cantFail(readBinary(Tests, {})).Host, Folder.path("My.app/Café"));
+}
+
+TEST_F(Bundles, AMacAppCannotNameAFileOutsideItself) {
+  Folder.write("M.app/Contents/Info.plist", "<plist><dict><key>CFBundleExecutable</key>"
+                                            "<string>../Other</string></dict></plist>");
+  touch({"Other", "M.app/Contents/MacOS/M"});
+  Path Tests =
+      Folder.write("M.app/Contents/PlugIns/T.xctest/Contents/MacOS/T", ImageWriter().finish());
+  EXPECT_EQ(find("M.app").front(), "Contents/MacOS/M");
+  EXPECT_EQ(llvm::cantFail(readBinary(Tests, {})).Host, Folder.path("M.app/Contents/MacOS/M"));
+}
+
+TEST_F(Bundles, XcframeworkByFolderNames) {
+  touch({"K.xcframework/ios-arm64/libK.a", "K.xcframework/ios-arm64_x86_64-simulator/libK.a",
+         "K.xcframework/ios-arm64-maccatalyst/libK.a", "K.xcframework/macos-arm64/K.framework/K",
+         "K.xcframework/xros-arm64/libK.a"});
+  for (auto [Triple, Wanted] : std::initializer_list<std::pair<StringRef, const char *>>{
+           {"", "ios-arm64/libK.a"},
+           {"x86_64-apple-ios15-simulator", "ios-arm64_x86_64-simulator/libK.a"},
+           {"arm64-apple-ios15-macabi", "ios-arm64-maccatalyst/libK.a"},
+           {"arm64-apple-darwin22", "macos-arm64/K.framework/K"},
+           {"arm64-apple-xros1", "xros-arm64/libK.a"},
+           {"arm64-apple-tvos15", "holds no library for tvos"}})
+    EXPECT_THAT(find("K.xcframework", Triple), ElementsAre(testing::EndsWith(Wanted)));
+}
+
+TEST_F(Bundles, XcframeworkByItsList) {
+  auto Entry = [](StringRef Identifier, StringRef Architecture) {
+    return text("<dict><key>LibraryIdentifier</key><string>{0}</string><key>LibraryPath</key>"
+                "<string>k.a</string><key>SupportedPlatform</key><string>ios</string>"
+                "<key>SupportedArchitectures</key><array><string>{1}</string></array></dict>",
+                Identifier, Architecture);
+  };
+  Folder.write("K.xcframework/Info.plist",
+               "<plist><dict><key>AvailableLibraries</key><array>" + Entry("../A", "arm64") +
+                   Entry("a", "x86_64") + Entry("b", "arm64") + "<true/></array></dict></plist>");
+  EXPECT_THAT(find("K.xcframework"), ElementsAre("b/k.a"));
+  EXPECT_THAT(find("K.xcframework", "x86_64-apple-ios"), ElementsAre("a/k.a"));
+}
+
+TEST_F(Bundles, SimulatorRuntime) {
+  std::string Root = "iOS.simruntime/Contents/Resources/RuntimeRoot";
+  for (const char *File : {"/usr/lib/libobjc.A.dylib", "/System/Library/Frameworks/A.framework/A",
+                           "/System/Library/Frameworks/A.framework/XPCServices/S.xpc/S",
+                           "/System/Library/Frameworks/Empty.framework/Info.plist",
+                           "/System/Library/PrivateFrameworks/B.framework/B"})
+    touch({Root + File});
+  EXPECT_THAT(find(Root),
+              ElementsAre("usr/lib/libobjc.A.dylib", "System/Library/Frameworks/A.framework/A",
+                          "System/Library/PrivateFrameworks/B.framework/B"));
+  EXPECT_EQ(find("iOS.simruntime").size(), 3U);
+  EXPECT_THAT(find(Root + "/System/Library/PrivateFrameworks"), ElementsAre("B.framework/B"));
+  EXPECT_THAT(find(Root + "/usr"), ElementsAre(HasSubstr("holds no frameworks")));
+  EXPECT_TRUE(isBinaryFolder(Folder.path("iOS.simruntime")));
+  EXPECT_TRUE(isBinaryFolder(Folder.path(Root + "/System/Library/PrivateFrameworks")));
+  EXPECT_FALSE(isBinaryFolder(Folder.path()));
+}
+
+} // namespace
+} // namespace catscan
