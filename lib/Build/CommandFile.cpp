@@ -21,38 +21,57 @@ static bool followMake(StringRef Line, std::vector<Path> &Directories) {
   return true;
 }
 
-void readScript(StringRef Script, Path File, Path Directory, Name Target, StepBuilder &Steps) {
+/// Returns the folder that the line ends in.
+static Path addLine(std::vector<ShellCommand> Line, Path Directory, Name Target,
+                    StepBuilder &Steps) {
+  for (ShellCommand &Part : Line) {
+    if (Part.Argv.size() > 1 && Part.Argv[0] == "cd")
+      Directory = absolutePath(Part.Argv.back(), Directory);
+    else
+      Steps.add({std::move(Part.Argv), Directory, Target});
+  }
+  return Directory;
+}
+
+void readGeneratedScript(StringRef Script, Path Directory, Name Target, StepBuilder &Steps) {
+  while (!Script.empty())
+    addLine(takeShellLine(Script), Directory, Target, Steps);
+}
+
+/// A line that only a shell could complete would give wrong steps.
+static Error checkLine(std::vector<ShellCommand> &Line) {
+  for (ShellCommand &Part : Line) {
+    Tool Run = identifyTool(Part.Argv);
+    if (Part.Argv.empty() ||
+        !(makesSteps(Run) || Part.Argv[0] == "cd" || Part.Argv[0] == Part.Unexpanded))
+      continue;
+    if (Part.OpenQuote)
+      return makeError("a quotation is not closed");
+    if (!Part.Unexpanded.empty())
+      return makeError("catscan runs no shell, so it cannot expand '{0}'; write the words out",
+                       Part.Unexpanded);
+  }
+  return Error::success();
+}
+
+static void readScript(StringRef Script, Path File, Path Directory, StepBuilder &Steps) {
   std::vector<Path> Directories = {Directory};
-  for (size_t Number = 1; !Script.empty();) {
+  for (size_t Next = 1; !Script.empty();) {
     StringRef Before = Script;
     std::vector<ShellCommand> Line = takeShellLine(Script);
     StringRef Taken = Before.drop_back(Script.size());
-    size_t First = std::exchange(Number, Number + Taken.count('\n'));
+    size_t Number = std::exchange(Next, Next + Taken.count('\n'));
     if (followMake(Taken.rtrim(), Directories))
       continue;
-
-    Path Here = Directories.back();
-    for (ShellCommand &Part : Line) {
-      Tool Run = identifyTool(Part.Argv);
-      if (Part.Argv.empty())
-        continue;
-      bool Moves = Part.Argv[0] == "cd" && Part.Argv.size() > 1;
-      bool Matters = makesSteps(Run) || Moves || Part.Argv[0] == Part.Unexpanded;
-      if (Matters && (Part.OpenQuote || !Part.Unexpanded.empty())) {
-        std::string Fault = Part.OpenQuote
-                                ? "a quotation is not closed"
-                                : text("catscan runs no shell, so it cannot expand '{0}'; "
-                                       "write the words out",
-                                       Part.Unexpanded);
-        Steps.project().fail(File, makeError("{0}:{1}: {2}", displayPath(File), First, Fault));
-      } else if (Moves) {
-        Here = absolutePath(Part.Argv.back(), Here);
-        if (Line.size() == 1)
-          Directories.back() = Here;
-      } else {
-        Steps.add({std::move(Part.Argv), Here, Target});
-      }
+    if (Error Failed = checkLine(Line)) {
+      Steps.project().fail(File, makeError("{0}:{1}: {2}", displayPath(File), Number,
+                                           llvm::toString(std::move(Failed))));
+      continue;
     }
+    bool Alone = Line.size() == 1;
+    Path End = addLine(std::move(Line), Directories.back(), {}, Steps);
+    if (Alone)
+      Directories.back() = End;
   }
 }
 
@@ -81,7 +100,7 @@ void readCommandFile(Path File, StepBuilder &Steps) {
   if (!Text)
     return Into.fail(File, Text.takeError());
   size_t Before = Steps.commandCount() + Into.Failures.size();
-  readScript(*Text, File, startingFolder(*Text, File), {}, Steps);
+  readScript(*Text, File, startingFolder(*Text, File), Steps);
   if (Steps.commandCount() + Into.Failures.size() == Before)
     Into.fail(File, makeError("{0} has no compile, archive or link command", displayPath(File)));
 }

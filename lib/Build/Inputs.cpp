@@ -1,9 +1,12 @@
 #include "Build/Inputs.h"
 
+#include "Build/BuildFolder.h"
 #include "Build/CommandFile.h"
 #include "Build/Database.h"
 #include "Build/LinkLine.h"
 #include "Build/Variants.h"
+#include "Build/Xcode/Plans.h"
+#include "Build/Xcode/Xcode.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 
@@ -55,6 +58,10 @@ static Path findAbove(Path Source, StringRef Wanted) {
   return {};
 }
 
+template <typename T> static void moveAll(std::vector<T> &From, std::vector<T> &To) {
+  llvm::move(From, std::back_inserter(To));
+}
+
 namespace {
 
 class InputReader {
@@ -70,6 +77,13 @@ public:
       readNamed(Input);
     Steps.finish();
     keepOneVariant(Result, Given.Wanted);
+    for (Project &Part : Whole) {
+      moveAll(Part.Compiles, Result.Compiles);
+      moveAll(Part.Links, Result.Links);
+      moveAll(Part.NamedBinaries, Result.NamedBinaries);
+      moveAll(Part.Failures, Result.Failures);
+      moveAll(Part.Notes, Result.Notes);
+    }
     checkNarrowing();
     if (!Given.Wanted.Target.empty() && Result.Failures.empty())
       if (Error Failed = keepTarget(Result, Given.Wanted.Target))
@@ -82,32 +96,44 @@ private:
     Path Database = fs::is_regular_file(Named.str()) ? Named : absolutePath(DatabaseName, Named);
     if (!Databases.insert(Database).second)
       return;
-    if (!fs::exists(Database.str()))
+    if (!fs::exists(Database.str())) {
+      // CMake's Xcode generator writes no database, and builds into a folder of its own.
+      for (Path Folder : {Named, absolutePath("build", Named)})
+        if (fs::is_directory(Folder.str()) && isXcodeBuild(Folder))
+          return Whole.push_back(readXcodeBuild(Folder, Given.Wanted));
+      if (std::vector<Path> Fragments = findFragments(Named); !Fragments.empty())
+        return readFragments(Fragments, Steps);
       return Result.fail(Database,
                          makeError("there is no {0}; have CMake write one with "
                                    "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON, or record a clean "
                                    "build with bear",
                                    displayPath(Database)));
+    }
     readDatabase(Database, Steps);
+    readGeneratedLinks(path::parent_path(Database.str()), Steps);
   }
 
   void readNamed(Path Input) {
+    if (Input == "-")
+      return Whole.push_back(readXcodeLog(Input, Given.Wanted));
     if (fs::file_status Status; std::error_code Code = fs::status(Input.str(), Status))
       return Result.fail(Input,
                          makeError("cannot read {0}: {1}", displayPath(Input), Code.message()));
+    if (isXcodeBuild(Input))
+      return Whole.push_back(readXcodeBuild(Input, Given.Wanted));
     if (fs::is_directory(Input.str()))
       return readFolder(Input);
     if (isHeader(Input.str()))
       return;
     if (languageOf(Input.str()) != Language::Other)
       return readSource(Input);
-    if (isBinary(Input))
-      return Result.NamedBinaries.push_back(Input);
     if (path::extension(Input.str()) == ".json" || path::filename(Input.str()) == ".compile")
       return readBuildFolder(Input);
+    if (isBinary(Input))
+      return Result.NamedBinaries.push_back(Input);
     if (Given.Flags && llvm::any_of(*Given.Flags, [](StringRef W) { return W.starts_with("-x"); }))
       return readSource(Input);
-    Result.fail(Input, makeError("cannot tell what {0} is", displayPath(Input)));
+    Whole.push_back(readXcodeLog(Input, Given.Wanted));
   }
 
   void readFolder(Path Folder) {
@@ -169,6 +195,8 @@ private:
   const Inputs &Given;
   Project Result;
   StepBuilder Steps;
+  /// Inputs whose readers choose a variant themselves, and share no files with other inputs.
+  std::vector<Project> Whole;
   llvm::DenseSet<Name> Databases;
   /// Named sources that a recorded build should compile.
   std::vector<Path> Narrowing;

@@ -19,6 +19,8 @@ struct Variant {
   std::string Plan;
   /// `--target`: only this target and what it links.
   std::string Target;
+  /// `catscan xcode`: the `TARGET_TEMP_DIR` of the target whose script is running.
+  Path RunningTarget;
 };
 
 /// The inputs as the user named them.

@@ -215,6 +215,10 @@ private:
       Step.Kind = BinaryKind::Object;
     else if (Flag.ends_with("-whole-archive"))
       WholeArchive = !Flag.ends_with("-no-whole-archive");
+    else if (Flag == "--push-state")
+      SavedWholeArchive.push_back(WholeArchive);
+    else if (Flag == "--pop-state" && !SavedWholeArchive.empty())
+      WholeArchive = SavedWholeArchive.pop_back_val();
     else if (Flag.consume_front("-L"))
       Step.LibraryPaths.push_back(file(Flag));
     else if (Flag.consume_front("-F"))
@@ -229,7 +233,7 @@ private:
   }
 
   void finish() {
-    if (Step.Triple.empty() && !Arch.empty())
+    if (Step.Triple.empty() && !Arch.empty() && Step.Kind != BinaryKind::Archive)
       Step.Triple = text("{0}-apple-{1}", Arch, System);
     if (Step.Output.empty())
       Step.Output = file("a.out");
@@ -246,6 +250,7 @@ private:
   StringRef Arch;
   std::string System = "darwin";
   bool WholeArchive = false;
+  llvm::SmallVector<bool> SavedWholeArchive;
 };
 
 } // namespace

@@ -36,6 +36,14 @@ Expected<Words> ListFiles::lines(Path File) const {
   return Lines;
 }
 
+void ListFiles::define(Path File, StringRef Text) {
+  llvm::BumpPtrAllocator Memory;
+  llvm::StringSaver Saver(Memory);
+  llvm::SmallVector<const char *> Tokens;
+  llvm::cl::TokenizeGNUCommandLine(Text, Saver, Tokens);
+  Known[File] = Words(Tokens.begin(), Tokens.end());
+}
+
 Error ListFiles::expandInto(Expansion &Result, ArrayRef<std::string> Argv) {
   for (const std::string &Word : Argv) {
     Result.Bytes += Word.size() + sizeof Word;
@@ -55,11 +63,7 @@ Error ListFiles::expandInto(Expansion &Result, ArrayRef<std::string> Argv) {
       Expected<std::string> Text = read(File);
       if (!Text)
         return Text.takeError();
-      llvm::BumpPtrAllocator Memory;
-      llvm::StringSaver Saver(Memory);
-      llvm::SmallVector<const char *> Tokens;
-      llvm::cl::TokenizeGNUCommandLine(*Text, Saver, Tokens);
-      Known[File] = Words(Tokens.begin(), Tokens.end());
+      define(File, *Text);
     }
     Result.Open.push_back(File);
     // The map may grow meanwhile, but a moved vector keeps its elements where they are.

@@ -16,6 +16,9 @@ public:
   /// Reads `StandIn` whenever `File` is asked for. Xcode's plan holds such copies.
   void substitute(Path File, Path StandIn) { StandIns[File] = StandIn; }
 
+  /// Supplies the text of a response file that is not on disk.
+  void define(Path File, StringRef Text);
+
   /// The lines of a file that are not empty.
   Expected<Words> lines(Path File) const;
 

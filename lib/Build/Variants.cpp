@@ -1,5 +1,6 @@
 #include "Build/Variants.h"
 
+#include "Support/Files.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -59,15 +60,6 @@ static std::string recipeOf(const LinkStep &Step,
     Recipe += Input.Library.str();
   }
   return Recipe;
-}
-
-template <typename T, typename Predicate>
-static void keepIf(std::vector<T> &Steps, Predicate Keep) {
-  std::vector<T> Kept;
-  for (size_t I = 0; I < Steps.size(); ++I)
-    if (Keep(I))
-      Kept.push_back(std::move(Steps[I]));
-  Steps = std::move(Kept);
 }
 
 static llvm::DenseSet<Name> linkedFiles(const Project &Steps) {
@@ -153,13 +145,19 @@ void keepOneVariant(Project &Steps, const Variant &Wanted) {
   });
 }
 
-Error keepTarget(Project &Steps, StringRef Target) {
+static std::vector<Path> namesOf(const LinkStep &Step) {
+  std::vector<Path> Names = {Step.Output};
+  llvm::append_range(Names, Step.Aliases);
+  return Names;
+}
+
+Error keepTarget(Project &Steps, StringRef Target, Embedded With) {
   // Libraries are matched by name alone, which can only keep too much.
   llvm::DenseMap<Name, std::vector<size_t>> Makers;
   std::set<std::string> Targets;
   std::vector<size_t> Pending;
   for (auto [I, Step] : llvm::enumerate(Steps.Links)) {
-    for (Path File : llvm::concat<const Path>(ArrayRef(Step.Output), Step.Aliases)) {
+    for (Path File : namesOf(Step)) {
       StringRef Library = path::filename(File.str());
       Makers[File].push_back(I);
       Makers[Library].push_back(I);
@@ -176,6 +174,18 @@ Error keepTarget(Project &Steps, StringRef Target) {
     return makeError("the build has no target '{0}'; {1}", Target,
                      Names.empty() ? "it has no link commands" : "it has " + prose(Names));
   }
+
+  // A framework may be linked only through `@import`, but it is copied into the app.
+  StringRef Bundle;
+  for (Path File : namesOf(Steps.Links[Pending.front()]))
+    if (size_t At = File.str().rfind(".app/"); At != StringRef::npos && Bundle.empty())
+      Bundle = File.str().take_front(File.str().find('/', At));
+  for (auto [I, Step] : llvm::enumerate(Steps.Links))
+    if (!Bundle.empty() &&
+        (Step.Kind == BinaryKind::Dylib ||
+         (Step.Kind == BinaryKind::Executable && With == Embedded::Programs)) &&
+        llvm::any_of(namesOf(Step), [&](Path File) { return isUnder(File.str(), Bundle); }))
+      Pending.push_back(I);
 
   llvm::DenseSet<size_t> Needed;
   while (!Pending.empty()) {

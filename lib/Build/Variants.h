@@ -16,7 +16,19 @@ bool suitsPlatform(StringRef Triple, StringRef Platform);
 /// Then a source that is compiled more than once keeps only the objects that are linked, or one.
 void keepOneVariant(Project &Steps, const Variant &Wanted);
 
-/// Keeps only `Target` and what it links. Fails if the steps have no such target.
-Error keepTarget(Project &Steps, StringRef Target);
+/// What of an app's bundle belongs to its target: frameworks, or extensions too.
+enum class Embedded : uint8_t { Libraries, Programs };
+
+/// Keeps only `Target` and what it links or embeds. Fails if no link step has that target.
+Error keepTarget(Project &Steps, StringRef Target, Embedded With = Embedded::Libraries);
+
+/// Keeps the steps whose index `Keep` accepts.
+template <typename T, typename Predicate> void keepIf(std::vector<T> &Steps, Predicate Keep) {
+  std::vector<T> Kept;
+  for (size_t I = 0; I < Steps.size(); ++I)
+    if (Keep(I))
+      Kept.push_back(std::move(Steps[I]));
+  Steps = std::move(Kept);
+}
 
 } // namespace catscan
