@@ -1,0 +1,220 @@
+#include "Build/Checkout/Folder.h"
+
+#include "Build/Checkout/Alternatives.h"
+#include "Build/Checkout/Walk.h"
+#include "Support/Files.h"
+#include "Support/Text.h"
+
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Object/Archive.h"
+
+namespace catscan {
+namespace path = llvm::sys::path;
+
+/// Whether the file is an object or a library for a system that is not Apple's.
+static bool isForeignBinary(Path File) {
+  auto IsForeign = [](StringRef Bytes) {
+    return Bytes.starts_with("\177ELF") ||
+           llvm::is_contained({llvm::file_magic::coff_object, llvm::file_magic::wasm_object,
+                               llvm::file_magic::coff_import_library},
+                              llvm::identify_magic(Bytes));
+  };
+  // A damaged file is reported when it is read.
+  auto Buffer = llvm::expectedToOptional(readFile(File));
+  if (!Buffer)
+    return false;
+  auto Archive = llvm::expectedToOptional(llvm::object::Archive::create(**Buffer));
+  if (!Archive || (*Archive)->isThin())
+    return IsForeign((*Buffer)->getBuffer());
+  Error Damaged = Error::success();
+  auto First = (*Archive)->child_begin(Damaged);
+  if (llvm::errorToBool(std::move(Damaged)) || First == (*Archive)->child_end())
+    return false;
+  return IsForeign(llvm::expectedToOptional(First->getBuffer()).value_or(""));
+}
+
+/// `Kit` for `libKit.a`, `Kit.framework` and `Kit.xcframework`.
+static StringRef libraryName(Path Binary) {
+  StringRef Title = path::stem(Binary.str());
+  Title.consume_front("lib");
+  return Title;
+}
+
+/// The name that npm knows the folder by, or "" if it is not a package.
+static StringRef npmName(Path Folder) {
+  StringRef Package = Folder.str().rsplit("/node_modules/").second;
+  return Package.count('/') == (Package.starts_with("@") ? 1 : 0) ? Package : "";
+}
+
+namespace {
+
+class FolderReader {
+public:
+  FolderReader(Path Root, Reading &R) : Root(Root), R(R), On(R.defaultPlatform()) {}
+
+  void read() {
+    search();
+    // The folder holds nothing but tests, or code for another platform, so that is what was meant.
+    if (Sources.empty() && Binaries.empty() && !(SideProjects.empty() && OtherPlatforms.empty())) {
+      Choosy = false;
+      search();
+    }
+    llvm::append_range(SideProjects, takeOtherApps(Sources));
+    llvm::append_range(Copies, takeCopies(Sources));
+    addSources();
+    addBinaries();
+    if (!Sources.empty())
+      R.note(text("read {0} as a plain folder of {1} code, which has no link order",
+                  displayPath(Root), On.Title));
+    noteLeftOut("tests, examples and other apps", SideProjects);
+    noteLeftOut("code for other platforms", OtherPlatforms);
+    noteLeftOut("second copies", Copies);
+  }
+
+private:
+  void search() {
+    Packages.clear();
+    SideProjects.clear();
+    OtherPlatforms.clear();
+    for (Path File : filesBelow(Root, [&](Path Folder) { return enter(Folder); }, R.Out.Failures)) {
+      Language Lang = languageOf(File.str());
+      StringRef Extension = extensionOf(File);
+      if (isHeader(File.str())) {
+        R.Headers->add(File);
+        if (Extension == ".pch")
+          PrefixHeaders.push_back(File);
+      } else if (isObjC(Lang)) {
+        if (belongs(File))
+          Sources.push_back(File);
+      } else if (Lang == Language::Swift) {
+        if (!fileName(File).starts_with("Package"))
+          SwiftSources.push_back(File);
+      } else if (llvm::is_contained({".a", ".dylib", ".o"}, Extension)) {
+        if (!isForeignBinary(File) && belongs(File))
+          Binaries.push_back(File);
+      }
+    }
+  }
+
+  bool belongs(Path Entry) {
+    if (Choosy && isSideProject(Entry))
+      SideProjects.push_back(Entry);
+    else if (Choosy && isForOtherPlatform(Entry, On))
+      OtherPlatforms.push_back(Entry);
+    else
+      return true;
+    return false;
+  }
+
+  bool enter(Path Folder) {
+    StringRef Extension = extensionOf(Folder);
+    if (Extension == ".framework" || Extension == ".xcframework") {
+      R.addHeadersBelow(Folder, /*Used=*/true, path::stem(Folder.str()));
+      Binaries.push_back(Folder);
+      return false;
+    }
+    if (isBundle(Folder) || Extension == ".build" || Extension == ".noindex" ||
+        fileName(Folder) == "DerivedData")
+      return false;
+    if (StringRef Package = npmName(Folder); !Package.empty() && !Packages.insert(Package).second) {
+      Copies.push_back(Folder);
+      return false;
+    }
+    return belongs(Folder);
+  }
+
+  void addSources() {
+    for (Path Source : Sources)
+      if (path::stem(Source.str()) != "main")
+        for (Path Folder = parentOf(Source);
+             isUnder(Folder.str(), Root.str()) && SourceFolders.insert(Folder).second;)
+          Folder = parentOf(Folder);
+    // A prefix header serves the nearest folder around it that has code.
+    llvm::DenseMap<Name, Path> Prefixes;
+    for (Path Header : PrefixHeaders) {
+      Path Folder = parentOf(Header);
+      while (Folder != Root && !SourceFolders.contains(Folder) && npmName(Folder).empty())
+        Folder = parentOf(Folder);
+      Prefixes.try_emplace(Folder, Header);
+    }
+
+    Destination For = R.destination(On);
+    for (Path Source : Sources) {
+      std::vector<std::string> Flags{"-fobjc-arc", "-fmodules"};
+      Path Folder = parentOf(Source);
+      while (Folder != Root && !Prefixes.contains(Folder) && npmName(Folder).empty())
+        Folder = parentOf(Folder);
+      if (Path Prefix = Prefixes.lookup(Folder); !Prefix.empty())
+        Flags.insert(Flags.end(), {"-include", Prefix.string()});
+      Language Lang = languageOf(Source.str());
+      if (Lang == Language::ObjCXX)
+        Flags.emplace_back("-std=gnu++20");
+      R.compile(Source, Lang, For, Flags);
+    }
+    for (Path Source : SwiftSources)
+      R.compile(Source, Language::Swift, For, {});
+  }
+
+  void addBinaries() {
+    llvm::StringSet<> Read;
+    for (Path Source : Sources)
+      Read.insert(path::stem(Source.str()));
+    llvm::StringSet<> FolderNames;
+    for (Name Folder : SourceFolders)
+      FolderNames.insert(path::filename(Folder.str()));
+    // Of one library's builds, the one for devices is read.
+    auto Rank = [&](Path Binary) {
+      return std::tuple(below(Binary).contains_insensitive("simulator"), Binary.str().count('/'),
+                        Binary);
+    };
+    llvm::sort(Binaries, [&](Path A, Path B) { return Rank(A) < Rank(B); });
+    llvm::StringSet<> Libraries;
+    for (Path Binary : Binaries) {
+      StringRef Library = libraryName(Binary);
+      bool Built = extensionOf(Binary) == ".o" ? Read.contains(path::stem(Binary.str()))
+                                               : FolderNames.contains(Library) &&
+                                                     below(Binary).contains_insensitive("/build/");
+      if (Built || !Libraries.insert(Library).second)
+        Copies.push_back(Binary);
+      else
+        R.Out.NamedBinaries.push_back(Binary);
+    }
+  }
+
+  StringRef below(Path File) const { return File.str().drop_front(Root.str().size()); }
+
+  /// Whether leaving out the file or folder loses anything that catscan reads.
+  static bool holdsCode(Path Entry) {
+    if (!isFolder(Entry) || isBundle(Entry))
+      return true;
+    std::vector<Failure> Ignored;
+    auto Enter = [](Path Folder) { return fileName(Folder) != "node_modules"; };
+    return llvm::any_of(filesBelow(Entry, Enter, Ignored), [](Path File) {
+      return isObjC(languageOf(File.str())) || extensionOf(File) == ".dylib";
+    });
+  }
+
+  void noteLeftOut(StringRef What, ArrayRef<Path> Entries) {
+    std::vector<std::string> Names;
+    for (Path Entry : llvm::make_filter_range(Entries, holdsCode))
+      Names.push_back(displayPath(Entry));
+    if (!Names.empty())
+      R.note(text("left out {0}: {1}", What, prose(Names, "and", 4)));
+  }
+
+  Path Root;
+  Reading &R;
+  const Platform &On;
+  bool Choosy = true;
+  std::vector<Path> Sources, SwiftSources, PrefixHeaders, Binaries;
+  std::vector<Path> SideProjects, OtherPlatforms, Copies;
+  llvm::StringSet<> Packages;
+  /// The folders with a source somewhere below them.
+  llvm::DenseSet<Name> SourceFolders;
+};
+
+} // namespace
+
+void readFolder(Path Root, Reading &R) { FolderReader(Root, R).read(); }
+
+} // namespace catscan

@@ -1,0 +1,67 @@
+// Finds a checkout's headers by name, as the header maps of an Xcode build do.
+#pragma once
+
+#include "Support/Name.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+#include <memory>
+#include <vector>
+
+namespace catscan {
+
+class HeaderTable {
+public:
+  /// Adds a header that was found on disk.
+  void add(Path Header) { entry(Header); }
+  /// Adds a header that the build uses, which beats one that was only found. With a `Module`, it
+  /// also answers to `<Module/Header.h>`.
+  void addUsed(Path Header, Name Module = {});
+  /// Angled spellings that this SDK serves are left to it.
+  void addSdk(Path Sdk);
+
+  /// The header that an include of `Spelling` means, or an empty path. Of several, the one whose
+  /// folders fit the spelling best wins, then the one nearest to the file or folder `From`.
+  Path find(StringRef Spelling, bool Angled, Path From) const;
+
+  /// The flags that make a compile of `Source` search this table, in a file system from
+  /// `withHeaders`. They go last. Sources that would find the same headers get the same flags.
+  std::vector<std::string> searchFlags(Path Source) const;
+
+  /// Differs for tables that may answer differently.
+  uint64_t fingerprint() const { return Fingerprint; }
+
+private:
+  struct Entry {
+    Path File;
+    std::vector<Name> Modules;
+    bool Used = false;
+  };
+
+  Entry &entry(Path Header);
+  void record(const llvm::Twine &Change);
+  bool sdkHas(StringRef Spelling) const;
+
+  /// By file name in lower case, since a Mac's disk ignores case.
+  llvm::StringMap<std::vector<Entry>> ByName;
+  /// Where each header is in its list.
+  llvm::DenseMap<Name, size_t> Places;
+  /// The folders above any header that shares its name with another.
+  llvm::StringSet<> Contested;
+  std::vector<Path> Sdks;
+  uint64_t Fingerprint = 0;
+};
+
+/// `Base`, plus the folders that `searchFlags` names. Each header in them is one line that includes
+/// the real one, so the real one keeps its name, its neighbours and its identity for `#import`.
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
+withHeaders(std::shared_ptr<const HeaderTable> Table,
+            llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Base);
+
+/// Whether `File` exists only in a file system from `withHeaders`.
+bool isForwardingHeader(StringRef File);
+
+} // namespace catscan

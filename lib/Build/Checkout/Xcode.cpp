@@ -1,0 +1,106 @@
+#include "Build/Checkout/Xcode.h"
+
+#include "Build/Checkout/TargetSteps.h"
+#include "Support/Files.h"
+#include "Support/Text.h"
+
+namespace catscan {
+namespace {
+
+class TargetChooser {
+public:
+  TargetChooser(Workspace &Space, Reading &R) : Space(Space), Steps(Space, R), R(R) {}
+
+  void choose() {
+    for (const ListedTarget &T : Space.Targets)
+      if (T.name() == R.Wanted.Target && !R.Wanted.Target.empty())
+        return add(T, platformOf(T));
+    // Each program stands alone, so all can be read, whatever their platforms.
+    for (const ListedTarget &T : Space.Targets)
+      if (!T.Supplier && !isLibrary(T))
+        consider(T, R.wantedPlatform());
+    // Libraries that nothing links make up one program, so they must be ones that could be linked
+    // together: for one platform, and not the same code twice.
+    const Platform *On = R.wantedPlatform() ? R.wantedPlatform() : libraryPlatform();
+    for (const ListedTarget &T : Space.Targets)
+      if (!T.Supplier && isLibrary(T))
+        consider(T, On);
+  }
+
+  void describe(Path Input) {
+    std::vector<std::string> Groups;
+    for (const auto &[On, Names] : Read)
+      Groups.push_back(text("{0} for {1}", prose(Names), On->Title));
+    if (!Groups.empty())
+      R.note(text("read {0} in configuration {1}: {2}", displayPath(Input), Space.Configuration,
+                  llvm::join(Groups, "; ")));
+    else if (R.Out.Failures.empty())
+      R.fail(Input, text("{0} has no target with code{1}", displayPath(Input),
+                         R.wantedPlatform() ? " for " + R.wantedPlatform()->Title.str() : ""));
+    describeLeftOut(OtherPlatforms, "are for other platforms", "--platform");
+    describeLeftOut(Twins, "build the same sources again", "--target");
+  }
+
+private:
+  static bool isLibrary(const ListedTarget &T) {
+    return T.Kind != BinaryKind::Executable && T.Kind != BinaryKind::Bundle;
+  }
+
+  const Platform &platformOf(const ListedTarget &T) const {
+    return T.supports(&R.defaultPlatform()) ? R.defaultPlatform() : *T.Platforms.front();
+  }
+
+  /// The platform of the programs, or else the most preferred one that has a library.
+  const Platform *libraryPlatform() const {
+    for (bool Libraries : {false, true})
+      for (const Platform &P : platforms())
+        for (const ListedTarget &T : Space.Targets)
+          if (!T.Supplier && !T.Test && isLibrary(T) == Libraries && &platformOf(T) == &P)
+            return &P;
+    return nullptr;
+  }
+
+  void consider(const ListedTarget &T, const Platform *Only) {
+    const Platform &On = Only ? *Only : platformOf(T);
+    if (!T.supports(&On))
+      OtherPlatforms.push_back(&T);
+    else if (isLibrary(T) && !Steps.has(T) && Steps.covers(T, On))
+      Twins.push_back(&T);
+    else
+      add(T, On);
+  }
+
+  void add(const ListedTarget &T, const Platform &On) {
+    Steps.add(T, On);
+    Read[&On].push_back(T.name().str());
+  }
+
+  void describeLeftOut(ArrayRef<const ListedTarget *> Targets, StringRef Reason, StringRef Option) {
+    std::vector<std::string> Names;
+    for (const ListedTarget *T : Targets)
+      if (!Steps.has(*T))
+        Names.push_back(T->name().str());
+    if (!Names.empty())
+      R.note(text("left out targets that {0}: {1}; choose with {2}", Reason, prose(Names), Option));
+  }
+
+  Workspace &Space;
+  TargetSteps Steps;
+  Reading &R;
+  std::map<const Platform *, std::vector<std::string>> Read;
+  std::vector<const ListedTarget *> OtherPlatforms, Twins;
+};
+
+} // namespace
+
+void readXcode(ArrayRef<Path> Inputs, Reading &R) {
+  Workspace Space(R);
+  if (!Space.open(Inputs))
+    return Space.finish();
+  TargetChooser Chooser(Space, R);
+  Chooser.choose();
+  Space.finish();
+  Chooser.describe(Inputs.front());
+}
+
+} // namespace catscan
