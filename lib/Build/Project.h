@@ -4,10 +4,13 @@
 
 #include "Facts/Binary.h"
 
+#include <memory>
 #include <optional>
 #include <string>
 
 namespace catscan {
+
+class HeaderTable;
 
 enum class Language : uint8_t { ObjC, ObjCXX, C, CXX, Swift, Other, Last = Other };
 
@@ -40,6 +43,9 @@ struct CompileStep {
   bool WithoutSdk = false;
   /// Empty while the unit is unread.
   std::optional<Unit> Facts;
+  /// For a checkout: the headers that a build's header maps would offer. All steps of a project that
+  /// have a table share one. It is not stored.
+  std::shared_ptr<HeaderTable> Headers;
 
   CATSCAN_RECORD(CompileStep, Directory, Source, Object, Lang, Arguments, Target, Listed,
                  WithoutSdk, Facts);
