@@ -1,6 +1,8 @@
 #include "Build/Inputs.h"
 
 #include "Build/BuildFolder.h"
+#include "Build/Checkout/Checkout.h"
+#include "Build/Checkout/Reading.h"
 #include "Build/CommandFile.h"
 #include "Build/Database.h"
 #include "Build/LinkLine.h"
@@ -46,7 +48,7 @@ static bool isBinary(Path Input) {
   llvm::file_magic Magic;
   return looksLinkable(path::filename(Input.str())) ||
          (fs::is_regular_file(Input.str()) && !llvm::identify_magic(Input.str(), Magic) &&
-          Magic != llvm::file_magic::unknown);
+          Magic != llvm::file_magic::unknown && Magic != llvm::file_magic::tapi_file);
 }
 
 /// The nearest file called `Wanted` in the folders above `Source`.
@@ -123,6 +125,9 @@ private:
       return Whole.push_back(readXcodeBuild(Input, Given.Wanted));
     if (fs::is_directory(Input.str()))
       return readFolder(Input);
+    if (path::filename(Input.str()) == "Package.swift" ||
+        path::filename(Input.str()) == "project.pbxproj")
+      return readFolder(path::parent_path(Input.str()));
     if (isHeader(Input.str()))
       return;
     if (languageOf(Input.str()) != Language::Other)
@@ -141,7 +146,18 @@ private:
       return Result.NamedBinaries.push_back(Folder);
     if (std::vector<Path> Fragments = findFragments(Folder); !Fragments.empty())
       return readFragments(Fragments, Steps);
-    Result.fail(Folder, makeError("cannot tell what {0} is", displayPath(Folder)));
+    // Beside a database, a folder only narrows the report.
+    if (!Given.BuildDir.empty())
+      return;
+    Project Found;
+    readCheckout(Folder, Given.Wanted, Found);
+    if (Given.Flags && Found.Links.empty()) {
+      // The user's flags replace those that were guessed for a plain folder.
+      for (const CompileStep &Step : std::exchange(Found.Compiles, {}))
+        addSource(Step.Source, *Given.Flags, absolutePath("."), Listing::Unordered);
+      Found.Notes.clear();
+    }
+    Whole.push_back(std::move(Found));
   }
 
   void readSource(Path Source) {
@@ -158,20 +174,31 @@ private:
       return readBuildFolder(Database);
     }
     if (FlagsFile.empty())
-      return addSource(Source, {}, absolutePath("."));
+      return addBareSource(Source);
     Expected<Words> Flags = Steps.lists().lines(FlagsFile);
     if (!Flags)
       return Result.fail(FlagsFile, Flags.takeError());
     addSource(Source, *Flags, path::parent_path(FlagsFile.str()));
   }
 
-  void addSource(Path Source, const Words &Flags, Path Directory) {
+  /// A source with no flags is read as those of a plain folder are, with an SDK if there is one.
+  void addBareSource(Path Source) {
+    if (!Bare)
+      Bare.emplace(Source, Given.Wanted, Result);
+    CompileStep &Step =
+        Bare->compile(Source, languageOf(Source.str()), Bare->destination(Bare->defaultPlatform()),
+                      {"-fobjc-arc", "-fmodules"});
+    Step.Listed = Listing::Named;
+    Step.Headers = Bare->Headers;
+  }
+
+  void addSource(Path Source, const Words &Flags, Path Directory, Listing Listed = Listing::Named) {
     Words Argv = {"clang"};
     if (!Given.Wanted.Sdk.empty())
       llvm::append_values(Argv, "-isysroot", Given.Wanted.Sdk.string());
     llvm::append_range(Argv, Flags);
     llvm::append_values(Argv, "-fsyntax-only", Source.string());
-    Steps.add({std::move(Argv), Directory, {}, Source, {}, Listing::Named});
+    Steps.add({std::move(Argv), Directory, {}, Source, {}, Listed});
   }
 
   /// A named source that the build does not compile would otherwise pass as clean.
@@ -197,6 +224,7 @@ private:
   StepBuilder Steps;
   /// Inputs whose readers choose a variant themselves, and share no files with other inputs.
   std::vector<Project> Whole;
+  std::optional<Reading> Bare;
   llvm::DenseSet<Name> Databases;
   /// Named sources that a recorded build should compile.
   std::vector<Path> Narrowing;
