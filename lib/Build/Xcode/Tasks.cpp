@@ -149,6 +149,17 @@ static void dropStubExecutables(std::vector<Task> &Tasks) {
   });
 }
 
+/// `LD` and `LIBTOOL` may name a wrapper. Xcode gives it the usual arguments all the same.
+static void nameRealTool(StringRef Rule, Words &Argv) {
+  Tool Run = identifyTool(Argv);
+  if (Argv.empty() || Run == Tool::SwiftCompiler)
+    return;
+  if (Rule == "Ld")
+    Argv.front() = "clang";
+  else if (Run == Tool::Other)
+    Argv.front() = Rule == "Libtool" ? "libtool" : "ld";
+}
+
 static void adjustLink(LinkStep &Step) {
   if (StringRef App = Step.Output.str(); App.consume_back(DebugDylibSuffix)) {
     Step.Kind = BinaryKind::Executable;
@@ -212,11 +223,7 @@ Project reduceTasks(std::vector<Task> Tasks, const Variant &Wanted) {
       llvm::copy_if(Each.Argv, std::back_inserter(Next.Argv), [](StringRef Word) {
         return !Word.ends_with("-linker-args.resp") || llvm::sys::fs::exists(Word.ltrim('@'));
       });
-      // `LD` may name a wrapper. Xcode gives it the arguments of the driver all the same.
-      if (Tool Run = identifyTool(Next.Argv); Run == Tool::Other && !Next.Argv.empty())
-        Next.Argv.front() = Each.Rule.front() == "Ld"        ? "clang"
-                            : Each.Rule.front() == "Libtool" ? "libtool"
-                                                             : "ld";
+      nameRealTool(Each.Rule.front(), Next.Argv);
     } else {
       Next.Argv = std::move(Each.Argv);
     }
