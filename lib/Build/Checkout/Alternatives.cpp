@@ -127,9 +127,10 @@ static bool overlap(const std::set<std::string> &A, const std::set<std::string> 
 /// Whether two folders bear one library's name, and not just a name that any library may use.
 static bool sameLibraryName(Path A, Path B) {
   auto Library = [](Path Folder) {
-    while (llvm::is_contained({"additions", "apple", "categories", "category", "classes", "common",
-                               "core", "extensions", "helpers", "ios", "lib", "objc", "private",
-                               "source", "sources", "src", "util", "utilities", "utils"},
+    while (llvm::is_contained({"additions", "apple", "categories", "category",  "classes",
+                               "common",    "core",  "extensions", "helpers",   "ios",
+                               "lib",       "objc",  "package",    "private",   "source",
+                               "sources",   "src",   "util",       "utilities", "utils"},
                               fileName(Folder).lower()))
       Folder = parentOf(Folder);
     return Folder;

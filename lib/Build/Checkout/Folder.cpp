@@ -66,6 +66,9 @@ public:
     if (!Sources.empty())
       R.note(text("read {0} as a plain folder of {1} code, which has no link order",
                   displayPath(Root), On.Title));
+    if (!NestedProject.empty())
+      R.note(text("to follow the targets of {0} instead, name it as the input",
+                  displayPath(NestedProject)));
     noteLeftOut("tests, examples and other apps", SideProjects);
     noteLeftOut("code for other platforms", OtherPlatforms);
     noteLeftOut("second copies", Copies);
@@ -113,6 +116,9 @@ private:
       Binaries.push_back(Folder);
       return false;
     }
+    if (Extension == ".xcodeproj" && NestedProject.empty() &&
+        !below(Folder).contains("/node_modules/") && fileName(Folder) != "Pods.xcodeproj")
+      NestedProject = Folder;
     if (isBundle(Folder) || Extension == ".build" || Extension == ".noindex" ||
         fileName(Folder) == "DerivedData")
       return false;
@@ -206,6 +212,7 @@ private:
   Reading &R;
   const Platform &On;
   bool Choosy = true;
+  Path NestedProject;
   std::vector<Path> Sources, SwiftSources, PrefixHeaders, Binaries;
   std::vector<Path> SideProjects, OtherPlatforms, Copies;
   llvm::StringSet<> Packages;

@@ -321,7 +321,7 @@ void Packages::finish(Path Input) {
   if (!Missing.empty())
     R.fail(Input,
            text("{0} needs Swift packages that are not on disk: {1}; {2}", displayPath(Input),
-                prose(std::vector(Missing.begin(), Missing.end()), "and", SIZE_MAX), Remedy));
+                prose(std::vector(Missing.begin(), Missing.end()), "and", Missing.size()), Remedy));
 
   // Xcode builds a target as a framework if two images of one process would each hold a copy.
   llvm::DenseMap<Name, unsigned> Users;
@@ -335,9 +335,8 @@ void Packages::finish(Path Input) {
         InLoadedImage.insert(Linked.File);
     }
   for (LinkStep &Step : R.Out.Links) {
-    if (!Modules.contains(Step.Output) ||
-        !(Dynamic.contains(Step.Output) ||
-          (Users.lookup(Step.Output) > 1 && InLoadedImage.contains(Step.Output))))
+    bool Shared = Users.lookup(Step.Output) > 1 && InLoadedImage.contains(Step.Output);
+    if (!Shared && !Dynamic.contains(Step.Output))
       continue;
     Step.Kind = BinaryKind::Dylib;
     for (Path File : Modules[Step.Output])

@@ -53,6 +53,9 @@ static PodNames listedPods(Path Podfile) {
 }
 
 void reportMissingPods(Path Folder, ArrayRef<Path> Lost, Reading &R) {
+  // One target may do without the pods that others need.
+  if (!R.Wanted.Target.empty() && Lost.empty())
+    return;
   Path Source = absolutePath("Podfile.lock", Folder);
   PodNames Missing = lockedPods(Source);
   if (Missing.empty())
@@ -74,10 +77,10 @@ void reportMissingPods(Path Folder, ArrayRef<Path> Lost, Reading &R) {
     Remedy = "run 'pod install'";
   if (!Missing.empty())
     R.fail(isFile(Source) ? Source : Folder,
-           text("the project needs pods that are not on disk: {0}; {1}",
-                prose(std::vector(Missing.begin(), Missing.end()), "and", SIZE_MAX), Remedy));
+           text("the project needs pods that are not installed: {0}; {1}",
+                prose(std::vector(Missing.begin(), Missing.end()), "and", Missing.size()), Remedy));
   else if (!Lost.empty())
-    R.fail(Lost.front(), text("the project needs pods that are not on disk: {0} is missing; {1}",
+    R.fail(Lost.front(), text("the project needs pods that are not installed: {0} is missing; {1}",
                               fileName(Lost.front()), Remedy));
 }
 

@@ -11,7 +11,9 @@ namespace catscan {
 
 Reading::Reading(Path Input, const Variant &Wanted, Project &Out)
     : Wanted(Wanted), Out(Out), Input(Input) {
-  Headers = std::make_shared<HeaderTable>();
+  // Inputs that are named together include each other's headers.
+  auto Earlier = llvm::find_if(Out.Compiles, [](const CompileStep &S) { return !!S.Headers; });
+  Headers = Earlier == Out.Compiles.end() ? std::make_shared<HeaderTable>() : Earlier->Headers;
   Said.insert_range(Out.Notes);
 }
 
@@ -55,6 +57,7 @@ CompileStep &Reading::compile(Path Source, Language Lang, const Destination &For
   Step.Lang = Lang;
   Step.Listed = Listing::Unordered;
   Step.WithoutSdk = For.Sdk.empty();
+  Step.Headers = Headers;
   if (Lang == Language::Swift || Lang == Language::Other)
     return Step;
 

@@ -61,7 +61,7 @@ static std::string applyOperator(StringRef Operator, StringRef Value) {
     bool Domain = Operator == "rfc1034identifier";
     std::string Result = Value.str();
     for (char &C : Result)
-      if (!llvm::isAlnum(C) && llvm::isASCII(C) && !(Domain && C == '.'))
+      if (!llvm::isAlnum(C) && llvm::isASCII(C) && (!Domain || C != '.'))
         C = Domain ? '-' : '_';
     if (!Domain && !Result.empty() && llvm::isDigit(Result[0]))
       Result[0] = '_';

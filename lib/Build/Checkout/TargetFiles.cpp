@@ -206,7 +206,7 @@ std::vector<std::string> XcodeTarget::compilerFlags(Language Lang) {
     for (const std::string &Entry : Values.list(Setting)) {
       StringRef Spelt = Entry;
       takeRecursion(Spelt);
-      if (Path Folder = absolutePath(Spelt, Owner.Folder); isFolder(Folder))
+      if (Path Folder = absolutePath(Spelt, Owner.Folder); isFolder(Folder) && R.maySearch(Folder))
         llvm::append_values(Flags, Flag, Folder.string());
     }
 

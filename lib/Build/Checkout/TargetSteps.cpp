@@ -204,7 +204,7 @@ void TargetSteps::addLinkedFile(XcodeTarget &T, XcodeObject Item, LinkStep &Step
   }
   // libtool merges the static libraries of a link phase, and leaves the rest to the final link.
   LinkInput Input{.File = Found};
-  if (Merges && !Product.ends_with(".a") && !Product.ends_with(".o"))
+  if (Merges && !Found.str().ends_with(".a") && !Found.str().ends_with(".o"))
     return;
   if (!llvm::is_contained(Step.Inputs, Input))
     Step.Inputs.push_back(Input);

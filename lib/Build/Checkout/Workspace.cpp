@@ -84,7 +84,7 @@ void Workspace::listTargets(const XcodeProject &Owner, bool Supplier) {
     if (!Kind || ByObject.contains(Node.fields()))
       continue;
     const ListedTarget *Listed = &Targets.emplace_back(
-        ListedTarget{&Owner, Node, Supplier, *Kind, Target.isTest(), Target.supportedPlatforms()});
+        ListedTarget{&Owner, Node, Supplier, *Kind, Target.supportedPlatforms()});
     ByObject[Node.fields()] = Listed;
     std::string Product = Target.productName();
     ByProduct[Product].push_back(Listed);
@@ -109,6 +109,14 @@ bool Workspace::open(ArrayRef<Path> Inputs) {
   if (Order.empty())
     return false;
   const XcodeProject &Main = *Order.front().first;
+  // The Podfile may lie elsewhere; the settings that CocoaPods adds to a project tell where.
+  for (const XcodeProject *Owner : llvm::make_first_range(Order))
+    for (XcodeObject Item : Owner->Items)
+      if (Item.string("path").ends_with(".xcconfig"))
+        if (auto [Folder, Rest] =
+                Owner->plainPath(Item).str().rsplit("/Pods/Target Support Files/");
+            !Rest.empty())
+          PodFolders.insert(Folder);
   for (Path Folder : PodFolders)
     if (isFolder(podsProject(Folder)))
       require(podsProject(Folder), /*Supplier=*/true, First);
@@ -176,8 +184,8 @@ void Workspace::lose(Path File, Path NeededBy) {
 }
 
 void Workspace::finish() {
-  for (Path Folder : PodFolders)
-    reportMissingPods(Folder, std::exchange(LostPods, {}), R);
+  auto Home = llvm::find_if(PodFolders, [](Path F) { return isFile(absolutePath("Podfile", F)); });
+  reportMissingPods(Home == PodFolders.end() ? parentOf(First) : *Home, LostPods, R);
   Swift.finish(First);
   for (const auto &[Key, Files] : Lost) {
     std::vector<std::string> Names;

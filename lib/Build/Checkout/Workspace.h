@@ -15,7 +15,7 @@ struct ListedTarget {
   /// Its project is there only to supply libraries, as a nested one or that of CocoaPods is.
   bool Supplier = false;
   BinaryKind Kind = BinaryKind::Executable;
-  bool Test = false;
+
   /// Most preferred first; empty if any will do.
   std::vector<const Platform *> Platforms;
 

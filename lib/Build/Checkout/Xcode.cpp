@@ -15,20 +15,17 @@ public:
     for (const ListedTarget &T : Space.Targets)
       if (T.name() == R.Wanted.Target && !R.Wanted.Target.empty())
         return add(T, platformOf(T));
-    // Each program stands alone, so all can be read, whatever their platforms.
-    for (const ListedTarget &T : Space.Targets)
-      if (!T.Supplier && !isLibrary(T))
-        consider(T, R.wantedPlatform());
-    // Libraries that nothing links make up one program, so they must be ones that could be linked
-    // together: for one platform, and not the same code twice.
-    const Platform *On = R.wantedPlatform() ? R.wantedPlatform() : libraryPlatform();
-    for (const ListedTarget &T : Space.Targets)
-      if (!T.Supplier && isLibrary(T))
-        consider(T, On);
+    // Programs come first, since they say which builds of a library are needed.
+    for (bool Libraries : {false, true})
+      for (const Platform &On : platforms())
+        for (const ListedTarget &T : Space.Targets)
+          if (!T.Supplier && isLibrary(T) == Libraries && &platformOf(T) == &On)
+            consider(T, On);
   }
 
   void describe(Path Input) {
     std::vector<std::string> Groups;
+    Groups.reserve(Read.size());
     for (const auto &[On, Names] : Read)
       Groups.push_back(text("{0} for {1}", prose(Names), On->Title));
     if (!Groups.empty())
@@ -50,21 +47,12 @@ private:
     return T.supports(&R.defaultPlatform()) ? R.defaultPlatform() : *T.Platforms.front();
   }
 
-  /// The platform of the programs, or else the most preferred one that has a library.
-  const Platform *libraryPlatform() const {
-    for (bool Libraries : {false, true})
-      for (const Platform &P : platforms())
-        for (const ListedTarget &T : Space.Targets)
-          if (!T.Supplier && !T.Test && isLibrary(T) == Libraries && &platformOf(T) == &P)
-            return &P;
-    return nullptr;
-  }
-
-  void consider(const ListedTarget &T, const Platform *Only) {
-    const Platform &On = Only ? *Only : platformOf(T);
-    if (!T.supports(&On))
+  void consider(const ListedTarget &T, const Platform &On) {
+    if (R.wantedPlatform() && R.wantedPlatform() != &On)
       OtherPlatforms.push_back(&T);
-    else if (isLibrary(T) && !Steps.has(T) && Steps.covers(T, On))
+    else if (isLibrary(T) && Steps.has(T))
+      return;
+    else if (isLibrary(T) && Steps.covers(T, On))
       Twins.push_back(&T);
     else
       add(T, On);
