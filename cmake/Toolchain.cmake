@@ -9,7 +9,9 @@ add_library(catscanFlags INTERFACE)
 target_include_directories(catscanFlags INTERFACE ${PROJECT_SOURCE_DIR}/lib ${PROJECT_BINARY_DIR}/lib)
 target_include_directories(catscanFlags SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
 target_compile_options(catscanFlags INTERFACE -fPIC -fno-exceptions -ffunction-sections -fdata-sections
-                       -Wall -Wextra -Wno-missing-field-initializers)
+                       -Wall -Wextra -Wno-missing-field-initializers
+                       # libstdc++ 12 warns about its own stable_sort.
+                       -Wno-deprecated-declarations)
 if(NOT LLVM_ENABLE_RTTI)
   target_compile_options(catscanFlags INTERFACE -fno-rtti)
 endif()

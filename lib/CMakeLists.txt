@@ -4,7 +4,7 @@ configure_file(Support/Version.h.in Support/Version.h)
 function(catscan_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 layer "" "HEADERS" "USES")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
-  add_library(catscan${name} STATIC ${sources} ${PROJECT_BINARY_DIR}/catscanLLVMHeaders.cpp)
+  add_library(catscan${name} STATIC ${sources})
   list(TRANSFORM layer_USES PREPEND catscan)
   target_link_libraries(catscan${name} PUBLIC catscanFlags ${layer_USES})
   target_precompile_headers(catscan${name} REUSE_FROM catscan${layer_HEADERS}Headers)
@@ -20,3 +20,11 @@ catscan_layer(Runtime HEADERS LLVM  USES Link)
 catscan_layer(Checks  HEADERS LLVM  USES Runtime)
 catscan_layer(Report  HEADERS LLVM  USES Checks)
 catscan_layer(Driver  HEADERS LLVM  USES Extract MachO Report)
+
+add_custom_command(
+  OUTPUT Driver/Options.inc
+  COMMAND ${CMAKE_COMMAND} -E make_directory Driver
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-tblgen -gen-opt-parser-defs -I ${LLVM_INCLUDE_DIR}
+          ${CMAKE_CURRENT_SOURCE_DIR}/Driver/Options.td -o Driver/Options.inc
+  DEPENDS Driver/Options.td)
+target_sources(catscanDriver PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/Driver/Options.inc)

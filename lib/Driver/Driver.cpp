@@ -1,3 +1,83 @@
 #include "Driver/Driver.h"
 
-int catscan::run(llvm::ArrayRef<const char *> /*Argv*/) { return 2; }
+#include "Checks/Registry.h"
+#include "Driver/Commands.h"
+#include "Report/Table.h"
+#include "Support/Files.h"
+#include "Support/Text.h"
+#include "Support/Version.h"
+
+#include "llvm/Config/llvm-config.h"
+
+#include <csignal>
+
+namespace catscan {
+
+static void listChecks(const Options &O, llvm::raw_ostream &Out) {
+  Table Rows;
+  for (const CheckInfo *Check : selectChecks(O.Checks))
+    Rows.add({Check->Id.str(), Check->Summary.str()});
+  Rows.print(Out << "Enabled checks:\n", 4);
+}
+
+static ExitStatus dispatch(const Options &O, Console &Log, llvm::raw_ostream &Out) {
+  switch (O.Run) {
+  case Command::Check:
+    return runCheck(O, Log, Out);
+  case Command::Explain:
+  case Command::LoadOrder:
+  case Command::InitOrder:
+    return runQuestion(O, Log, Out);
+  case Command::ListChecks:
+    listChecks(O, Out);
+    break;
+  case Command::Help:
+    printHelp(Out);
+    break;
+  case Command::Version:
+    Out << "catscan " << Version << " (LLVM " LLVM_VERSION_STRING ")\n";
+    break;
+  }
+  return Clean;
+}
+
+/// Runs the command with its result going to standard output, or whole to a file.
+static Expected<ExitStatus> runWithOutput(const Options &O, Console &Log) {
+  if (O.Output.empty()) {
+    llvm::raw_fd_ostream &Out = llvm::outs();
+    Out.enable_colors(O.Colour.value_or(Out.has_colors() && !std::getenv("NO_COLOR")));
+    ExitStatus Status = dispatch(O, Log, Out);
+    Out.flush();
+    std::error_code Code = Out.error();
+    Out.clear_error();
+    if (Code)
+      return makeError("cannot write the output: {0}", Code.message());
+    return Status;
+  }
+  std::string Result;
+  llvm::raw_string_ostream Out(Result);
+  ExitStatus Status = dispatch(O, Log, Out);
+  if (Status == Incomplete && Result.empty())
+    return Status;
+  if (Error Failed = writeFile(O.Output, Result))
+    return Failed;
+  return Status;
+}
+
+int run(ArrayRef<const char *> Argv) {
+  // A closed pipe is reported as any other failure to write.
+  std::signal(SIGPIPE, SIG_IGN);
+  llvm::raw_fd_ostream &Err = llvm::errs();
+  Expected<Options> O = parseOptions(Argv);
+  Console Log(O ? *O : Options(), Err);
+  Err.enable_colors(
+      (O ? O->Colour : std::nullopt).value_or(Err.has_colors() && !std::getenv("NO_COLOR")));
+  Expected<ExitStatus> Status = O ? runWithOutput(*O, Log) : O.takeError();
+  bool Finished = static_cast<bool>(Status);
+  if (!Finished)
+    Log.error(llvm::toString(Status.takeError()));
+  Err.clear_error();
+  return Finished ? *Status : Incomplete;
+}
+
+} // namespace catscan

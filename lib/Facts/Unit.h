@@ -6,6 +6,8 @@
 #include "Facts/Record.h"
 #include "Facts/Suppression.h"
 
+#include "llvm/TargetParser/Triple.h"
+
 #include <string>
 
 namespace catscan {
@@ -165,6 +167,9 @@ std::string spell(const Implementation &I);
 /// `-[Dog sit]`, or `-[Dog(Tricks) sit]`.
 std::string spell(Side On, Name Class, Name Selector, Name Category = {});
 std::string spell(const Implementation &I, const Method &M);
+
+/// A target's `Unit::Platform`.
+Name platformOf(const llvm::Triple &Target);
 
 /// The symbol that defines a class.
 Name classSymbol(Name Class);

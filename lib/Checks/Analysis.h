@@ -1,0 +1,27 @@
+// From a project's facts to its findings. All three front ends go through here.
+#pragma once
+
+#include "Checks/Registry.h"
+
+namespace catscan {
+
+class Analysis {
+public:
+  /// `Steps` must outlive the analysis.
+  Analysis(const Project &Steps, const LinkOptions &Options);
+
+  /// One per process, the main program's first.
+  const std::deque<Graph> &graphs() const { return Graphs; }
+
+  /// What is wrong with the program as a whole, such as a superclass cycle.
+  std::vector<Failure> faults() const;
+
+  /// Sorted by place. A defect that several processes share is listed once.
+  std::vector<Finding> check(ArrayRef<const CheckInfo *> Checks, const CheckOptions &Options) const;
+
+private:
+  Programs Linked;
+  std::deque<Graph> Graphs;
+};
+
+} // namespace catscan

@@ -1,0 +1,48 @@
+#include "Checks/Registry.h"
+#include "Support/Text.h"
+
+namespace catscan {
+
+/// Encodings do not tell an NSString from an NSNumber, so source types are compared too.
+static bool typesDiffer(const Signature &A, const Signature &B) {
+  if (A.Encoding.empty() || B.Encoding.empty())
+    return false;
+  auto Objects = [](auto Pair) {
+    auto [One, Other] = Pair;
+    return One != Other && One.str().ends_with(" *") && Other.str().ends_with(" *");
+  };
+  return encodingsDiffer(A, B) || llvm::any_of(llvm::zip(A.Spelled, B.Spelled), Objects);
+}
+
+/// Such as `UIColor *(int)`.
+static std::string spellTypes(const Signature &Types) {
+  if (Types.Spelled.empty())
+    return Types.Encoding.string();
+  auto Parameters = llvm::map_range(llvm::drop_begin(Types.Spelled), std::mem_fn(&Name::str));
+  StringRef Result = Types.Spelled.front().str();
+  return text("{0}{1}({2})", Result, Result.ends_with("*") ? "" : " ",
+              llvm::join(Parameters, ", "));
+}
+
+std::vector<Finding> checkCategoryClash(const Context &In) {
+  std::vector<Finding> Findings;
+  for (const Contest &C : In.Contests) {
+    if (C.Of != Contest::Kind::Clash)
+      continue;
+    Finding &F = Findings.emplace_back(describeContest(In.Classes, C));
+    const Method &First = *C.Rivals.Ranked.front().Entry;
+    auto Other = llvm::find_if(C.Rivals.Ranked, [&](const Definition &D) {
+      return typesDiffer(First.Types, D.Entry->Types);
+    });
+    if (Other != C.Rivals.Ranked.end())
+      F.Message += text("; their types differ: '{0}' against '{1}'", spellTypes(First.Types),
+                        spellTypes(Other->Entry->Types));
+    else if (First.Code.Hash != 0 && llvm::all_of(C.Rivals.Ranked, [&](const Definition &D) {
+               return D.Entry->Code.Hash == First.Code.Hash;
+             }))
+      F.Message += "; their bodies are the same today";
+  }
+  return Findings;
+}
+
+} // namespace catscan

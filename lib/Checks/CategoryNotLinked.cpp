@@ -1,0 +1,53 @@
+#include "Checks/Registry.h"
+#include "Support/Files.h"
+#include "Support/Text.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace catscan {
+
+static std::string cure(const Image &Linked, const Member &Dropped) {
+  // -ObjC misses automatically linked archives, and categories on Swift stub classes.
+  if (Linked.Step->ObjC)
+    return text("add -force_load {0} to the link flags, since -ObjC does not reach it",
+                displayPath(Dropped.Archive));
+  return text("add -ObjC to the link flags of {0}", describe(Linked));
+}
+
+std::vector<Finding> checkCategoryNotLinked(const Context &In) {
+  const Graph &G = In.Classes;
+  std::vector<Finding> Findings;
+  llvm::DenseSet<std::pair<Name, Name>> Reported;
+  for (const Loaded &L : G.process().Images) {
+    if (L.In->SymbolsUnread)
+      continue;
+    llvm::DenseSet<Name> DroppedClasses;
+    for (const Member &M : L.In->Dropped)
+      for (const Implementation &Impl : M.Facts->Implementations)
+        if (!Impl.IsCategory)
+          DroppedClasses.insert(Impl.Class);
+
+    for (const Member &M : L.In->Dropped)
+      for (const Implementation &Impl : M.Facts->Implementations) {
+        // A category is not missed if its class is dropped too, or if another image has it.
+        const ClassNode *Class = G.find(Impl.Class);
+        bool ClassIsGone = DroppedClasses.contains(Impl.Class) && (!Class || Class->Bodies.empty());
+        bool HasCopy = Class && llvm::any_of(Class->Categories, [&](const Part *P) {
+                         return isSameCode(*P->Impl, Impl);
+                       });
+        if (!Impl.IsCategory || ClassIsGone || HasCopy ||
+            !Reported.insert({Impl.Class, Impl.Category}).second)
+          continue;
+        Findings.push_back(
+            {.Subject = spell(Impl),
+             .Message = text("{0} is left out of {1}, because no symbol of {2} is needed; {3}",
+                             spell(Impl), describe(*L.In), describe(M), cure(*L.In, M)),
+             .Where = Impl.Where,
+             .Parties = {{spell(Impl), Impl.Where}},
+             .ConcernsApp = true});
+      }
+  }
+  return Findings;
+}
+
+} // namespace catscan

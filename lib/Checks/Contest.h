@@ -1,0 +1,35 @@
+// A selector that a class has more than once. Each is one defect, and belongs to one check.
+#pragma once
+
+#include "Checks/Finding.h"
+#include "Runtime/Lookup.h"
+
+namespace catscan {
+
+struct Contest {
+  enum class Kind : uint8_t { Initialize, Shadow, Clash };
+
+  Kind Of = Kind::Clash;
+  Message Selector;
+  Resolution Rivals;
+  /// One rival is the class's own method, which cannot be seen.
+  bool WithUnseen = false;
+  /// The header that promises that method; null for `+initialize` and `-dealloc`.
+  const Declaration *Promised = nullptr;
+  /// A lone category overrides its class under Clang's pragma.
+  bool Deliberate = false;
+};
+
+/// By class name, then by side and selector.
+std::vector<Contest> findContests(const Graph &G);
+
+/// Whether a declaration shows that its class has the method, in code that catscan cannot see.
+bool promisesUnseenMethod(const Graph &G, const Declaration &D);
+
+/// A definition in a message: its spelling, and the dependency or binary that it comes from.
+std::string mention(const Definition &D);
+
+/// The finding for a contest. `Unseen` names the class's own method if it cannot be seen.
+Finding describeContest(const Graph &G, const Contest &C, StringRef Unseen = "");
+
+} // namespace catscan

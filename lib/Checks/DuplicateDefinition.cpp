@@ -1,0 +1,57 @@
+#include "Checks/Registry.h"
+#include "Runtime/LoadOrder.h"
+#include "Support/Text.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace catscan {
+
+static Finding describeCopies(const Graph &G, ArrayRef<const Part *> Copies) {
+  const Implementation &Impl = *Copies.front()->Impl;
+  Finding F{.Subject = spell(Impl), .Where = Impl.Where};
+  F.ConcernsApp = llvm::any_of(Copies, [&](const Part *P) { return P->In != Copies.front()->In; });
+  std::vector<std::string> Places;
+  for (const Part *P : Copies) {
+    bool ByImage = F.ConcernsApp && !P->In->File.empty();
+    Places.push_back(ByImage ? describe(*P->In) : describe(*P->From));
+    F.Parties.push_back({F.Subject, P->Impl->Where});
+    if (P->Impl->Where != F.Where)
+      F.Related.push_back({P->Impl->Where, text("the copy in {0}", Places.back())});
+    if (P->From->Doubtful)
+      F.Sure.limit(Confidence::assuming(text("{0} is linked", describe(*P->From))));
+    if (G.placeOf(*P->In).Root != G.placeOf(*Copies.front()->In).Root || P->In->MayBeSeveral)
+      F.Sure.limit(Confidence::assuming("these are parts of one program"));
+  }
+  StringRef Harm = !Impl.IsCategory ? "each copy has its own state, and which is used is undefined"
+                   : loadOf(Impl)   ? "its +load runs once for each copy"
+                                    : "the copies replace each other, and each has its own statics";
+  F.Message = text("{0} {1} is defined in {2}; {3}", Impl.IsCategory ? "category" : "class",
+                   F.Subject, prose(Places), Harm);
+  return F;
+}
+
+std::vector<Finding> checkDuplicateDefinition(const Context &In) {
+  const Graph &G = In.Classes;
+  std::vector<Finding> Findings;
+  for (const ClassNode *Class : G.classes()) {
+    // One image cannot hold a class twice, so a database that does spans several images, and
+    // nothing says that they ever meet.
+    ArrayRef<const Part *> Bodies = Class->Bodies;
+    if (Bodies.size() > 1 && !Bodies.front()->In->System &&
+        llvm::any_of(Bodies, [&](const Part *P) {
+          return P->In != Bodies.front()->In || !P->In->MayBeSeveral;
+        }))
+      Findings.push_back(describeCopies(G, Bodies));
+
+    llvm::MapVector<const Part *, llvm::SmallVector<const Part *, 1>> Copies;
+    for (const Part *P : Class->Categories)
+      if (!P->In->System)
+        Copies[&G.original(*P)].push_back(P);
+    for (const auto &[Original, Same] : Copies)
+      if (Same.size() > 1)
+        Findings.push_back(describeCopies(G, Same));
+  }
+  return Findings;
+}
+
+} // namespace catscan

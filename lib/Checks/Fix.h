@@ -1,0 +1,17 @@
+#pragma once
+
+#include "Support/Name.h"
+
+#include <cstdint>
+
+namespace catscan {
+
+/// Replaces `Length` bytes at `Offset` of a file.
+struct Fix {
+  Path File;
+  uint32_t Offset = 0;
+  uint32_t Length = 0;
+  std::string Text;
+};
+
+} // namespace catscan

@@ -1,0 +1,58 @@
+// The command line.
+#pragma once
+
+#include "Build/Inputs.h"
+#include "Checks/Context.h"
+
+#include <chrono>
+
+namespace catscan {
+
+enum class Command : uint8_t {
+  Check,
+  Explain,
+  LoadOrder,
+  InitOrder,
+  ListChecks,
+  Help,
+  Version,
+};
+
+struct Options {
+  Command Run = Command::Check;
+  /// The class or method that a question is about.
+  std::string Topic;
+
+  Inputs Given;
+  std::vector<std::string> ExtraArgs;
+  std::vector<std::string> ExtraArgsBefore;
+  Linker LinkedBy = Linker::Unknown;
+
+  /// Globs; see `matchesGlobs`.
+  std::string Checks;
+  std::string WarningsAsErrors;
+  CheckOptions Settings;
+  bool ShowDependencies = false;
+
+  std::string Format = "text";
+  /// Empty for standard output.
+  Path Output;
+  /// Empty if it depends on the terminal.
+  std::optional<bool> Colour;
+  bool ExitZero = false;
+  bool Quiet = false;
+  bool Verbose = false;
+
+  unsigned Jobs = 1;
+  std::chrono::seconds Timeout{300};
+  /// Empty if there is no cache.
+  Path CacheDir;
+  /// The running program.
+  Path Program;
+};
+
+Expected<Options> parseOptions(ArrayRef<const char *> Argv);
+
+void printHelp(llvm::raw_ostream &OS);
+
+} // namespace catscan

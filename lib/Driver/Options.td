@@ -1,0 +1,58 @@
+// catscan's options. As in clang-tidy, a long option takes one dash or two.
+include "llvm/Option/OptParser.td"
+
+class Switch<string name, string help> : Flag<["--", "-"], name>, HelpText<help>;
+
+multiclass Value<string name, string meta, string help> {
+  def NAME : Joined<["--", "-"], name # "=">, MetaVarName<meta>, HelpText<help>;
+  def NAME # _separate : Separate<["--", "-"], name>, Alias<!cast<Joined>(NAME)>;
+}
+
+def inputs : OptionGroup<"inputs">, HelpText<"INPUTS">;
+def checking : OptionGroup<"checking">, HelpText<"CHECKS">;
+def output : OptionGroup<"output">, HelpText<"OUTPUT">;
+def running : OptionGroup<"running">, HelpText<"RUNNING">;
+
+def flags : Option<["--"], "", KIND_REMAINING_ARGS>;
+
+let Group = inputs in {
+def p : Separate<["-", "--"], "p">, MetaVarName<"<folder>">,
+  HelpText<"Analyse this build folder's compile_commands.json">;
+def p_joined : Joined<["-", "--"], "p=">, Alias<p>;
+defm commands : Value<"commands", "<file>", "Read compile, archive and link commands, one per line">;
+defm extra_arg : Value<"extra-arg", "<flag>", "Add a flag to the end of every compile command">;
+defm extra_arg_before : Value<"extra-arg-before", "<flag>", "Add a flag to the start of every compile command">;
+defm linker : Value<"linker", "<name>", "The linker in use: ld64 or lld">;
+defm configuration : Value<"configuration", "<name>", "The Xcode configuration to read, such as Debug">;
+defm arch : Value<"arch", "<name>", "The architecture to read, such as arm64">;
+defm platform : Value<"platform", "<name>", "The platform to read: ios, macos, tvos, watchos or visionos">;
+defm sdk : Value<"sdk", "<folder>", "The SDK for inputs that name none">;
+defm plan : Value<"plan", "<id>", "The build plan to read from DerivedData">;
+defm target : Value<"target", "<name>", "Analyse only this target and what it links">;
+}
+
+let Group = checking in {
+defm checks : Value<"checks", "<globs>", "Turn checks on or off, as in '-*,objc-category-*'">;
+def list_checks : Switch<"list-checks", "List the checks that are on">;
+defm warnings_as_errors : Value<"warnings-as-errors", "<globs>", "Report these checks' findings as errors">;
+def show_dependencies : Switch<"show-dependencies", "Also show findings that lie wholly inside one dependency">;
+}
+
+let Group = output in {
+defm format : Value<"format", "<name>", "text or json">;
+def o : Separate<["-"], "o">, MetaVarName<"<file>">, HelpText<"Write to this file, not to standard output">;
+defm color : Value<"color", "<when>", "auto, always or never">;
+def exit_zero : Switch<"exit-zero", "Exit with 0 if the findings are only warnings">;
+def quiet : Switch<"quiet", "Print no progress and no summary">;
+def verbose : Switch<"verbose", "Say how each file was read">;
+}
+
+let Group = running in {
+def j : JoinedOrSeparate<["-"], "j">, MetaVarName<"<n>">, HelpText<"Parse this many files at once; by default, one per core">;
+defm timeout : Value<"timeout", "<seconds>", "Give up on a file after this long; by default, 300">;
+defm cache_dir : Value<"cache-dir", "<folder>", "Keep the cache here">;
+def no_cache : Switch<"no-cache", "Neither read nor write the cache">;
+def help : Switch<"help", "Print this text">;
+def h : Flag<["-"], "h">, Alias<help>;
+def version : Switch<"version", "Print the versions of catscan and of its LLVM">;
+}

@@ -1,0 +1,57 @@
+#include "Checks/Analysis.h"
+#include "Driver/Commands.h"
+#include "Driver/Load.h"
+#include "Report/Explain.h"
+#include "Report/Orders.h"
+#include "Support/Text.h"
+
+namespace catscan {
+
+/// The main program, unless only another one has the class.
+static const Graph &chooseProgram(const Analysis &Programs, Name Class, Report &R) {
+  const std::deque<Graph> &All = Programs.graphs();
+  auto Has = llvm::find_if(All, [&](const Graph &G) { return G.find(Class); });
+  const Graph &Chosen = Has == All.end() ? All.front() : *Has;
+  if (All.size() > 1 && !Chosen.process().Label.empty())
+    R.Notes.push_back(text("the answer is for {0}, one of {1}; --target chooses another",
+                           Chosen.process().Label, counted(All.size(), "program")));
+  return Chosen;
+}
+
+static Error answer(const Options &O, const Topic &About, const Graph &G, llvm::raw_ostream &Out) {
+  bool Json = O.Format == "json";
+  if (O.Run == Command::LoadOrder) {
+    printLoadOrder(G, Json, Out);
+    return Error::success();
+  }
+  Expected<const ClassNode *> Class = findClass(G, About.Class);
+  if (!Class)
+    return Class.takeError();
+  if (O.Run == Command::InitOrder)
+    printInitOrder(G, **Class, Json, Out);
+  else if (About.Sent)
+    return explainMethod(G, **Class, *About.Sent, Json, Out);
+  else
+    explainClass(G, **Class, Json, Out);
+  return Error::success();
+}
+
+ExitStatus runQuestion(const Options &O, Console &Log, llvm::raw_ostream &Out) {
+  Expected<Topic> About = parseTopic(O.Topic);
+  if (!About) {
+    Log.error(llvm::toString(About.takeError()));
+    return Incomplete;
+  }
+  Project Steps = loadProject(O, Log);
+  Report R = reportOn(Steps, O);
+  Analysis Programs(Steps, {.LinkedBy = O.LinkedBy});
+  llvm::append_range(R.Failed, Programs.faults());
+  if (R.Analysed > 0)
+    if (Error Failed = answer(O, *About, chooseProgram(Programs, About->Class, R), Out))
+      R.Failed.push_back({{}, llvm::toString(std::move(Failed))});
+  Out.flush();
+  Log.report(R);
+  return R.Failed.empty() ? Clean : Incomplete;
+}
+
+} // namespace catscan

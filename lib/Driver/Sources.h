@@ -1,0 +1,11 @@
+// Gets the facts of source files, from the cache or by parsing them.
+#pragma once
+
+#include "Driver/Console.h"
+
+namespace catscan {
+
+/// Fills `CompileStep::Facts` of each step. Returns the failures, in the steps' order.
+std::vector<Failure> readSources(ArrayRef<CompileStep *> Steps, const Options &O, Console &Log);
+
+} // namespace catscan

@@ -1,0 +1,216 @@
+#include "Driver/Workers.h"
+
+#include "Support/Text.h"
+
+#include "llvm/Support/Errno.h"
+
+#include <csignal>
+#include <cstring>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+namespace catscan {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr int StopSignals[] = {SIGINT, SIGTERM, SIGHUP};
+volatile std::sig_atomic_t Interrupted = 0;
+
+/// While it lives, a request to stop only sets `Interrupted`, and a dead worker's socket is an
+/// error rather than a signal.
+class SignalGuard {
+public:
+  SignalGuard() {
+    Interrupted = 0;
+    struct sigaction Note = {};
+    Note.sa_handler = [](int Signal) { Interrupted = Signal; };
+    for (auto [Signal, Old] : llvm::zip(StopSignals, Saved))
+      if (sigaction(Signal, nullptr, &Old) == 0 && Old.sa_handler != SIG_IGN)
+        sigaction(Signal, &Note, nullptr);
+    OldPipe = std::signal(SIGPIPE, SIG_IGN);
+  }
+  SignalGuard(const SignalGuard &) = delete;
+  ~SignalGuard() {
+    for (auto [Signal, Old] : llvm::zip(StopSignals, Saved))
+      sigaction(Signal, &Old, nullptr);
+    std::signal(SIGPIPE, OldPipe);
+  }
+
+private:
+  struct sigaction Saved[std::size(StopSignals)] = {};
+  void (*OldPipe)(int) = nullptr;
+};
+
+bool sendAll(int Socket, StringRef Bytes) {
+  while (!Bytes.empty()) {
+    ssize_t Sent = llvm::sys::RetryAfterSignal(-1, ::write, Socket, Bytes.data(), Bytes.size());
+    if (Sent <= 0)
+      return false;
+    Bytes = Bytes.drop_front(Sent);
+  }
+  return true;
+}
+
+StringRef bytesOf(const size_t &Number) {
+  return {reinterpret_cast<const char *>(&Number), sizeof Number};
+}
+
+/// A worker's life. It reads a job's number, and replies with a length and that many bytes.
+[[noreturn]] void serve(int Socket, llvm::function_ref<std::string(size_t)> Work) {
+#ifdef __linux__
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
+  for (int Signal : StopSignals)
+    std::signal(Signal, SIG_IGN);
+  // A crash leaves no core file in the user's tree, and Clang neither prints nor waits for input.
+  rlimit NoCore = {};
+  setrlimit(RLIMIT_CORE, &NoCore);
+  int Null = open("/dev/null", O_RDWR);
+  for (int Stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    dup2(Null, Stream);
+  for (size_t Job = 0; recv(Socket, &Job, sizeof Job, MSG_WAITALL) == sizeof Job;) {
+    std::string Reply = Work(Job);
+    if (!sendAll(Socket, Reply.insert(0, bytesOf(Reply.size()))))
+      break;
+  }
+  _exit(0);
+}
+
+struct Worker {
+  pid_t Pid = -1;
+  int Socket = -1;
+  std::optional<size_t> Job;
+  Clock::time_point Deadline;
+  std::string Received;
+
+  /// Ends the process, and returns its wait status.
+  int stop() {
+    int Status = 0;
+    if (Pid > 0) {
+      kill(Pid, SIGKILL);
+      llvm::sys::RetryAfterSignal(-1, ::waitpid, Pid, &Status, 0);
+      close(Socket);
+    }
+    *this = {};
+    return Status;
+  }
+};
+
+class Pool {
+public:
+  Pool(size_t Count, WorkerLimits Limits, llvm::function_ref<std::string(size_t)> Work,
+       llvm::function_ref<void(size_t, Expected<std::string>)> Done)
+      : Count(Count), Limits(Limits), Work(Work), Done(Done),
+        Workers(std::min<size_t>(Count, Limits.Processes)) {}
+
+  void run() {
+    for (Worker &W : Workers)
+      assign(W);
+    std::vector<pollfd> Polls(Workers.size());
+    while (Interrupted == 0 && llvm::any_of(Workers, [](const Worker &W) { return W.Job; })) {
+      for (auto [W, Poll] : llvm::zip(Workers, Polls))
+        Poll = {W.Job ? W.Socket : -1, POLLIN, 0};
+      poll(Polls.data(), Polls.size(), /*timeout=*/200);
+      for (auto [W, Poll] : llvm::zip(Workers, Polls)) {
+        if (Poll.revents != 0)
+          receive(W);
+        else if (W.Job && Clock::now() > W.Deadline)
+          fail(W, /*TimedOut=*/true);
+      }
+    }
+    for (Worker &W : Workers)
+      W.stop();
+  }
+
+private:
+  bool spawn(Worker &W) {
+    int Ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM, 0, Ends) != 0)
+      return false;
+    W.Socket = Ends[0];
+    W.Pid = fork();
+    if (W.Pid == 0) {
+      for (const Worker &Other : Workers)
+        close(Other.Socket);
+      serve(Ends[1], Work);
+    }
+    close(Ends[1]);
+    if (W.Pid < 0)
+      close(std::exchange(W.Socket, -1));
+    return W.Pid > 0;
+  }
+
+  void assign(Worker &W) {
+    W.Job.reset();
+    while (Next < Count) {
+      size_t Job = Next++;
+      if (W.Pid < 0 && !spawn(W)) {
+        Done(Job, makeError("cannot start a worker process: {0}", llvm::sys::StrError()));
+        continue;
+      }
+      W.Job = Job;
+      W.Deadline = Clock::now() + Limits.Timeout;
+      // If the worker has died, the next poll says so.
+      sendAll(W.Socket, bytesOf(Job));
+      return;
+    }
+  }
+
+  void receive(Worker &W) {
+    char Buffer[1 << 16];
+    ssize_t Got = llvm::sys::RetryAfterSignal(-1, ::read, W.Socket, +Buffer, sizeof Buffer);
+    if (Got <= 0)
+      return fail(W, /*TimedOut=*/false);
+    W.Received.append(Buffer, Got);
+    size_t Length = 0;
+    if (W.Received.size() < sizeof Length)
+      return;
+    std::memcpy(&Length, W.Received.data(), sizeof Length);
+    if (W.Received.size() - sizeof Length < Length)
+      return;
+    size_t Job = *W.Job;
+    std::string Reply = std::exchange(W.Received, {}).substr(sizeof Length);
+    // The worker gets its next job first, so that it does not wait for Done.
+    assign(W);
+    Done(Job, std::move(Reply));
+  }
+
+  void fail(Worker &W, bool TimedOut) {
+    size_t Job = *W.Job;
+    int Status = W.stop();
+    assign(W);
+    if (TimedOut)
+      Done(Job, makeError("Clang did not finish in {0}; --timeout sets the limit",
+                          counted(Limits.Timeout.count(), "second")));
+    else if (WIFSIGNALED(Status))
+      Done(Job, makeError("Clang crashed ({0})", strsignal(WTERMSIG(Status))));
+    else
+      Done(Job, makeError("Clang stopped with status {0}", WEXITSTATUS(Status)));
+  }
+
+  const size_t Count;
+  const WorkerLimits Limits;
+  llvm::function_ref<std::string(size_t)> Work;
+  llvm::function_ref<void(size_t, Expected<std::string>)> Done;
+  std::vector<Worker> Workers;
+  size_t Next = 0;
+};
+
+} // namespace
+
+int runInWorkers(size_t Count, WorkerLimits Limits, llvm::function_ref<std::string(size_t)> Work,
+                 llvm::function_ref<void(size_t, Expected<std::string>)> Done) {
+  SignalGuard Guard;
+  Pool(Count, Limits, Work, Done).run();
+  return Interrupted;
+}
+
+} // namespace catscan

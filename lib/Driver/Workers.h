@@ -1,0 +1,25 @@
+// Runs jobs in worker processes, so that a crash or a hang fails one job only.
+#pragma once
+
+#include "Support/Name.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+#include <chrono>
+
+namespace catscan {
+
+struct WorkerLimits {
+  unsigned Processes = 1;
+  std::chrono::seconds Timeout{300};
+};
+
+/// Calls `Work` for each job from 0 to `Count`, in forked copies of this process that each take
+/// many jobs, and hands its bytes to `Done` here, in no fixed order. A job whose worker died or ran
+/// out of time gets an error. No worker outlives the call.
+///
+/// Returns the signal that interrupted the run, or 0. The caller cleans up and raises it again.
+int runInWorkers(size_t Count, WorkerLimits Limits, llvm::function_ref<std::string(size_t)> Work,
+                 llvm::function_ref<void(size_t, Expected<std::string>)> Done);
+
+} // namespace catscan

@@ -1,0 +1,32 @@
+// Turns a recorded compile command into one that catscan's Clang can run safely.
+#pragma once
+
+#include "Build/Project.h"
+
+#include <memory>
+
+namespace clang {
+class CompilerInvocation;
+class DiagnosticsEngine;
+} // namespace clang
+
+namespace catscan {
+
+struct ParseOptions {
+  /// The folder that holds Clang's built-in headers, in `include/`.
+  Path ResourceDir;
+  /// Where Clang may write the modules that it builds.
+  Path ModuleCache;
+};
+
+/// The flags of a step that bear on parsing, without its source, its outputs or the compiler's
+/// name. Flags that Clang does not know, and those that load, start or write anything, are gone.
+std::vector<std::string> parseFlags(const CompileStep &Step);
+
+/// Runs Clang's driver on `Flags` for the step's source. Null after an error in `Diagnostics`.
+std::unique_ptr<clang::CompilerInvocation> makeInvocation(const CompileStep &Step,
+                                                          ArrayRef<std::string> Flags,
+                                                          const ParseOptions &Options,
+                                                          clang::DiagnosticsEngine &Diagnostics);
+
+} // namespace catscan

@@ -1,0 +1,117 @@
+#include "Extract/Parser.h"
+
+#include "Build/Checkout/Headers.h"
+#include "Extract/Collector.h"
+#include "Extract/RecordingFileSystem.h"
+#include "Support/Files.h"
+#include "Support/Text.h"
+
+#include "clang/AST/ASTConsumer.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+
+namespace catscan {
+namespace {
+
+/// Keeps the first error, with its place.
+class FirstError : public clang::DiagnosticConsumer {
+public:
+  explicit FirstError(Path Directory) : Directory(Directory) {}
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
+                        const clang::Diagnostic &Info) override {
+    if (Level < clang::DiagnosticsEngine::Error || NumErrors++ > 0)
+      return;
+    llvm::SmallString<128> Words;
+    Info.FormatDiagnostic(Words);
+    Message = Words.str();
+    if (!Info.hasSourceManager() || Info.getLocation().isInvalid())
+      return;
+    clang::PresumedLoc Where = Info.getSourceManager().getPresumedLoc(Info.getLocation(), false);
+    if (Where.isValid() && Where.getFilename()[0] != '<')
+      Message = text("{0}:{1}:{2}: {3}", displayPath(absolutePath(Where.getFilename(), Directory)),
+                     Where.getLine(), Where.getColumn(), Message);
+  }
+
+  Error take() const { return llvm::createStringError(Message); }
+
+private:
+  Path Directory;
+  std::string Message = "Clang could not run the command";
+};
+
+class CollectAction : public clang::ASTFrontendAction {
+public:
+  explicit CollectAction(Unit &Facts) : Facts(Facts) {}
+
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &Clang,
+                                                        StringRef /*File*/) override {
+    Gather.emplace(Clang.getPreprocessor());
+    return std::make_unique<clang::ASTConsumer>();
+  }
+
+  void EndSourceFileAction() override {
+    clang::CompilerInstance &Clang = getCompilerInstance();
+    if (Clang.hasASTContext() && !Clang.getDiagnostics().hasErrorOccurred())
+      Facts = Gather->collect(Clang.getASTContext());
+    Gather.reset();
+  }
+
+private:
+  Unit &Facts;
+  std::optional<Collector> Gather;
+};
+
+Expected<Extraction> parseWith(const CompileStep &Step, ArrayRef<std::string> Flags,
+                               const ParseOptions &Options) {
+  auto Files =
+      llvm::makeIntrusiveRefCnt<RecordingFileSystem>(llvm::vfs::createPhysicalFileSystem());
+  if (std::error_code Code = Files->setCurrentWorkingDirectory(Step.Directory.str()))
+    return makeError("cannot enter {0}: {1}", displayPath(Step.Directory), Code.message());
+  if (auto Status = Files->status(Step.Source.str()); !Status || !Status->isRegularFile())
+    return makeError("{0}", Status ? "it is not a regular file" : Status.getError().message());
+
+  // The driver's complaints, such as a value that only GCC knows, matter only if it gives up.
+  FirstError DriverErrors(Step.Directory);
+  clang::DiagnosticOptions DriverOptions;
+  auto DriverDiagnostics =
+      clang::CompilerInstance::createDiagnostics(*Files, DriverOptions, &DriverErrors, false);
+  std::shared_ptr<clang::CompilerInvocation> Invocation =
+      makeInvocation(Step, Flags, Options, *DriverDiagnostics);
+  if (!Invocation)
+    return DriverErrors.take();
+  bool Bitcode = Invocation->getCodeGenOpts().PrepareForLTO;
+  bool AutoLink = Invocation->getCodeGenOpts().Autolink;
+
+  FirstError Errors(Step.Directory);
+  Extraction Result;
+  clang::CompilerInstance Clang(std::move(Invocation));
+  Clang.createVirtualFileSystem(withHeaders(Step.Headers, Files), &Errors);
+  Clang.createDiagnostics(&Errors, /*ShouldOwnClient=*/false);
+  CollectAction Action(Result.Facts);
+  if (!Clang.ExecuteAction(Action) || Errors.getNumErrors() > 0)
+    return Errors.take();
+  Result.Facts.Bitcode = Bitcode;
+  if (!AutoLink)
+    Result.Facts.AutoLinks.clear();
+  Result.Files = Files->reads(Options.ModuleCache);
+  return Result;
+}
+
+} // namespace
+
+Expected<Extraction> parse(const CompileStep &Step, const ParseOptions &Options) {
+  std::vector<std::string> Flags = parseFlags(Step);
+  Expected<Extraction> Result = parseWith(Step, Flags, Options);
+  if (Result || !llvm::is_contained(Flags, "-fmodules"))
+    return Result;
+  // The modules of an SDK newer than this Clang may not build, while its headers still parse.
+  Flags.emplace_back("-fno-modules");
+  Expected<Extraction> Textual = parseWith(Step, Flags, Options);
+  if (Textual)
+    std::swap(Result, Textual);
+  llvm::consumeError(Textual.takeError());
+  return Result;
+}
+
+} // namespace catscan

@@ -1,0 +1,44 @@
+#include "Extract/RecordingFileSystem.h"
+
+#include "Support/Files.h"
+
+#include "llvm/Support/Path.h"
+
+namespace catscan {
+
+void RecordingFileSystem::note(const llvm::Twine &File, bool Found) {
+  llvm::SmallString<256> Full;
+  File.toVector(Full);
+  std::ignore = makeAbsolute(Full);
+  // ".." stays: after a symbolic link, it does not undo the component before it.
+  llvm::sys::path::remove_dots(Full);
+  (Found ? Present : Absent).insert(Full.str());
+}
+
+llvm::ErrorOr<llvm::vfs::Status> RecordingFileSystem::status(const llvm::Twine &File) {
+  auto Status = ProxyFileSystem::status(File);
+  if (!Status || !Status->isDirectory())
+    note(File, static_cast<bool>(Status));
+  return Status;
+}
+
+llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+RecordingFileSystem::openFileForRead(const llvm::Twine &File) {
+  auto Opened = ProxyFileSystem::openFileForRead(File);
+  note(File, static_cast<bool>(Opened));
+  return Opened;
+}
+
+Reads RecordingFileSystem::reads(Path Ignored) const {
+  auto List = [&](const llvm::DenseSet<Name> &Files) {
+    std::vector<Path> Result;
+    for (Name File : Files)
+      if (Ignored.empty() || !isUnder(File.str(), Ignored.str()))
+        static_cast<Name &>(Result.emplace_back()) = File;
+    llvm::sort(Result);
+    return Result;
+  };
+  return {List(Present), List(Absent)};
+}
+
+} // namespace catscan

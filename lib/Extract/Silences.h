@@ -1,0 +1,35 @@
+// The ways in which source code asks catscan to keep quiet.
+#pragma once
+
+#include "Extract/Scope.h"
+
+#include <memory>
+
+namespace clang {
+class Preprocessor;
+} // namespace clang
+
+namespace catscan {
+
+class Silences {
+public:
+  /// Starts to watch the preprocessor, which must not have begun.
+  explicit Silences(clang::Preprocessor &PP);
+
+  /// Whether a pragma turns -Wobjc-protocol-method-implementation off at a place. Command-line
+  /// flags do not count: they say nothing about one method.
+  bool allowsOverride(clang::SourceLocation Where) const;
+
+private:
+  class Watcher;
+  struct Change {
+    clang::SourceLocation Where;
+    bool Ignored = false;
+  };
+
+  const clang::SourceManager &Sources;
+  /// Shared with the watcher, which the preprocessor owns.
+  std::shared_ptr<std::vector<Change>> Changes = std::make_shared<std::vector<Change>>();
+};
+
+} // namespace catscan

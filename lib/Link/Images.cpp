@@ -1,0 +1,70 @@
+#include "Link/Images.h"
+
+#include "Link/Layout.h"
+#include "Link/Members.h"
+
+namespace catscan {
+
+static Name assumptionOf(const Image &Made) {
+  if (llvm::any_of(Made.Members, [](const Member &M) { return M.Facts && M.Facts->GnuRuntime; }))
+    return Made.Step ? "the GNU runtime orders these as Apple's does"
+                     : "files link in the listed order, and the GNU runtime orders them as Apple's "
+                       "does";
+  if (!Made.Step)
+    return Made.Product ? "" : "files link in the listed order";
+  if (Made.Step->Inferred)
+    return "the build links in the order of the project's phases and settings";
+  return Made.LinkedBy == Linker::Unknown ? "Apple's linker keeps link order, as ld64 does" : "";
+}
+
+void ImageMaker::finish(Image &Made) const {
+  Made.LinkedBy = LinkedBy == Linker::Unknown && Made.Step ? Made.Step->LinkedBy : LinkedBy;
+  Made.Assumption = assumptionOf(Made);
+  for (const Member &M : Made.Members)
+    if (M.Facts)
+      for (const Implementation &Impl : M.Facts->Implementations)
+        Made.Parts.push_back({&Impl, &M, &Made});
+  Made.Layouts = layOut(Made);
+}
+
+const Image &ImageMaker::of(const Artefact &File) {
+  if (const Image *Found = Known.lookup(&File))
+    return *Found;
+  Image &Made = Images.emplace_back(Image{.File = File.file(), .Kind = File.kind()});
+  Known[&File] = &Made;
+
+  std::vector<std::pair<const Artefact *, bool>> Libraries;
+  if (Made.Kind == BinaryKind::Object || Made.Kind == BinaryKind::Archive) {
+    Made.Members = allMembers(File, Files);
+  } else if (File.Link) {
+    Selection Chosen = selectMembers(*File.Link, Files, LinkedBy);
+    Made.Step = File.Link;
+    Made.Product = File.Read;
+    Made.Members = std::move(Chosen.Members);
+    Made.Dropped = std::move(Chosen.Dropped);
+    Made.SymbolsUnread = Chosen.SymbolsUnread;
+    Libraries = std::move(Chosen.Libraries);
+  } else {
+    Made.Product = File.Read;
+    Made.System = File.Read->System;
+    for (const Unit &U : File.Read->Units)
+      Made.Members.push_back({.Facts = &U, .File = U.File, .Target = Made.File});
+    // Which of the system's libraries load which does not matter: all lose to the program.
+    for (const LibraryUse &Use : File.Read->Libraries)
+      if (const Artefact *Library = Made.System ? nullptr : Files.findLibrary(Use.InstallName))
+        Libraries.emplace_back(Library, Use.Upward);
+  }
+  finish(Made);
+  for (auto [Library, Upward] : Libraries)
+    Made.Libraries.push_back({&of(*Library), Upward});
+  return Made;
+}
+
+const Image &ImageMaker::standIn(std::vector<Member> Members, bool MayBeSeveral) {
+  Image &Made =
+      Images.emplace_back(Image{.MayBeSeveral = MayBeSeveral, .Members = std::move(Members)});
+  finish(Made);
+  return Made;
+}
+
+} // namespace catscan

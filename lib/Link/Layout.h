@@ -1,0 +1,11 @@
+// How linkers order and merge the classes and categories of one image.
+#pragma once
+
+#include "Link/Program.h"
+
+namespace catscan {
+
+/// The layouts that an image with these parts and this linker may have; see `Image::Layouts`.
+std::vector<Layout> layOut(const Image &Linked);
+
+} // namespace catscan

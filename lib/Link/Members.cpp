@@ -1,0 +1,309 @@
+#include "Link/Members.h"
+
+#include "Support/Text.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/ScopeExit.h"
+
+namespace catscan {
+namespace {
+
+constexpr StringRef ClassPrefix = "_OBJC_CLASS_$_";
+
+/// What a linker takes or leaves as a whole: one unit, or the units that `ld -r` joined.
+struct Object {
+  std::vector<Member> Members;
+  bool Taken = false;
+
+  template <typename Fn> void forEach(std::vector<Name> Unit::*Symbols, Fn Visit) const {
+    for (const Member &M : Members)
+      if (M.Facts)
+        llvm::for_each(M.Facts->*Symbols, Visit);
+  }
+
+  /// Whether `-ObjC` loads it. Neither linker looks at `__objc_catlist2`.
+  bool hasObjC() const {
+    return llvm::any_of(Members, [](const Member &M) {
+      if (!M.Facts)
+        return isObjC(M.Lang) || M.Lang == Language::Swift;
+      return M.Facts->Swift || llvm::any_of(M.Facts->Implementations,
+                                            [](const Implementation &I) { return !I.OnSwiftStub; });
+    });
+  }
+};
+
+/// Follows archives and `ld -r` steps down to their objects. A step that feeds itself gives
+/// nothing.
+class Unpacker {
+public:
+  Unpacker(const Catalog &Files, Linker LinkedBy) : Files(Files), LinkedBy(LinkedBy) {}
+
+  std::vector<Object> objects(const Artefact &File, Name Target);
+  Selection select(const LinkStep &Step);
+
+  /// The symbols that a dynamic library may define.
+  std::vector<Name> exports(const Artefact &Library);
+
+  const Catalog &Files;
+  const Linker LinkedBy;
+
+private:
+  llvm::DenseSet<const Artefact *> Open;
+};
+
+Name targetOf(const LinkStep &Step) { return Step.Target.empty() ? Step.Output : Step.Target; }
+
+/// One run of a linker. Members are fetched in lld's order, and ld64's is derived from that.
+class Resolver {
+public:
+  Resolver(const LinkStep &Step, Unpacker &Unpack)
+      : Step(Step), Unpack(Unpack),
+        Lld((Unpack.LinkedBy == Linker::Unknown ? Step.LinkedBy : Unpack.LinkedBy) == Linker::Lld) {
+  }
+
+  Selection run() {
+    for (const LinkInput &Input : Step.Inputs)
+      add(Input, /*Automatic=*/false);
+    // ld64 reads every object before it searches any library.
+    if (!Lld)
+      for (Source &S : Sources)
+        for (Object &O : S.Objects)
+          if (reasonToLoad(S, O))
+            O.forEach(&Unit::Defines, [&](Name Symbol) { Defined.insert(Symbol); });
+    if (Step.Kind == BinaryKind::Executable)
+      Undefined.insert("_main");
+    Undefined.insert_range(Step.Roots);
+    // Loading a unit may add the libraries that it asks for, which come after all others.
+    for (size_t I = 0; I < Sources.size(); ++I) // NOLINT(modernize-loop-convert)
+      read(Sources[I]);
+    return finish();
+  }
+
+private:
+  /// An input of the link.
+  struct Source {
+    const Artefact *File = nullptr;
+    LinkInput Input;
+    bool Automatic = false;
+    std::vector<Object> Objects;
+    bool Used = false;
+  };
+
+  /// What would define a symbol if it were needed. A dynamic library has no object.
+  struct Offer {
+    Source *From = nullptr;
+    Object *In = nullptr;
+  };
+
+  void add(const LinkInput &Input, bool Automatic) {
+    const Artefact *File = Unpack.Files.resolve(Input, Step);
+    if (!File)
+      return;
+    auto [Entry, New] = Seen.try_emplace(File);
+    if (New)
+      Entry->second = &Sources.emplace_back(
+          Source{File, Input, Automatic, Unpack.objects(*File, targetOf(Step))});
+    Entry->second->Input.ForceLoad |= Input.ForceLoad;
+  }
+
+  /// Why an object links whether or not it is needed; null if it does not.
+  const char *reasonToLoad(const Source &S, const Object &O) const {
+    if (S.File->kind() != BinaryKind::Archive)
+      return "";
+    if (S.Input.ForceLoad)
+      return "-force_load loads it";
+    if (S.Automatic)
+      return nullptr;
+    if (Step.AllLoad)
+      return "-all_load loads it";
+    return Step.ObjC && O.hasObjC() ? "-ObjC loads it" : nullptr;
+  }
+
+  void read(Source &S) {
+    if (S.File->kind() == BinaryKind::Dylib) {
+      for (Name Symbol : Unpack.exports(*S.File))
+        offer(Symbol, {&S, nullptr});
+      return;
+    }
+    bool Sorted =
+        S.File->Link ? S.File->Link->SortedSymbols : S.File->Read && S.File->Read->SortedSymbols;
+    std::vector<std::pair<Name, Object *>> Table;
+    for (Object &O : S.Objects)
+      O.forEach(&Unit::Defines, [&](Name Symbol) { Table.emplace_back(Symbol, &O); });
+    if (Sorted && Lld)
+      llvm::stable_sort(Table, llvm::less_first());
+    // Under -ObjC, lld first takes the members that define classes, in symbol-table order.
+    if (Lld && Step.ObjC && !Step.AllLoad && !S.Input.ForceLoad)
+      for (auto [Symbol, O] : Table)
+        if (const char *Reason =
+                Symbol.str().starts_with(ClassPrefix) ? reasonToLoad(S, *O) : nullptr)
+          take(*O, Reason);
+    for (Object &O : S.Objects)
+      if (const char *Reason = reasonToLoad(S, O))
+        take(O, Reason);
+    for (auto [Symbol, O] : Table)
+      offer(Symbol, {&S, O});
+  }
+
+  void offer(Name Symbol, Offer By) {
+    if (Offers.try_emplace(Symbol, By).second && Undefined.contains(Symbol))
+      need(Symbol);
+  }
+
+  void need(Name Symbol) {
+    if (Defined.contains(Symbol))
+      return;
+    Offer By = Offers.lookup(Symbol);
+    if (!By.From)
+      Undefined.insert(Symbol);
+    else if (By.In)
+      take(*By.In, text("{0} is needed", Symbol));
+    else
+      By.From->Used = true;
+  }
+
+  /// The members that an object fetches come before it.
+  void take(Object &O, Name Reason) {
+    if (std::exchange(O.Taken, true))
+      return;
+    O.forEach(&Unit::Defines, [&](Name Symbol) { Defined.insert(Symbol); });
+    O.forEach(&Unit::References, [&](Name Symbol) { need(Symbol); });
+    O.forEach(&Unit::AutoLinks, [&](Name Option) {
+      if (Step.Kind != BinaryKind::Object && AutoLinked.insert(Option).second)
+        add(autoLinkInput(Option), /*Automatic=*/true);
+    });
+    for (Member &M : O.Members)
+      if (!Reason.empty())
+        M.Reason = Reason;
+    Fetched.push_back(&O);
+  }
+
+  Selection finish() {
+    Selection Result;
+    for (Source &S : Sources)
+      for (Object &O : S.Objects)
+        // An unread member may define what is needed, so it counts even if it is not taken.
+        Result.SymbolsUnread |= llvm::any_of(O.Members, [&](const Member &M) {
+          return M.Facts ? O.Taken && M.Facts->Partial : true;
+        });
+    Result.SymbolsUnread |= Step.Inferred && !Step.ObjC && !Step.AllLoad;
+
+    std::vector<Object *> Order = Lld ? Fetched : std::vector<Object *>();
+    for (Source &S : Sources) {
+      for (Object &O : S.Objects) {
+        bool Doubtful =
+            !O.Taken && Result.SymbolsUnread && llvm::any_of(O.Members, [](const Member &M) {
+              return !M.Facts || !M.Facts->Defines.empty();
+            });
+        for (Member &M : O.Members) {
+          M.Doubtful |= Doubtful;
+          M.Unordered |= (Doubtful && Lld) || (Step.Unordered && M.Archive.empty());
+        }
+        if (!O.Taken && !Doubtful)
+          llvm::append_range(Result.Dropped, O.Members);
+        else if (!Lld || Doubtful)
+          Order.push_back(&O);
+      }
+      // An automatic library, like any under -dead_strip_dylibs, is linked only if it is used.
+      bool Optional = S.Automatic || Step.DeadStripDylibs;
+      if (S.File->kind() == BinaryKind::Dylib && (S.Used || !Optional || Result.SymbolsUnread))
+        Result.Libraries.emplace_back(S.File, S.Input.Upward);
+    }
+    for (Object *O : Order)
+      llvm::append_range(Result.Members, O->Members);
+    // The code that link-time optimisation generates follows all native objects.
+    std::stable_partition(Result.Members.begin(), Result.Members.end(),
+                          [](const Member &M) { return !M.Facts || !M.Facts->Bitcode; });
+    return Result;
+  }
+
+  const LinkStep &Step;
+  Unpacker &Unpack;
+  const bool Lld;
+  std::deque<Source> Sources;
+  llvm::DenseMap<const Artefact *, Source *> Seen;
+  llvm::DenseSet<Name> AutoLinked;
+  llvm::DenseSet<Name> Defined;
+  llvm::DenseSet<Name> Undefined;
+  llvm::DenseMap<Name, Offer> Offers;
+  std::vector<Object *> Fetched;
+};
+
+Selection Unpacker::select(const LinkStep &Step) { return Resolver(Step, *this).run(); }
+
+std::vector<Object> Unpacker::objects(const Artefact &File, Name Target) {
+  std::vector<Object> Result;
+  BinaryKind Kind = File.kind();
+  if ((Kind != BinaryKind::Object && Kind != BinaryKind::Archive) || !Open.insert(&File).second)
+    return Result;
+  llvm::scope_exit Close([&] { Open.erase(&File); });
+  if (File.Compile) {
+    Member M = memberOf(*File.Compile);
+    M.Target = M.Target.empty() ? Target : M.Target;
+    Result.push_back({{M}});
+  } else if (!File.Link) {
+    for (const Unit &U : File.Read->Units)
+      Result.push_back({{{.Facts = &U, .File = U.File, .Target = File.Read->File}}});
+  } else if (Kind == BinaryKind::Object) {
+    Result.push_back({select(*File.Link).Members});
+  } else {
+    for (const LinkInput &Input : File.Link->Inputs)
+      if (const Artefact *Inner = Files.resolve(Input, *File.Link))
+        llvm::append_range(Result, objects(*Inner, targetOf(*File.Link)));
+  }
+  if (Kind == BinaryKind::Archive)
+    for (Object &O : Result)
+      for (Member &M : O.Members) {
+        M.Archive = File.file();
+        M.Unordered |= File.Link && File.Link->Unordered;
+      }
+  return Result;
+}
+
+std::vector<Name> Unpacker::exports(const Artefact &Library) {
+  std::vector<Name> Symbols;
+  if (!Library.Link) {
+    for (const Unit &U : Library.Read->Units)
+      llvm::append_range(Symbols, U.Defines);
+    return Symbols;
+  }
+  // Its own libraries are left out, so that each library is unpacked once per link.
+  for (const LinkInput &Input : Library.Link->Inputs)
+    if (const Artefact *Inner = Files.resolve(Input, *Library.Link))
+      for (const Object &O : objects(*Inner, {}))
+        if (Inner->kind() == BinaryKind::Object || Input.ForceLoad || Library.Link->AllLoad ||
+            (Library.Link->ObjC && O.hasObjC()))
+          O.forEach(&Unit::Defines, [&](Name Symbol) { Symbols.push_back(Symbol); });
+  return Symbols;
+}
+
+} // namespace
+
+Selection selectMembers(const LinkStep &Step, const Catalog &Files, Linker LinkedBy) {
+  return Unpacker(Files, LinkedBy).select(Step);
+}
+
+std::vector<Member> allMembers(const Artefact &File, const Catalog &Files) {
+  std::vector<Member> Members;
+  for (Object &O : Unpacker(Files, Linker::Unknown).objects(File, File.file()))
+    llvm::append_range(Members, O.Members);
+  return Members;
+}
+
+Member memberOf(const CompileStep &Step) {
+  return {.Facts = Step.Facts ? &*Step.Facts : nullptr,
+          .File = Step.Source,
+          .Lang = Step.Lang,
+          .Target = Step.Target};
+}
+
+bool linksOnDemand(const LinkStep &Step, const Catalog &Files) {
+  if (Step.Kind == BinaryKind::Archive || Step.ObjC || Step.AllLoad)
+    return Step.DeadStripDylibs;
+  return Step.DeadStripDylibs || llvm::any_of(Step.Inputs, [&](const LinkInput &Input) {
+           const Artefact *File = Files.resolve(Input, Step);
+           return File && File->kind() == BinaryKind::Archive && !Input.ForceLoad;
+         });
+}
+
+} // namespace catscan

@@ -1,0 +1,30 @@
+// Which units a link step takes, and in what order.
+#pragma once
+
+#include "Link/Catalog.h"
+#include "Link/Program.h"
+
+namespace catscan {
+
+struct Selection {
+  /// In link order.
+  std::vector<Member> Members;
+  std::vector<Member> Dropped;
+  bool SymbolsUnread = false;
+  /// The dynamic libraries, in load-command order, each with whether the link is upward.
+  std::vector<std::pair<const Artefact *, bool>> Libraries;
+};
+
+/// Resolves symbols as the linker would. `LinkedBy` overrules the step's own linker, if known.
+Selection selectMembers(const LinkStep &Step, const Catalog &Files, Linker LinkedBy);
+
+/// Every unit of an object or an archive, in order.
+std::vector<Member> allMembers(const Artefact &File, const Catalog &Files);
+
+Member memberOf(const CompileStep &Step);
+
+/// Whether a step takes some archive's members only on demand. The symbols of C and C++ units then
+/// decide which categories are linked.
+bool linksOnDemand(const LinkStep &Step, const Catalog &Files);
+
+} // namespace catscan

@@ -1,0 +1,249 @@
+// Groups a project's images into processes.
+#include "Link/Program.h"
+
+#include "Link/Dyld.h"
+#include "Link/Images.h"
+#include "Link/Members.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Support/Path.h"
+
+namespace catscan {
+namespace {
+
+bool definesMain(const Member &M) {
+  return M.Facts && std::ranges::binary_search(M.Facts->Defines, Name("_main"));
+}
+
+/// A process, with what decides whether a further library can be part of it.
+struct Candidate {
+  Process Running;
+  Name Platform;
+  bool HasMain = false;
+  llvm::DenseMap<Name, const Unit *> Sources;
+
+  void add(const Image &Root, const Image *Host = nullptr) {
+    size_t Before = Running.Images.size();
+    load(Running, Root, Host);
+    size_t Added = Running.Images.size() - Before;
+    for (const Loaded &L : ArrayRef(Running.Images).slice(Host ? 0 : Before, Added))
+      for (const Member &M : L.In->Members) {
+        if (!M.Facts)
+          continue;
+        Sources.try_emplace(M.File, M.Facts);
+        HasMain |= definesMain(M);
+        Platform = Platform.empty() ? M.Facts->Platform : Platform;
+      }
+  }
+
+  /// A library for another platform, or built from the same sources by other steps, is a variant of
+  /// the program and not a part of it.
+  bool admits(const Image &Library) const {
+    return llvm::none_of(Library.Members, [&](const Member &M) {
+      if (!M.Facts)
+        return false;
+      const Unit *Twin = Sources.lookup(M.File);
+      return (Twin && Twin != M.Facts) || (HasMain && Library.File.empty() && definesMain(M)) ||
+             (!Platform.empty() && !M.Facts->Platform.empty() && M.Facts->Platform != Platform);
+    });
+  }
+};
+
+class Grouper {
+public:
+  Grouper(const Project &Steps, const LinkOptions &Options, Programs &Result)
+      : Steps(Steps), Options(Options), Files(Steps), Make(Files, Options.LinkedBy, Result.Images) {
+  }
+
+  std::vector<Process> run() {
+    std::vector<const Artefact *> Roots = findRoots();
+    for (const Artefact *Root : Roots)
+      if (Root->kind() == BinaryKind::Executable)
+        start(Make.of(*Root));
+    for (const Artefact *Root : Roots)
+      if (Root->kind() == BinaryKind::Bundle)
+        startBundle(*Root);
+    addLooseUnits(Roots);
+
+    std::vector<const Image *> System;
+    for (const Artefact *Root : Roots) {
+      BinaryKind Kind = Root->kind();
+      if (Root->Read && Root->Read->System)
+        System.push_back(&Make.of(*Root));
+      else if (Kind == BinaryKind::Dylib || Kind == BinaryKind::Archive ||
+               (Kind == BinaryKind::Object && Root->Link))
+        join(Make.of(*Root));
+    }
+    if (Candidates.empty())
+      Candidates.emplace_back();
+    return finish(System);
+  }
+
+private:
+  /// The products and named binaries that no other takes as an input. Libraries that only link each
+  /// other come last; by then a process may hold them already.
+  std::vector<const Artefact *> findRoots() {
+    for (const LinkStep &Step : Steps.Links) {
+      for (const LinkInput &Input : Step.Inputs)
+        Consumed.insert(Files.resolve(Input, Step));
+      if (Step.Kind != BinaryKind::Archive && Step.Kind != BinaryKind::Object) {
+        const Image &Made = Make.of(*Files.find(Step.Output));
+        for (const Image::Library &Library : Made.Libraries)
+          Consumed.insert(Files.find(Library.Loads->File));
+        for (const Member &M : llvm::concat<const Member>(Made.Members, Made.Dropped))
+          Consumed.insert(Files.find(M.Archive));
+      }
+    }
+    for (const Binary &File : Steps.Binaries)
+      for (const LibraryUse &Use : File.Libraries)
+        Consumed.insert(Files.findLibrary(Use.InstallName));
+
+    llvm::SetVector<const Artefact *> Roots;
+    for (const LinkStep &Step : Steps.Links)
+      Roots.insert(Files.find(Step.Output));
+    for (Path Named : Steps.NamedBinaries)
+      if (const Artefact *File = Files.find(Named))
+        Roots.insert(File);
+    std::vector<const Artefact *> Order(Roots.begin(), Roots.end());
+    auto Rest = std::stable_partition(Order.begin(), Order.end(), [&](const Artefact *File) {
+      return !Consumed.contains(File) || File->kind() == BinaryKind::Executable;
+    });
+    Order.erase(std::remove_if(Rest, Order.end(),
+                               [](const Artefact *F) { return F->kind() != BinaryKind::Dylib; }),
+                Order.end());
+    return Order;
+  }
+
+  Candidate &start(const Image &Root) {
+    Candidate &New = Candidates.emplace_back();
+    New.Running.Label = Root.Kind == BinaryKind::Executable || Root.Kind == BinaryKind::Bundle
+                            ? llvm::sys::path::filename(Root.File.str())
+                            : "";
+    add(New, Root);
+    return New;
+  }
+
+  void add(Candidate &To, const Image &Root, const Image *Host = nullptr) {
+    To.add(Root, Host);
+    for (const Loaded &L : To.Running.Images)
+      Placed.insert(L.In);
+  }
+
+  /// A hosted bundle runs in its own copy of the host: two test bundles never meet.
+  void startBundle(const Artefact &Bundle) {
+    const Artefact *Host = Files.find(Bundle.Link ? Bundle.Link->Host : Bundle.Read->Host);
+    if (!Host) {
+      start(Make.of(Bundle));
+      return;
+    }
+    Candidate &Hosted = start(Make.of(*Host));
+    Hosted.Running.Label = llvm::sys::path::filename(Bundle.file().str());
+    add(Hosted, Make.of(Bundle), &Make.of(*Host));
+  }
+
+  void join(const Image &Library) {
+    if (Placed.contains(&Library))
+      return;
+    bool Joined = false;
+    for (Candidate &C : Candidates)
+      if (C.admits(Library)) {
+        add(C, Library);
+        Joined = true;
+      }
+    if (!Joined)
+      start(Library);
+  }
+
+  /// Sources and objects that no step links.
+  void addLooseUnits(ArrayRef<const Artefact *> Roots) {
+    std::vector<Member> Members;
+    llvm::DenseSet<Name> Seen;
+    bool Recorded = false;
+    for (const CompileStep &Step : Steps.Compiles) {
+      const Artefact *Object = Files.find(Step.Object);
+      if ((Object && Consumed.contains(Object)) || !Seen.insert(Step.Source).second)
+        continue;
+      Members.emplace_back(memberOf(Step)).Unordered = Step.Listed == Listing::Unordered;
+      Recorded |= Step.Listed != Listing::Named;
+    }
+    // Sources and objects are listed apart, so the order between the two kinds is lost.
+    bool Mixed = !Members.empty();
+    for (const Artefact *Root : Roots)
+      if (Root->kind() == BinaryKind::Object && !Root->Link && !Root->Compile)
+        for (Member M : allMembers(*Root, Files)) {
+          M.Unordered = Mixed;
+          M.Target = {};
+          Members.push_back(M);
+        }
+    if (Members.empty())
+      return;
+    std::stable_partition(Members.begin(), Members.end(),
+                          [](const Member &M) { return !M.Facts || !M.Facts->Bitcode; });
+
+    // Files that each have a main function are never linked together.
+    std::vector<const Unit *> Mains;
+    for (const Member &M : Members)
+      if (Recorded && definesMain(M) && !M.Facts->Implementations.empty())
+        Mains.push_back(M.Facts);
+    if (Mains.size() < 2)
+      return join(Make.standIn(std::move(Members), Recorded));
+    for (const Unit *Main : Mains) {
+      std::vector<Member> Own = Members;
+      llvm::erase_if(Own, [&](const Member &M) { return M.Facts != Main && definesMain(M); });
+      start(Make.standIn(std::move(Own), Recorded)).Running.Label =
+          llvm::sys::path::stem(Main->File.str());
+    }
+  }
+
+  std::vector<Process> finish(ArrayRef<const Image *> System) {
+    llvm::DenseSet<Name> Sources;
+    for (const CompileStep &Step : Steps.Compiles)
+      Sources.insert(Step.Source);
+    bool InputFailed =
+        llvm::any_of(Steps.Failures, [&](const Failure &F) { return !Sources.contains(F.File); });
+
+    std::vector<Process> Processes;
+    for (Candidate &C : Candidates) {
+      Process &P = Processes.emplace_back(std::move(C.Running));
+      P.Partial = Options.Partial || InputFailed;
+      llvm::DenseSet<const Image *> Present;
+      for (const Loaded &L : P.Images) {
+        Present.insert(L.In);
+        P.Partial |= llvm::any_of(L.In->Members, [](const Member &M) {
+          return M.Facts ? M.Facts->Partial : isObjC(M.Lang) || M.Lang == Language::Swift;
+        });
+      }
+      for (const Image *In : System)
+        if (!Present.contains(In))
+          P.Images.push_back({In, In});
+    }
+    // The main program is the largest that is not a test run.
+    auto Weight = [](const Process &P) {
+      size_t Parts = 0;
+      for (const Loaded &L : P.Images)
+        Parts += L.In->Parts.size();
+      return std::pair(P.Images.empty() || P.Images.front().In->Kind != BinaryKind::Bundle, Parts);
+    };
+    auto Main = std::ranges::max_element(Processes, {}, Weight);
+    std::rotate(Processes.begin(), Main, std::next(Main));
+    return Processes;
+  }
+
+  const Project &Steps;
+  const LinkOptions &Options;
+  Catalog Files;
+  ImageMaker Make;
+  llvm::DenseSet<const Artefact *> Consumed;
+  llvm::DenseSet<const Image *> Placed;
+  std::deque<Candidate> Candidates;
+};
+
+} // namespace
+
+Programs link(const Project &Steps, const LinkOptions &Options) {
+  Programs Result;
+  Result.Processes = Grouper(Steps, Options, Result).run();
+  return Result;
+}
+
+} // namespace catscan

@@ -1,0 +1,140 @@
+// A project as it runs: which units are in which image, in what order, and which images share a
+// process. Everything here points into the `Project` that it was made from.
+#pragma once
+
+#include "Build/Project.h"
+
+#include <deque>
+
+namespace catscan {
+
+/// A unit on a link line.
+struct Member {
+  /// Null if the unit is unread.
+  const Unit *Facts = nullptr;
+  /// The source, or else the object or archive member.
+  Path File;
+  Language Lang = Language::Other;
+  /// The build target; failing that, the archive or image that takes it directly.
+  Name Target;
+  /// The archive that it comes from, if any.
+  Path Archive;
+  /// Why it was taken from its archive, such as "-ObjC loads it".
+  Name Reason;
+  /// Nothing that catscan has read needs it, but an unread unit may.
+  bool Doubtful = false;
+  /// Its place among the image's members is not known.
+  bool Unordered = false;
+};
+
+struct Image;
+
+/// One copy of a class or a category in an image.
+struct Part {
+  const Implementation *Impl = nullptr;
+  const Member *From = nullptr;
+  const Image *In = nullptr;
+};
+
+/// Where a linker puts a part.
+struct Slot {
+  enum class Merge : uint8_t {
+    None,
+    /// Into its class. It beats the class's own methods, but no category that stayed apart.
+    Folded,
+    /// With other categories of its class.
+    Fused
+  };
+
+  /// Of two categories that are both folded or both not, the higher wins.
+  uint32_t Attach = 0;
+  /// Its place, from 1, among the non-lazy classes or the non-lazy categories; 0 if it is lazy. A
+  /// folded category counts among the classes.
+  uint32_t Load = 0;
+  Merge Merged = Merge::None;
+};
+
+/// One way in which an image may be laid out: a slot for each of its parts.
+using Layout = std::vector<Slot>;
+
+/// An executable, a dynamic library or a bundle; or units that stand in for one, because no link
+/// step is known.
+struct Image {
+  /// Empty for a stand-in made of sources.
+  Path File;
+  BinaryKind Kind = BinaryKind::Executable;
+  /// Null for a stand-in, and for an image that was only read from its file.
+  const LinkStep *Step = nullptr;
+  /// The linked file, if it was read.
+  const Binary *Product = nullptr;
+  Linker LinkedBy = Linker::Unknown;
+  bool System = false;
+  /// Made from a compile database's entries, which may belong to several programs.
+  bool MayBeSeveral = false;
+  /// What the order within it rests on, as a clause that follows "assuming that". Empty if nothing.
+  Name Assumption;
+
+  /// In link order.
+  std::vector<Member> Members;
+  /// Archive members that the linker leaves out.
+  std::vector<Member> Dropped;
+  /// Some unit's symbols are unread, so `Dropped` is not sure.
+  bool SymbolsUnread = false;
+  /// In link order, then in each unit's order.
+  std::vector<Part> Parts;
+  /// One; or, if the linker is not known, the unmerged layout and then ld64's.
+  std::vector<Layout> Layouts;
+
+  struct Library {
+    const Image *Loads = nullptr;
+    bool Upward = false;
+  };
+  /// In load-command order.
+  std::vector<Library> Libraries;
+};
+
+/// The number of linker behaviours that are weighed; see `Image::Layouts`.
+inline constexpr unsigned Scenarios = 2;
+
+inline const Slot &slotOf(const Part &P, unsigned Scenario) {
+  return P.In
+      ->Layouts[std::min<size_t>(Scenario, P.In->Layouts.size() - 1)][&P - P.In->Parts.data()];
+}
+
+/// An image's place in a process.
+struct Loaded {
+  const Image *In = nullptr;
+  /// The order of two images is known only if they have the same root: the executable, or a library
+  /// that nothing links.
+  const Image *Root = nullptr;
+  /// Loaded after launch, as a test bundle is.
+  bool Late = false;
+  /// Its place in the order of initialisation.
+  uint32_t Init = 0;
+};
+
+struct Process {
+  /// The executable's or the bundle's name; empty if there is none.
+  Name Label;
+  /// In the order in which their categories win: late images, then dyld's list.
+  std::vector<Loaded> Images;
+  /// Some of it is not in view: a file failed or is Swift, or only one file is being checked.
+  bool Partial = false;
+};
+
+struct LinkOptions {
+  /// Overrules what the commands say.
+  Linker LinkedBy = Linker::Unknown;
+  /// The project is only a part of the program.
+  bool Partial = false;
+};
+
+struct Programs {
+  std::deque<Image> Images;
+  /// Never empty. The main program is first.
+  std::vector<Process> Processes;
+};
+
+Programs link(const Project &Steps, const LinkOptions &Options);
+
+} // namespace catscan

@@ -1,0 +1,170 @@
+#include "Runtime/Graph.h"
+
+#include "Link/Dependencies.h"
+#include "Support/Text.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+#include <set>
+
+namespace catscan {
+
+bool ClassNode::isKindOf(const ClassNode &Other) const {
+  const ClassNode *Class = this;
+  while (Class && Class != &Other)
+    Class = Class->Super;
+  return Class != nullptr;
+}
+
+Graph::Graph(const Process &Running) : Running(Running) {
+  for (const Loaded &L : Running.Images)
+    Places[L.In] = &L;
+  addParts();
+  linkSuperclasses();
+  for (const ClassNode *Class : Sorted)
+    findCopies(*Class);
+}
+
+ClassNode &Graph::node(Name Class) {
+  ClassNode *&Node = Nodes[Class];
+  return *(Node ? Node : Node = &Storage.emplace_back(ClassNode{{.Class = Class, .Opaque = true}}));
+}
+
+void Graph::addParts() {
+  // The system's images go last, so that a private class of Apple's never mixes with a class of the
+  // program that has the same name.
+  for (bool System : {false, true})
+    for (const Loaded &L : Running.Images)
+      for (const Part &P : L.In->System == System ? ArrayRef(L.In->Parts) : ArrayRef<Part>()) {
+        ClassNode &Class = node(P.Impl->Class);
+        if (!System || Class.Bodies.empty() || Class.Bodies.front()->In->System)
+          (P.Impl->IsCategory ? Class.Categories : Class.Bodies).push_back(&P);
+      }
+
+  for (const Loaded &L : Running.Images)
+    for (const Member &M : L.In->Members)
+      for (const ClassInfo &Seen : M.Facts ? ArrayRef(M.Facts->Classes) : ArrayRef<ClassInfo>()) {
+        ClassNode &Class = node(Seen.Class);
+        ClassInfo &Info = Class.Info;
+        // The unit that implements a class has the last word on its superclass.
+        bool Implements = !Class.Bodies.empty() && Class.Bodies.front()->From == &M;
+        if (!Seen.Opaque && (Info.Opaque || Implements))
+          std::tie(Info.Superclass, Info.Opaque) = std::pair(Seen.Superclass, false);
+        if (Info.Where.Line == 0 && !Seen.Where.File.empty())
+          Info.Where = Seen.Where;
+        Info.System =
+            Class.Bodies.empty() ? Info.System || Seen.System : Class.Bodies.front()->In->System;
+        Info.Swift |= Seen.Swift;
+      }
+}
+
+void Graph::linkSuperclasses() {
+  for (size_t I = 0; I < Storage.size(); ++I) // NOLINT(modernize-loop-convert): it grows.
+    if (Name Super = Storage[I].Info.Superclass; !Super.empty())
+      Storage[I].Super = &node(Super);
+  llvm::append_range(Sorted, llvm::make_pointer_range(Storage));
+  llvm::sort(Sorted, [](const ClassNode *A, const ClassNode *B) { return A->name() < B->name(); });
+
+  llvm::DenseMap<const ClassNode *, const ClassNode *> ReachedFrom;
+  for (const ClassNode *Start : Sorted) {
+    const ClassNode *Class = Start;
+    while (Class && ReachedFrom.try_emplace(Class, Start).second)
+      Class = Class->Super;
+    if (!Class || ReachedFrom[Class] != Start)
+      continue;
+    std::string Chain = Class->name().string();
+    const ClassNode *Next = Class;
+    do {
+      Next = Next->Super;
+      Chain += " : " + Next->name().string();
+    } while (Next != Class);
+    Faults.push_back({Class->Bodies.empty() ? Class->Info.Where.File : Class->Bodies[0]->From->File,
+                      text("class {0} is its own ancestor ({1}); the files disagree about the "
+                           "superclasses",
+                           Class->name(), Chain)});
+    ClassNode &Cut = node(Class->name());
+    Cut.Super = nullptr;
+    Cut.Info.Opaque = true;
+  }
+  for (const ClassNode *Class : Sorted)
+    if (Class->Super)
+      node(Class->Super->name()).Subclasses.push_back(Class);
+}
+
+static std::set<Message> selectorsOf(const Implementation &Impl) {
+  std::set<Message> Selectors;
+  for (const Method &M : Impl.Methods)
+    Selectors.insert({M.On, M.Selector});
+  return Selectors;
+}
+
+bool isSameCode(const Implementation &A, const Implementation &B) {
+  if (A.Category != B.Category)
+    return false;
+  if (A.Where.Line == 0 || B.Where.Line == 0)
+    return !A.Category.empty() && selectorsOf(A) == selectorsOf(B);
+  // One header may be reached through links, as CocoaPods' are.
+  return A.Where.Line == B.Where.Line &&
+         (A.Where.File == B.Where.File ||
+          llvm::sys::fs::equivalent(A.Where.File.str(), B.Where.File.str()));
+}
+
+void Graph::findCopies(const ClassNode &Class) {
+  llvm::DenseMap<Name, llvm::SmallVector<const Part *, 1>> ByName;
+  for (const Part *P : Class.Categories) {
+    auto &Namesakes = ByName[P->Impl->Category];
+    const auto *Same = llvm::find_if(
+        Namesakes, [&](const Part *Other) { return isSameCode(*P->Impl, *Other->Impl); });
+    if (Same == Namesakes.end())
+      Namesakes.push_back(P);
+    else
+      Originals[P] = *Same;
+  }
+}
+
+const Part &Graph::original(const Part &P) const { return *Originals.lookup_or(&P, &P); }
+
+const MethodTable &Graph::methods(const ClassNode &Class) const {
+  auto [Entry, New] = Tables.try_emplace(&Class);
+  MethodTable &Table = Entry->second;
+  if (!New)
+    return Table;
+  // Classes of one name are distinct to the runtime, so they never replace each other's methods.
+  for (const Part *P : Class.Bodies)
+    for (const Method &M : P->Impl->Methods)
+      if (auto &Known = Table[{M.On, M.Selector}]; Known.empty() || Known.front().Owner == P)
+        Known.push_back({P, &M});
+  for (const Part *P : Class.Categories)
+    for (const Method &M : P->Impl->Methods)
+      Table[{M.On, M.Selector}].push_back({P, &M});
+  return Table;
+}
+
+/// Whether a header has a source file of its name beside it, which is then simply not an input.
+static bool hasSourceBeside(Path Header) {
+  return llvm::any_of(ArrayRef<StringRef>{"m", "mm"}, [&](StringRef Extension) {
+    llvm::SmallString<256> Source = Header.str();
+    llvm::sys::path::replace_extension(Source, Extension);
+    return Source != Header.str() && llvm::sys::fs::exists(Source);
+  });
+}
+
+bool Graph::isUnseen(const ClassNode &Class) const {
+  return Class.Bodies.empty() && (Class.Info.System || (!Running.Partial && !Class.Info.Swift &&
+                                                        !hasSourceBeside(Class.Info.Where.File)));
+}
+
+bool Graph::isForeign(const Part &Category) const {
+  const ClassNode &Class = classOf(Category);
+  if (Class.Bodies.empty())
+    return isUnseen(Class);
+  Name Home = dependencyOf(Category.Impl->Where.File);
+  return llvm::none_of(Class.Bodies, [&](const Part *Body) {
+    // One dependency is one owner, however many targets it builds.
+    return dependencyOf(Body->Impl->Where.File) == Home &&
+           (!Home.empty() || Body->From->Target == Category.From->Target);
+  });
+}
+
+} // namespace catscan

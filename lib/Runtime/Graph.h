@@ -1,0 +1,101 @@
+// The classes and categories of one process, as the runtime would assemble them.
+#pragma once
+
+#include "Link/Program.h"
+
+#include "llvm/ADT/DenseMap.h"
+
+#include <map>
+
+namespace catscan {
+
+/// One entry of a method list, somewhere in the process.
+struct Definition {
+  const Part *Owner = nullptr;
+  const Method *Entry = nullptr;
+
+  bool operator==(const Definition &) const = default;
+
+  /// Written in a category, wherever the linker has since put it.
+  bool inCategory() const { return Owner->Impl->IsCategory || !Entry->MergedFrom.empty(); }
+  /// Part of the operating system.
+  bool isSystem() const { return Owner->In->System; }
+  std::string spell() const { return catscan::spell(*Owner->Impl, *Entry); }
+};
+
+/// A selector on one side of a class.
+struct Message {
+  Side On = Side::Instance;
+  Name Selector;
+
+  auto operator<=>(const Message &) const = default;
+};
+
+struct ClassNode {
+  ClassInfo Info;
+  const ClassNode *Super = nullptr;
+  /// Sorted by name.
+  std::vector<const ClassNode *> Subclasses;
+  /// Its `@implementation`s: none if it cannot be seen, several if it is defined twice.
+  std::vector<const Part *> Bodies;
+  /// Every copy of every category, by image and then in link order.
+  std::vector<const Part *> Categories;
+
+  Name name() const { return Info.Class; }
+  /// Whether this is `Other` or descends from it.
+  bool isKindOf(const ClassNode &Other) const;
+};
+
+/// The definitions of each selector in a class and its categories, in no meaningful order.
+using MethodTable = std::map<Message, llvm::SmallVector<Definition, 1>>;
+
+/// Whether two categories of one class come from one `@implementation`: the same name, file and
+/// line or, in binaries, the same name and selectors.
+bool isSameCode(const Implementation &A, const Implementation &B);
+
+class Graph {
+public:
+  explicit Graph(const Process &Running);
+  Graph(const Graph &) = delete;
+
+  const Process &process() const { return Running; }
+  const Loaded &placeOf(const Image &In) const { return *Places.lookup(&In); }
+
+  /// Sorted by name.
+  ArrayRef<const ClassNode *> classes() const { return Sorted; }
+  const ClassNode *find(Name Class) const { return Nodes.lookup(Class); }
+  const ClassNode &classOf(const Part &P) const { return *find(P.Impl->Class); }
+
+  const MethodTable &methods(const ClassNode &Class) const;
+
+  /// The first copy of a category's code. See `isSameCode`.
+  const Part &original(const Part &P) const;
+
+  /// Whether the class is implemented where catscan cannot see it. While part of the program is out
+  /// of view, only a system class is known to be.
+  bool isUnseen(const ClassNode &Class) const;
+
+  /// Whether a category is on someone else's class: one that is unseen, or is implemented in
+  /// another target or dependency.
+  bool isForeign(const Part &Category) const;
+
+  /// Classes that were their own ancestors. Each has lost its superclass.
+  ArrayRef<Failure> faults() const { return Faults; }
+
+private:
+  ClassNode &node(Name Class);
+  void addParts();
+  void linkSuperclasses();
+  void findCopies(const ClassNode &Class);
+
+  const Process &Running;
+  llvm::DenseMap<const Image *, const Loaded *> Places;
+  std::deque<ClassNode> Storage;
+  llvm::DenseMap<Name, ClassNode *> Nodes;
+  std::vector<const ClassNode *> Sorted;
+  llvm::DenseMap<const Part *, const Part *> Originals;
+  std::vector<Failure> Faults;
+  mutable std::map<const ClassNode *, MethodTable> Tables;
+};
+
+} // namespace catscan

@@ -1,0 +1,44 @@
+// The order in which the runtime calls +load.
+#pragma once
+
+#include "Runtime/Certainty.h"
+#include "Runtime/Graph.h"
+
+namespace catscan {
+
+struct LoadCall {
+  Definition Load;
+  /// Why it runs here, such as "superclass of Student".
+  std::string Reason;
+  /// Its place depends on an order or a linker that is not known.
+  bool MayMove = false;
+};
+
+class LoadOrder {
+public:
+  explicit LoadOrder(const Graph &G);
+
+  /// The program's own calls. If the linker is not known, in the unmerged order.
+  ArrayRef<LoadCall> calls() const { return Calls; }
+
+  /// How far the whole list can be trusted.
+  Confidence confidence() const { return Sure; }
+
+  struct Verdict {
+    bool Before = false;
+    Confidence Sure;
+  };
+  /// Whether the +load of one part runs before that of another. Both must have one in `calls`.
+  Verdict runsBefore(const Part &A, const Part &B) const;
+
+private:
+  const Graph &G;
+  std::vector<LoadCall> Calls;
+  Confidence Sure;
+  llvm::DenseMap<const Part *, size_t> Turns[Scenarios];
+};
+
+/// The +load that the runtime calls for a class or a category, or null.
+const Method *loadOf(const Implementation &Impl);
+
+} // namespace catscan

@@ -1,0 +1,48 @@
+// Which definition answers a message.
+#pragma once
+
+#include "Runtime/Certainty.h"
+#include "Runtime/Graph.h"
+
+namespace catscan {
+
+/// The definitions of one selector in one class and its categories.
+struct Resolution {
+  const ClassNode *Class = nullptr;
+  /// One per piece of code. Those that may win come first, then the losers, strongest first.
+  std::vector<Definition> Ranked;
+  /// How many may win: more than one only if `Sure` is unknown.
+  size_t Candidates = 0;
+  Confidence Sure;
+
+  /// Null if nothing is defined, or if the winner is not known.
+  const Definition *winner() const { return Candidates == 1 ? &Ranked.front() : nullptr; }
+  ArrayRef<Definition> candidates() const { return ArrayRef(Ranked).take_front(Candidates); }
+  ArrayRef<Definition> losers() const { return ArrayRef(Ranked).drop_front(Candidates); }
+};
+
+/// Ranks the class's own definitions of a selector. Superclasses are not searched.
+Resolution resolve(const Graph &G, const ClassNode &Class, Message M);
+
+/// As a message send does: the nearest class that defines the selector, and for a class message
+/// then the root class's instance method. `Class` is null if none that catscan can see does.
+Resolution lookUp(const Graph &G, const ClassNode &Receiver, Message M);
+
+/// A class's categories, one per piece of code, from the last attached to the first. The result
+/// says whether that order is known.
+Confidence rankCategories(const Graph &G, const ClassNode &Class,
+                          std::vector<const Part *> &Ranked);
+
+/// The step that puts one definition behind another, such as "A.m is linked before B.m".
+std::string whyItLoses(const Graph &G, const Definition &Loser, const Definition &Winner);
+
+/// A member as people know it: `Dog.m`, or `Dog.m in libPod.a`.
+std::string describe(const Member &M);
+
+/// An image as people know it.
+std::string describe(const Image &In);
+
+/// Whether the order of two parts' images, or of their members within one image, is known.
+Confidence orderOf(const Graph &G, const Part &A, const Part &B);
+
+} // namespace catscan
