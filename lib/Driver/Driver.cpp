@@ -27,6 +27,7 @@ static ExitStatus dispatch(const Options &O, Console &Log, llvm::raw_ostream &Ou
   case Command::Explain:
   case Command::LoadOrder:
   case Command::InitOrder:
+  case Command::Methods:
     return runQuestion(O, Log, Out);
   case Command::ListChecks:
     listChecks(O, Out);

@@ -48,6 +48,7 @@ constexpr Subcommand Subcommands[] = {
     {"explain", Command::Explain, "a class, or a method such as '-[Person life]'"},
     {"load-order", Command::LoadOrder, ""},
     {"init-order", Command::InitOrder, "a class"},
+    {"methods", Command::Methods, ""},
 };
 
 /// Reads options' values, and keeps the first complaint.
@@ -198,7 +199,8 @@ void printHelp(llvm::raw_ostream &OS) {
   catscan explain '-[Person life]' INPUT...        who answers this message, and who lost
   catscan explain Person INPUT...                  the class as the runtime builds it
   catscan load-order INPUT...                      every +load, in order
-  catscan init-order Student INPUT...              what the first message to a class runs)",
+  catscan init-order Student INPUT...              what the first message to a class runs
+  catscan methods INPUT...                         every method that the inputs implement)",
       "catscan finds Objective-C methods that a category silently replaces, and names the winner");
   OS << "Exit status: 0 clean; 1 findings; 2 something could not be analysed, or nothing was.\n";
 }

@@ -13,6 +13,7 @@ enum class Command : uint8_t {
   Explain,
   LoadOrder,
   InitOrder,
+  Methods,
   ListChecks,
   Help,
   Version,

@@ -2,6 +2,7 @@
 #include "Driver/Commands.h"
 #include "Driver/Load.h"
 #include "Report/Explain.h"
+#include "Report/Methods.h"
 #include "Report/Orders.h"
 #include "Support/Text.h"
 
@@ -46,7 +47,9 @@ ExitStatus runQuestion(const Options &O, Console &Log, llvm::raw_ostream &Out) {
   Report R = reportOn(Steps, O);
   Analysis Programs(Steps, {.LinkedBy = O.LinkedBy});
   llvm::append_range(R.Failed, Programs.faults());
-  if (R.Analysed > 0)
+  if (O.Run == Command::Methods)
+    printMethods(Steps, O.Format == "json", Out);
+  else if (R.Analysed > 0)
     if (Error Failed = answer(O, *About, chooseProgram(Programs, About->Class, R), Out))
       R.Failed.push_back({{}, llvm::toString(std::move(Failed))});
   Out.flush();

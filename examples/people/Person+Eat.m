@@ -1,0 +1,8 @@
+#import "Person.h"
+
+@implementation Person (Eat)
+- (void)life {
+}
++ (void)initialize {
+}
+@end

@@ -1,0 +1,6 @@
+#import "Person.h"
+
+@implementation Person (Sport)
+- (void)life {
+}
+@end

@@ -1,0 +1,6 @@
+#import "Person.h"
+
+@implementation Student
++ (void)load {
+}
+@end
