@@ -28,8 +28,9 @@ static std::vector<Path> xcodeInputsIn(Path Folder) {
   return Found;
 }
 
-void readCheckout(Path Input, const Variant &Wanted, Project &Out) {
-  Reading R(Input, Wanted, Out);
+void readCheckout(Path Input, const Variant &Wanted, Project &Out,
+                  std::shared_ptr<HeaderTable> Headers) {
+  Reading R(Input, Wanted, Out, std::move(Headers));
   if (!Wanted.Platform.empty() && !R.wantedPlatform())
     return R.fail(Input, text("there is no platform '{0}'; choose ios, macos, tvos, watchos or "
                               "visionos",

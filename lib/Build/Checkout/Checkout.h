@@ -2,12 +2,15 @@
 // other folder. It runs nothing and writes nothing. docs/checkouts.md gives the rules.
 #pragma once
 
+#include "Build/Checkout/Headers.h"
 #include "Build/Inputs.h"
 
 namespace catscan {
 
 /// Adds the steps that a build of `Input` would take. `Input` is an `.xcodeproj`, an `.xcworkspace`
 /// or a folder. What cannot be read goes to `Project::Failures`, and choices to `Project::Notes`.
-void readCheckout(Path Input, const Variant &Wanted, Project &Out);
+/// Inputs that are read with one table of `Headers` can include each other's.
+void readCheckout(Path Input, const Variant &Wanted, Project &Out,
+                  std::shared_ptr<HeaderTable> Headers = std::make_shared<HeaderTable>());
 
 } // namespace catscan

@@ -9,14 +9,6 @@
 
 namespace catscan {
 
-Reading::Reading(Path Input, const Variant &Wanted, Project &Out)
-    : Wanted(Wanted), Out(Out), Input(Input) {
-  // Inputs that are named together include each other's headers.
-  auto Earlier = llvm::find_if(Out.Compiles, [](const CompileStep &S) { return !!S.Headers; });
-  Headers = Earlier == Out.Compiles.end() ? std::make_shared<HeaderTable>() : Earlier->Headers;
-  Said.insert_range(Out.Notes);
-}
-
 const Platform *Reading::wantedPlatform() const {
   return platformNamed(Wanted.Platform.empty() ? Wanted.Sdk.str() : StringRef(Wanted.Platform));
 }

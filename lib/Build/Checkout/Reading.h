@@ -21,7 +21,9 @@ struct Destination {
 
 class Reading {
 public:
-  Reading(Path Input, const Variant &Wanted, Project &Out);
+  Reading(Path Input, const Variant &Wanted, Project &Out,
+          std::shared_ptr<HeaderTable> Headers = std::make_shared<HeaderTable>())
+      : Wanted(Wanted), Out(Out), Headers(std::move(Headers)), Input(Input) {}
 
   /// The platform of `--platform`, else that of `--sdk`, else null.
   const Platform *wantedPlatform() const;

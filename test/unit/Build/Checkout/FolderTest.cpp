@@ -119,7 +119,7 @@ TEST_F(PlainFolder, GivesEachLibraryItsPrefixHeader) {
 TEST_F(PlainFolder, SharesHeadersBetweenInputs) {
   touch({"A/a.m", "B/b.m", "B/Deep/B.h"});
   read("A");
-  readCheckout(Dir.path("B"), Wanted, Result);
+  readCheckout(Dir.path("B"), Wanted, Result, compileOf("A/a.m").Headers);
   EXPECT_EQ(compileOf("A/a.m").Headers->find("Pod/B.h", true, {}), Dir.path("B/Deep/B.h"));
 }
 
