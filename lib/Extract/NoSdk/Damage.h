@@ -1,0 +1,20 @@
+// Compares what Clang built with the tokens that it was given, and marks what cannot be trusted.
+#pragma once
+
+#include "Extract/NoSdk/StandIns.h"
+
+namespace catscan {
+
+struct Damage {
+  /// Clang did not arrive at every method definition.
+  bool LostMethods = false;
+  /// The symbols that statements with errors may refer to.
+  std::vector<Name> References;
+};
+
+/// Marks as invalid each method with a type that was not understood, and as skipped each body that
+/// lost a part on which a check could rest. `Errors` are the places of Clang's errors.
+Damage markDamage(clang::ASTContext &Context, const Tokens &In, const Mended &File,
+                  const StandIns &Supplied, ArrayRef<clang::SourceLocation> Errors);
+
+} // namespace catscan

@@ -1,0 +1,18 @@
+// Empty files in the place of the system's headers, so that `__has_include` answers as it would
+// with an SDK.
+#pragma once
+
+#include "Support/Name.h"
+
+#include "llvm/Support/VirtualFileSystem.h"
+#include "llvm/TargetParser/Triple.h"
+
+namespace catscan {
+
+/// The include folder that `withEmptySdk` adds. It is not on disk.
+inline constexpr StringRef EmptySdkFolder = "/<system headers>";
+
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
+withEmptySdk(const llvm::Triple &Target, llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Base);
+
+} // namespace catscan

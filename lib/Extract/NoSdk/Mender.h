@@ -1,0 +1,37 @@
+// Takes out of a preprocessed file what would throw Clang's parser off: the macros that missing
+// headers would have defined. It finds no method itself; it only notes where Clang should.
+#pragma once
+
+#include "Extract/NoSdk/Tokens.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace clang {
+class Preprocessor;
+} // namespace clang
+
+namespace catscan {
+
+/// Where a declaration is in the mended tokens.
+struct Outline {
+  /// From the `-`, the `+` or the `@property` to the last token of the heading.
+  TokenRange Heading;
+  /// It is a method, with a body, in an `@implementation`.
+  bool Defines = false;
+};
+
+struct Mended {
+  std::vector<clang::Token> List;
+  /// The methods and properties, in order.
+  std::vector<Outline> Members;
+  /// The names that directives use as classes, and those of them that have an `@interface`.
+  llvm::SetVector<clang::IdentifierInfo *> Classes;
+  llvm::DenseSet<const clang::IdentifierInfo *> Declared;
+  /// Something was taken out that may have defined methods.
+  bool Partial = false;
+};
+
+Mended mend(const Tokens &In, clang::Preprocessor &PP);
+
+} // namespace catscan

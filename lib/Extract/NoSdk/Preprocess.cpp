@@ -1,0 +1,84 @@
+#include "Extract/NoSdk/Preprocess.h"
+
+#include "Extract/NoSdk/Macros.h"
+#include "Support/Text.h"
+
+#include "clang/Basic/TargetInfo.h"
+#include "clang/Lex/Preprocessor.h"
+
+namespace catscan {
+namespace {
+
+class SkipMissingHeaders : public clang::PPCallbacks {
+public:
+  bool FileNotFound(StringRef /*File*/) override { return true; }
+};
+
+/// Defines a version's macro, such as `__IPHONE_13_4`, when the file first names it.
+class VersionMacros : public clang::IdentifierInfoLookup {
+public:
+  explicit VersionMacros(clang::Preprocessor &PP) : PP(PP) {}
+
+  clang::IdentifierInfo *get(StringRef Word) override {
+    std::optional<unsigned> Version = versionNamed(Word);
+    if (!Version)
+      return nullptr;
+    clang::Token Number;
+    Number.startToken();
+    Number.setKind(tok::numeric_constant);
+    PP.CreateString(std::to_string(*Version), Number);
+    clang::MacroInfo *Macro = PP.AllocateMacroInfo(Number.getLocation());
+    Macro->setTokens(Number, PP.getPreprocessorAllocator());
+    Macro->setDefinitionEndLoc(Number.getLocation());
+    clang::IdentifierInfo *Defined = &PP.getIdentifierTable().getOwn(Word);
+    PP.appendDefMacroDirective(Defined, Macro);
+    return Defined;
+  }
+
+private:
+  clang::Preprocessor &PP;
+};
+
+/// If `List` ends with `@import A.B;`, takes that off and has the module's headers read next.
+void importModule(clang::Preprocessor &PP, std::vector<clang::Token> &List) {
+  size_t First = List.size() - 1;
+  while (First >= 3 && List[First - 1].is(tok::identifier) && List[First - 2].is(tok::period))
+    First -= 2;
+  if (First-- < 3 || List[First - 2].isNot(tok::at) || List[First].isNot(tok::identifier) ||
+      !List[First - 1].isObjCAtKeyword(tok::objc_import))
+    return;
+  StringRef Module = List[First].getIdentifierInfo()->getName();
+  StringRef Part = List[List.size() - 2].getIdentifierInfo()->getName();
+  std::string Lines = text("#import <{0}/{0}.h>\n#import <{0}/{1}.h>\n", Module, Part);
+  clang::SourceLocation Where = PP.getSourceManager().getExpansionLoc(List.back().getLocation());
+  List.resize(First - 2);
+  PP.EnterSourceFile(
+      PP.getSourceManager().createFileID(llvm::MemoryBuffer::getMemBufferCopy(Lines, "<import>"),
+                                         clang::SrcMgr::C_User, 0, 0, Where),
+      nullptr, Where);
+}
+
+} // namespace
+
+Tokens preprocess(clang::Preprocessor &PP, bool HasSdk) {
+  PP.addPPCallbacks(std::make_unique<SkipMissingHeaders>());
+  const llvm::Triple &Target = PP.getTargetInfo().getTriple();
+  VersionMacros Versions(PP);
+  if (!HasSdk) {
+    // First, so that the command's own -D and -include come after them.
+    PP.setPredefines(sdkMacros(Target, PP.getLangOpts().CPlusPlus) + PP.getPredefines());
+    if (Target.isOSDarwin())
+      PP.getIdentifierTable().setExternalIdentifierLookup(&Versions);
+  }
+  PP.EnterMainSourceFile();
+  std::vector<clang::Token> List;
+  do {
+    PP.Lex(List.emplace_back());
+    if (List.back().is(tok::semi))
+      importModule(PP, List);
+  } while (List.empty() || List.back().isNot(tok::eof));
+  PP.getIdentifierTable().setExternalIdentifierLookup(nullptr);
+  return Tokens(std::move(List));
+}
+
+} // namespace catscan

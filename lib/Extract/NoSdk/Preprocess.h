@@ -1,0 +1,16 @@
+// Runs Clang's preprocessor over a file whose headers may be missing.
+#pragma once
+
+#include "Extract/NoSdk/Tokens.h"
+
+namespace clang {
+class Preprocessor;
+} // namespace clang
+
+namespace catscan {
+
+/// Every token of the main file and its includes. Headers that are not found are passed over, and
+/// `@import` reads the module's header. Unless there is an SDK, Apple's common macros are defined.
+Tokens preprocess(clang::Preprocessor &PP, bool HasSdk);
+
+} // namespace catscan
