@@ -77,6 +77,8 @@ private:
 } // namespace
 
 Signature signatureOf(const clang::ObjCMethodDecl &Method, bool Spell) {
+  if (Method.isInvalidDecl())
+    return {};
   const clang::ASTContext &Context = Method.getASTContext();
   llvm::SmallVector<clang::QualType> Types = {Method.getReturnType()};
   for (const clang::ParmVarDecl *Parameter : Method.parameters()) {

@@ -2,6 +2,7 @@
 
 #include "Build/Checkout/Headers.h"
 #include "Extract/Collector.h"
+#include "Extract/NoSdk/TolerantAction.h"
 #include "Extract/RecordingFileSystem.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
@@ -63,7 +64,7 @@ private:
 };
 
 Expected<Extraction> parseWith(const CompileStep &Step, ArrayRef<std::string> Flags,
-                               const ParseOptions &Options) {
+                               const ParseOptions &Options, bool Tolerant = false) {
   auto Files =
       llvm::makeIntrusiveRefCnt<RecordingFileSystem>(llvm::vfs::createPhysicalFileSystem());
   if (std::error_code Code = Files->setCurrentWorkingDirectory(Step.Directory.str()))
@@ -88,8 +89,10 @@ Expected<Extraction> parseWith(const CompileStep &Step, ArrayRef<std::string> Fl
   clang::CompilerInstance Clang(std::move(Invocation));
   Clang.createVirtualFileSystem(withHeaders(Step.Headers, Files), &Errors);
   Clang.createDiagnostics(&Errors, /*ShouldOwnClient=*/false);
-  CollectAction Action(Result.Facts);
-  if (!Clang.ExecuteAction(Action) || Errors.getNumErrors() > 0)
+  std::unique_ptr<clang::FrontendAction> Action =
+      Tolerant ? makeTolerantAction(Result.Facts, /*HasSdk=*/!Step.WithoutSdk)
+               : std::make_unique<CollectAction>(Result.Facts);
+  if (!Clang.ExecuteAction(*Action) || Errors.getNumErrors() > 0)
     return Errors.take();
   Result.Facts.Bitcode = Bitcode;
   if (!AutoLink)
@@ -98,9 +101,7 @@ Expected<Extraction> parseWith(const CompileStep &Step, ArrayRef<std::string> Fl
   return Result;
 }
 
-} // namespace
-
-Expected<Extraction> parse(const CompileStep &Step, const ParseOptions &Options) {
+Expected<Extraction> parseStrictly(const CompileStep &Step, const ParseOptions &Options) {
   std::vector<std::string> Flags = parseFlags(Step);
   Expected<Extraction> Result = parseWith(Step, Flags, Options);
   if (Result || !llvm::is_contained(Flags, "-fmodules"))
@@ -112,6 +113,21 @@ Expected<Extraction> parse(const CompileStep &Step, const ParseOptions &Options)
     std::swap(Result, Textual);
   llvm::consumeError(Textual.takeError());
   return Result;
+}
+
+} // namespace
+
+Expected<Extraction> parse(const CompileStep &Step, const ParseOptions &Options) {
+  if (!Step.WithoutSdk) {
+    // Even with an SDK, a checkout lacks the headers and modules that a build would make.
+    Expected<Extraction> Result = parseStrictly(Step, Options);
+    if (Result || !Step.Headers)
+      return Result;
+    llvm::consumeError(Result.takeError());
+  }
+  std::vector<std::string> Flags = parseFlags(Step);
+  addTolerantFlags(Flags, /*HasSdk=*/!Step.WithoutSdk);
+  return parseWith(Step, Flags, Options, /*Tolerant=*/true);
 }
 
 } // namespace catscan
