@@ -84,7 +84,9 @@ public:
       moveAll(Part.Links, Result.Links);
       moveAll(Part.NamedBinaries, Result.NamedBinaries);
       moveAll(Part.Failures, Result.Failures);
-      moveAll(Part.Notes, Result.Notes);
+      for (std::string &Note : Part.Notes)
+        if (!llvm::is_contained(Result.Notes, Note))
+          Result.Notes.push_back(std::move(Note));
     }
     checkNarrowing();
     if (!Given.Wanted.Target.empty() && Result.Failures.empty())
@@ -150,7 +152,7 @@ private:
     if (!Given.BuildDir.empty())
       return;
     Project Found;
-    readCheckout(Folder, Given.Wanted, Found);
+    readCheckout(Folder, Given.Wanted, Found, Headers);
     if (Given.Flags && Found.Links.empty()) {
       // The user's flags replace those that were guessed for a plain folder.
       for (const CompileStep &Step : std::exchange(Found.Compiles, {}))
@@ -184,7 +186,7 @@ private:
   /// A source with no flags is read as those of a plain folder are, with an SDK if there is one.
   void addBareSource(Path Source) {
     if (!Bare)
-      Bare.emplace(Source, Given.Wanted, Result);
+      Bare.emplace(Source, Given.Wanted, Result, Headers);
     CompileStep &Step =
         Bare->compile(Source, languageOf(Source.str()), Bare->destination(Bare->defaultPlatform()),
                       {"-fobjc-arc", "-fmodules"});
@@ -226,6 +228,7 @@ private:
   std::vector<Project> Whole;
   std::optional<Reading> Bare;
   llvm::DenseSet<Name> Databases;
+  std::shared_ptr<HeaderTable> Headers = std::make_shared<HeaderTable>();
   /// Named sources that a recorded build should compile.
   std::vector<Path> Narrowing;
 };
