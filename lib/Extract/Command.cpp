@@ -199,15 +199,14 @@ std::vector<std::string> parseFlags(const CompileStep &Step) {
   }
   Words Kept;
   keepUseful(Argv, Kept);
-  // GCC's Objective-C has the fragile ABI, and so synthesises no property by default. It also
-  // declares objc_msg_lookup without being asked.
+  // GCC's Objective-C has the fragile ABI, and so synthesises no property by default.
   StringRef Compiler = Step.Arguments.empty() ? "" : llvm::sys::path::filename(Step.Arguments[0]);
   bool Apple = llvm::any_of(Kept.Flags, [](StringRef Flag) {
     return Flag.contains("-apple-") || Flag == "-arch" || Flag == "-isysroot";
   });
   if (!Apple && isObjC(Step.Lang) && !Compiler.contains("clang") &&
       (Compiler.contains("gcc") || Compiler.contains("g++")))
-    Kept.Flags.insert(Kept.Flags.begin(), {"-fobjc-runtime=gcc", "-include", "objc/message.h"});
+    Kept.Flags.insert(Kept.Flags.begin(), "-fobjc-runtime=gcc");
   if (Step.Headers)
     llvm::append_range(Kept.Flags, Step.Headers->searchFlags(Step.Source));
   return std::move(Kept.Flags);

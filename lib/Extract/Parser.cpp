@@ -104,14 +104,20 @@ Expected<Extraction> parseWith(const CompileStep &Step, ArrayRef<std::string> Fl
 Expected<Extraction> parseStrictly(const CompileStep &Step, const ParseOptions &Options) {
   std::vector<std::string> Flags = parseFlags(Step);
   Expected<Extraction> Result = parseWith(Step, Flags, Options);
-  if (Result || !llvm::is_contained(Flags, "-fmodules"))
+  if (Result)
     return Result;
   // The modules of an SDK newer than this Clang may not build, while its headers still parse.
-  Flags.emplace_back("-fno-modules");
-  Expected<Extraction> Textual = parseWith(Step, Flags, Options);
-  if (Textual)
-    std::swap(Result, Textual);
-  llvm::consumeError(Textual.takeError());
+  if (llvm::is_contained(Flags, "-fmodules"))
+    Flags.emplace_back("-fno-modules");
+  // GCC declares objc_msg_lookup without being asked.
+  else if (llvm::is_contained(Flags, "-fobjc-runtime=gcc"))
+    llvm::append_values(Flags, "-include", "objc/message.h");
+  else
+    return Result;
+  Expected<Extraction> Retried = parseWith(Step, Flags, Options, /*Tolerant=*/false);
+  if (Retried)
+    std::swap(Result, Retried);
+  llvm::consumeError(Retried.takeError());
   return Result;
 }
 
