@@ -114,7 +114,7 @@ Expected<Extraction> parseStrictly(const CompileStep &Step, const ParseOptions &
     llvm::append_values(Flags, "-include", "objc/message.h");
   else
     return Result;
-  Expected<Extraction> Retried = parseWith(Step, Flags, Options, /*Tolerant=*/false);
+  Expected<Extraction> Retried = parseWith(Step, Flags, Options);
   if (Retried)
     std::swap(Result, Retried);
   llvm::consumeError(Retried.takeError());
