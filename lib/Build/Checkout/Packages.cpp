@@ -74,6 +74,8 @@ void Packages::addLocal(Path Folder) {
 }
 
 Path Packages::locate(const Manifest::Dependency &Wanted, Path From) const {
+  if (Wanted.Location.empty())
+    return {};
   if (Wanted.Local)
     return onDisk(absolutePath(Wanted.Location, From));
   StringRef Identity = identityOf(Wanted.Location);
@@ -95,7 +97,7 @@ Packages::Package *Packages::open(const Manifest::Dependency &Wanted, Path From,
     R.fail(Folder, text("the Swift package {0} is not on disk; if it is a submodule, run 'git "
                         "submodule update --init --recursive'",
                         displayPath(Folder)));
-  else
+  else if (!Wanted.Location.empty())
     Missing.insert(identityOf(Wanted.Location).str());
   return nullptr;
 }
@@ -190,8 +192,12 @@ void Packages::addDependency(Package &P, const PackageTarget::Dependency &Use, F
   const auto *Named = llvm::find_if(Candidates, [&](const Manifest::Dependency &D) {
     return Wanted.equals_insensitive(D.Title) || Wanted.equals_insensitive(identityOf(D.Location));
   });
+  // Code may work out a package's URL, but its products name it all the same.
+  Manifest::Dependency ByName{.Location = Use.Package};
   if (Named != Candidates.end())
     Candidates = *Named;
+  else if (!Use.Package.empty())
+    Candidates = ByName;
   // An old manifest does not say which package has the product. Those on disk are asked first, so
   // that the others are blamed only if one of them must be it.
   for (bool Present : {true, false})

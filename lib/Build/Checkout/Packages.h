@@ -30,6 +30,9 @@ public:
   void link(StringRef Product, StringRef From, const Destination &For,
             std::vector<LinkInput> &Inputs);
 
+  /// Whether `File` is one of the objects that `link` gives.
+  bool makes(Path File) const { return Modules.contains(File); }
+
   /// Reports the missing packages against `Input`, and settles which targets become frameworks.
   /// Call it once all link steps are there.
   void finish(Path Input);

@@ -144,6 +144,16 @@ static StringRef productIn(Path File) {
   return fileName(File);
 }
 
+/// A framework's binary; any other library as it is.
+static Path binaryIn(Path Library) {
+  if (extensionOf(Library) != ".framework")
+    return Library;
+  StringRef Title = path::stem(Library.str());
+  // Archives and some checkouts lose the links at a framework's top, and SDKs ship only stubs.
+  Path Found = findIn(Library, {Title.str(), "Versions/A/" + Title.str(), Title.str() + ".tbd"});
+  return Found.empty() ? absolutePath(Title, Library) : Found;
+}
+
 void TargetSteps::resolve(XcodeTarget &T, const LinkStep &Step, LinkInput &Input) {
   if (!Input.File.empty() && isFile(Input.File))
     return;
@@ -157,9 +167,16 @@ void TargetSteps::resolve(XcodeTarget &T, const LinkStep &Step, LinkInput &Input
   for (StringRef Product : Products)
     if (const ListedTarget *Maker = chooseMaker(T, Product, Searched); Maker && Found.empty())
       Found = add(*Maker, *T.For.On);
-  // A build copies the right slice of an xcframework to where the linker looks.
-  if (Found.empty() && Input.File.empty() && findIn(Searched, Products).empty())
-    Found = findIn(Step.FrameworkPaths, {Title + ".xcframework"});
+  if (Found.empty() && Input.File.empty()) {
+    // A build copies the right slice of an xcframework to where the linker looks.
+    Products.push_back(Title + ".xcframework");
+    Path Library = findIn(Searched, Products);
+    for (StringRef Product : Products)
+      if (Path Listed = Space.listedLibrary(Product); Library.empty() && comesFromPods(Listed))
+        Library = Listed;
+    if (!Library.empty())
+      Found = binaryIn(Library);
+  }
   if (!Found.empty())
     Input = {.File = Found, .ForceLoad = Input.ForceLoad, .Upward = Input.Upward};
 }
@@ -199,8 +216,7 @@ void TargetSteps::addLinkedFile(XcodeTarget &T, XcodeObject Item, LinkStep &Step
   }
   if (Framework && !Maker) {
     R.addHeadersBelow(Found, /*Used=*/true, path::stem(Product));
-    if (Product.ends_with(".framework"))
-      Found = absolutePath(path::stem(Product), Found);
+    Found = binaryIn(Found);
   }
   // libtool merges the static libraries of a link phase, and leaves the rest to the final link.
   LinkInput Input{.File = Found};
@@ -280,13 +296,14 @@ Path TargetSteps::add(const ListedTarget &Listed, const Platform &On) {
   LinkStep Step = readLinkSettings(T, T.kind().value_or(Listed.Kind));
   for (LinkInput &Input : Step.Inputs)
     resolve(T, Step, Input);
+  addLinkPhase(T, Step);
   llvm::erase_if(Step.Inputs, [&](const LinkInput &Input) {
-    bool Absent = !Input.File.empty() && !Made.contains(Input.File) && onDisk(Input.File).empty();
+    bool Absent = !Input.File.empty() && !Made.contains(Input.File) &&
+                  !Space.Swift.makes(Input.File) && onDisk(Input.File).empty();
     if (Absent && !T.isGenerated(Input.File) && !isSystemPath(Input.File))
       Space.lose(Input.File, T.Owner);
     return Absent;
   });
-  addLinkPhase(T, Step);
   addImportedFrameworks(T, Step);
   if (Step.Kind == BinaryKind::Bundle)
     addHost(T, Step);

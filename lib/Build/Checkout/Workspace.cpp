@@ -60,7 +60,10 @@ void Workspace::addItems(const XcodeProject &Owner) {
     StringRef Spelt = Item.string("path");
     if (Spelt.empty() || Item.is("PBXGroup") || languageOf(Spelt) != Language::Other)
       continue;
-    Path File = onDisk(Owner.plainPath(Item));
+    Path File = Owner.plainPath(Item);
+    if (!File.empty() && (Spelt.ends_with(".a") || Spelt.ends_with("framework")))
+      Libraries.try_emplace(fileName(File), File);
+    File = onDisk(File);
     if (File.empty())
       continue;
     if (isHeader(Spelt))

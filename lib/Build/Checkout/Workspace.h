@@ -38,6 +38,9 @@ public:
   /// The targets whose product has a name such as `libKit.a`.
   ArrayRef<const ListedTarget *> makersOf(StringRef Product) const;
 
+  /// Where a project says that a library of this name is, or an empty path. It may not be there.
+  Path listedLibrary(StringRef File) const { return Libraries.lookup(File); }
+
   /// Reports a file that a project needs and that is not on disk.
   void lose(Path File, const XcodeProject &NeededBy);
   /// Reports all that is missing.
@@ -70,6 +73,7 @@ private:
   /// By the target's own object, and by that of its product.
   llvm::DenseMap<const llvm::json::Object *, const ListedTarget *> ByObject;
   llvm::StringMap<std::vector<const ListedTarget *>> ByProduct;
+  llvm::StringMap<Path> Libraries;
   /// The folders that may have a Podfile.
   std::set<Path> PodFolders;
   std::vector<Path> LostPods;

@@ -33,7 +33,7 @@ std::string configurations(StringRef Settings, StringRef Config = "") {
               Body);
 }
 
-class Xcode : public CheckoutTest {
+class XcodeCheckout : public CheckoutTest {
 protected:
   /// A source is a path, which is created, or a whole build file.
   void project(StringRef Bundle, ArrayRef<TestTarget> Targets, StringRef Children = "",
@@ -65,7 +65,7 @@ protected:
   std::string ProjectSettings = "SDKROOT = iphoneos;";
 };
 
-TEST_F(Xcode, ListsSourcesInOrderWithSwiftLast) {
+TEST_F(XcodeCheckout, ListsSourcesInOrderWithSwiftLast) {
   touch({"Src/Deep/b.m", "Unused.m"});
   project(
       "App.xcodeproj",
@@ -83,7 +83,7 @@ TEST_F(Xcode, ListsSourcesInOrderWithSwiftLast) {
   EXPECT_THAT(notes(), HasSubstr("read App.xcodeproj in configuration Release: App for iOS"));
 }
 
-TEST_F(Xcode, TurnsSettingsIntoFlags) {
+TEST_F(XcodeCheckout, TurnsSettingsIntoFlags) {
   ProjectSettings += "GCC_PREPROCESSOR_DEFINITIONS = \"P=1\";"
                      "CLANG_ENABLE_OBJC_ARC = YES; IPHONEOS_DEPLOYMENT_TARGET = 12.4;";
 
@@ -114,7 +114,7 @@ TEST_F(Xcode, TurnsSettingsIntoFlags) {
   EXPECT_THAT(failures(), HasSubstr("has no configuration 'Beta'; it has Debug and Release"));
 }
 
-TEST_F(Xcode, HonoursFileTypesFiltersAndExclusions) {
+TEST_F(XcodeCheckout, HonoursFileTypesFiltersAndExclusions) {
   touch({"typed.c", "flag.m", "mac.m"});
   project(
       "App.xcodeproj",
@@ -132,7 +132,7 @@ TEST_F(Xcode, HonoursFileTypesFiltersAndExclusions) {
   EXPECT_EQ(compileOf("flag.m").Lang, Language::ObjCXX);
 }
 
-TEST_F(Xcode, ReadsSynchronizedFolders) {
+TEST_F(XcodeCheckout, ReadsSynchronizedFolders) {
   touch({"Src/a.m", "Src/out.m", "Src/Sub/shared.m", "Src/Raw/r.m", "Src/Old/o.m"});
   project("App.xcodeproj",
           {{.Title = "App", .Fields = "fileSystemSynchronizedGroups = (S);"},
@@ -149,7 +149,7 @@ TEST_F(Xcode, ReadsSynchronizedFolders) {
   EXPECT_THAT(command("Src/a.m"), HasSubstr("-DA"));
 }
 
-TEST_F(Xcode, LinksFlagsThenThePhase) {
+TEST_F(XcodeCheckout, LinksFlagsThenThePhase) {
   touch({"Vendor/libAds.a", "Vendor/Pay.xcframework/Info.plist", "Map.framework/Map"});
   project(
       "App.xcodeproj",
@@ -183,7 +183,7 @@ TEST_F(Xcode, LinksFlagsThenThePhase) {
   EXPECT_EQ(linkOf("Tests").Host, linkOf("App").Output);
 }
 
-TEST_F(Xcode, ChoosesTargets) {
+TEST_F(XcodeCheckout, ChoosesTargets) {
   project("ios/Kit.xcodeproj", {{"Mac", "framework", {"k.m"}, "SDKROOT = macosx;"},
                                 {"Kit", "framework", {"k.m"}},
                                 {"Static", "library.static", {"k.m"}},
@@ -202,7 +202,7 @@ TEST_F(Xcode, ChoosesTargets) {
   EXPECT_THAT(notes(), HasSubstr("Release: Static for iOS"));
 }
 
-TEST_F(Xcode, FollowsNestedProjects) {
+TEST_F(XcodeCheckout, FollowsNestedProjects) {
   auto Proxy = [](StringRef Portal) {
     return uses(text("{{isa = PBXReferenceProxy; path = libLib.a; sourceTree = BUILT_PRODUCTS_DIR; "
                      "remoteRef = {{containerPortal = {0}; remoteGlobalIDString = Lib.out;};}",
@@ -222,7 +222,7 @@ TEST_F(Xcode, FollowsNestedProjects) {
               HasSubstr("App.xcodeproj needs Gone/Lib.xcodeproj, which is not on disk"));
 }
 
-TEST_F(Xcode, ReadsWorkspaces) {
+TEST_F(XcodeCheckout, ReadsWorkspaces) {
   project("A & B/App.xcodeproj", {{"App", "application", {"a.m"}, "OTHER_LDFLAGS = \"-lLib\";"}});
   project("Lib/Lib.xcodeproj", {{"Lib", "library.static", {"l.m"}}});
   StringRef Workspace = R"(<?xml version="1.0"?><Workspace version = "1.0">
@@ -239,7 +239,7 @@ TEST_F(Xcode, ReadsWorkspaces) {
   EXPECT_THAT(failures(), HasSubstr("contents.xcworkspacedata:4: the file is cut short"));
 }
 
-TEST_F(Xcode, LinksPodsOrNamesThoseMissing) {
+TEST_F(XcodeCheckout, LinksPodsOrNamesThoseMissing) {
   StringRef Config = "Pods/Target Support Files/Pods-App/Pods-App.xcconfig";
   project("App.xcodeproj", {{.Title = "App",
                              .Sources = {"a.m"},
@@ -273,7 +273,21 @@ TEST_F(Xcode, LinksPodsOrNamesThoseMissing) {
   EXPECT_THAT(failures(), HasSubstr("not installed: Net and Zip; run"));
 }
 
-TEST_F(Xcode, LinksPackagesOrNamesThoseMissing) {
+TEST_F(XcodeCheckout, NamesPodsWhoseBinariesAreMissing) {
+  touch({"Pods/Ads/Ads.framework/Headers/Ads.h", "Pods/Pay/Deep/libPay.a"});
+  project(
+      "App.xcodeproj",
+      {{"App",
+        "application",
+        {"a.m"},
+        "OTHER_LDFLAGS = \"-framework Ads -lMap -lPay -lz\"; FRAMEWORK_SEARCH_PATHS = Pods/Ads;"}});
+  project("Pods/Pods.xcodeproj", {}, file("Map/libMap.a") + "," + file("Pay/Deep/libPay.a"));
+  read();
+  EXPECT_THAT(failures(), HasSubstr("not installed: Ads and Map; run"));
+  EXPECT_THAT(inputs("App"), ElementsAre("a.m", "Pods/Pay/Deep/libPay.a", "-lz"));
+}
+
+TEST_F(XcodeCheckout, LinksPackagesOrNamesThoseMissing) {
   std::string Remote = "{productRef = {productName = Net; package = {repositoryURL = "
                        "\"https://example.com/t/net-kit.git\";};};},";
   std::string Local = "{productRef = {productName = Own;};},";
@@ -297,7 +311,7 @@ TEST_F(Xcode, LinksPackagesOrNamesThoseMissing) {
   EXPECT_EQ(linkOf("Net").Kind, BinaryKind::Dylib);
 }
 
-TEST_F(Xcode, NamesMissingFilesButNotGeneratedOnes) {
+TEST_F(XcodeCheckout, NamesMissingFilesButNotGeneratedOnes) {
   project("App.xcodeproj", {{"App",
                              "application",
                              {"a.m", "{fileRef = {path = gone.m;};}",
@@ -310,7 +324,7 @@ TEST_F(Xcode, NamesMissingFilesButNotGeneratedOnes) {
   EXPECT_THAT(notes(), HasSubstr("did not read gen.m"));
 }
 
-TEST_F(Xcode, SurvivesTargetsThatLinkEachOther) {
+TEST_F(XcodeCheckout, SurvivesTargetsThatLinkEachOther) {
   project("App.xcodeproj", {{"A", "framework", {"a.m"}, "", uses("B.out")},
                             {"B", "framework", {"b.m"}, "", uses("A.out")}});
   read();
@@ -318,7 +332,7 @@ TEST_F(Xcode, SurvivesTargetsThatLinkEachOther) {
   EXPECT_THAT(inputs("B"), ElementsAre("b.m", "<A>"));
 }
 
-TEST_F(Xcode, RefusesAFileWithNoProject) {
+TEST_F(XcodeCheckout, RefusesAFileWithNoProject) {
   Dir.write("App.xcodeproj/project.pbxproj", "{objects = {}; rootObject = gone;}");
   read();
   EXPECT_THAT(failures(), HasSubstr("App.xcodeproj/project.pbxproj has no project object"));
