@@ -2,6 +2,7 @@
 
 #include "Link/Layout.h"
 #include "Link/Members.h"
+#include "Link/Product.h"
 
 namespace catscan {
 
@@ -24,7 +25,18 @@ void ImageMaker::finish(Image &Made) const {
     if (M.Facts)
       for (const Implementation &Impl : M.Facts->Implementations)
         Made.Parts.push_back({&Impl, &M, &Made});
-  Made.Layouts = layOut(Made);
+  std::optional<Layout> Real;
+  if (Made.Step && Made.Product && Made.Product->Units.size() == 1)
+    Real = layoutInProduct(Made.Parts, Made.Product->Units.front());
+  if (!Real) {
+    Made.Layouts = layOut(Made);
+    return;
+  }
+  // The linker has spoken, so nothing rests on a prediction.
+  Made.Layouts = {std::move(*Real)};
+  Made.Assumption = {};
+  for (Member &M : Made.Members)
+    M.Unordered = M.Doubtful = false;
 }
 
 const Image &ImageMaker::of(const Artefact &File) {

@@ -4,6 +4,8 @@
 #include "llvm/ADT/Sequence.h"
 #include "llvm/TargetParser/Triple.h"
 
+#include <map>
+
 namespace catscan {
 namespace {
 
@@ -16,7 +18,7 @@ public:
   explicit Draft(const Image &Linked) : Parts(Linked.Parts), Slots(Parts.size()) {
     for (auto [Index, P] : llvm::enumerate(Parts)) {
       // The runtime attaches __objc_catlist2 after __objc_catlist.
-      Attach.emplace_back(Index + (P.Impl->OnSwiftStub ? 2 * Parts.size() : 0), 0);
+      Attach.emplace_back(Index + (P.Impl->OnSwiftStub ? 3 * Parts.size() : 0), 0);
       Load.emplace_back(P.From - Linked.Members.data() + 1, Name(), P.Impl->LoadRank);
       if (!P.Impl->IsCategory)
         Classes[P.Impl->Class].Own = &P;
@@ -31,7 +33,9 @@ public:
       std::vector<size_t> Lazy = lazy(Group);
       size_t NonLazy =
           Group.Categories.size() - Lazy.size() + (Group.Own && Group.Own->Impl->LoadRank != 0);
-      if (Fold && Group.Own && NonLazy <= 1) {
+      if (Group.Own && NonLazy <= 1) {
+        if (!Fold)
+          continue;
         for (size_t Index : Group.Categories) {
           Slots[Index].Merged = Merge::Folded;
           // The list entry made for a folded +load has no file, so it sorts first, by name.
@@ -47,16 +51,30 @@ public:
   }
 
   /// lld, MachO/ObjC.cpp. Merged lists start with the first category, which reverses the winner.
-  void mergeAsLld() {
-    for (const auto &[Class, Group] : Classes) {
-      std::vector<size_t> Lazy = lazy(Group);
-      if (!Group.Own && Lazy.size() < 2)
-        continue;
-      for (size_t Index : Lazy) {
-        Slots[Index].Merged = Group.Own ? Merge::Folded : Merge::Fused;
-        Attach[Index] = {Parts.size() + Lazy.front(), Parts.size() - Index};
+  /// Full link-time optimisation makes one object of all bitcode; the thin kind keeps them apart.
+  void mergeAsLld(bool FullLto) {
+    auto ObjectOf = [&](size_t Index) {
+      const Member *From = Parts[Index].From;
+      return FullLto && From->Facts->Bitcode ? nullptr : From;
+    };
+    // lld visits the classes in the order of their first lazy categories.
+    std::map<size_t, const Family *> Merging;
+    for (const auto &[Class, Group] : Classes)
+      if (std::vector<size_t> Lazy = lazy(Group); Lazy.size() >= (Group.Own ? 1 : 2))
+        Merging[Lazy.front()] = &Group;
+    llvm::DenseMap<const Member *, size_t> Rebuilt;
+    for (auto [First, Group] : Merging)
+      for (size_t Index : lazy(*Group)) {
+        Slots[Index].Merged = Group->Own ? Merge::Folded : Merge::Fused;
+        Attach[Index] = {Parts.size() + First, Parts.size() - Index};
+        Rebuilt.try_emplace(ObjectOf(Index), Rebuilt.size());
       }
-    }
+    // An object that lost a category has its list made anew, after the fused categories.
+    for (const auto &[Class, Group] : Classes)
+      for (size_t Index : Group.Categories)
+        if (auto Turn = Rebuilt.find(ObjectOf(Index));
+            Turn != Rebuilt.end() && Slots[Index].Merged == Merge::None)
+          Attach[Index] = {2 * Parts.size() + Turn->second, Index};
   }
 
   Layout finish() && {
@@ -95,7 +113,10 @@ private:
 bool makesRelativeLists(const LinkStep &Step) {
   llvm::Triple Target(Step.Triple.str());
   unsigned First = Target.isMacOSX() ? 11 : (Target.isWatchOS() ? 7 : (Target.isiOS() ? 14 : 0));
-  unsigned Major = Target.getOSMajorVersion();
+  llvm::VersionTuple Version = Target.getOSVersion();
+  if (Target.getOS() == llvm::Triple::Darwin && Version.getMajor() != 0)
+    Target.getMacOSXVersion(Version);
+  unsigned Major = Version.getMajor();
   return Step.RelativeMethodLists.value_or(
       (Major == 0 || Major >= First) && !(Target.isX86() && Step.Kind == BinaryKind::Executable));
 }
@@ -113,13 +134,23 @@ std::vector<Layout> layOut(const Image &Linked) {
     return Layouts;
 
   std::optional<bool> Asked = Step ? Step->MergeCategories : std::nullopt;
-  Draft Merged(Linked);
   if (Linked.LinkedBy == Linker::Lld) {
-    if (Asked.value_or(false))
-      Merged.mergeAsLld();
-  } else if (Asked.value_or(true) || makesRelativeLists(*Step)) {
-    Merged.mergeAsLd64(/*Fold=*/Asked.value_or(true));
+    // lld needs a symbol on each category's name, which Intel objects lack.
+    bool Merges = Asked.value_or(false) && !llvm::Triple(Step->Triple.str()).isX86();
+    for (bool FullLto : {false, true}) {
+      Draft Made(Linked);
+      if (Merges)
+        Made.mergeAsLld(FullLto);
+      Layouts.push_back(std::move(Made).finish());
+      if (!Merges ||
+          llvm::none_of(Linked.Parts, [](const Part &P) { return P.From->Facts->Bitcode; }))
+        break;
+    }
+    return Layouts;
   }
+  Draft Merged(Linked);
+  if (Asked.value_or(true) || makesRelativeLists(*Step))
+    Merged.mergeAsLd64(/*Fold=*/Asked.value_or(true));
   Layouts.push_back(std::move(Merged).finish());
   return Layouts;
 }

@@ -21,6 +21,10 @@ struct Object {
         llvm::for_each(M.Facts->*Symbols, Visit);
   }
 
+  bool isBitcode() const {
+    return llvm::any_of(Members, [](const Member &M) { return M.Facts && M.Facts->Bitcode; });
+  }
+
   /// Whether `-ObjC` loads it. Neither linker looks at `__objc_catlist2`.
   bool hasObjC() const {
     return llvm::any_of(Members, [](const Member &M) {
@@ -167,7 +171,13 @@ private:
     if (std::exchange(O.Taken, true))
       return;
     O.forEach(&Unit::Defines, [&](Name Symbol) { Defined.insert(Symbol); });
+    size_t Before = Fetched.size();
     O.forEach(&Unit::References, [&](Name Symbol) { need(Symbol); });
+    // lld fetches in symbol order: by name for a native object, but as compiled for bitcode.
+    if (Lld && O.isBitcode() && Fetched.size() - Before > 1)
+      for (Object *Needed : llvm::drop_begin(Fetched, Before))
+        for (Member &M : Needed->Members)
+          M.Unordered = true;
     O.forEach(&Unit::AutoLinks, [&](Name Option) {
       if (Step.Kind != BinaryKind::Object && AutoLinked.insert(Option).second)
         add(autoLinkInput(Option), /*Automatic=*/true);

@@ -176,7 +176,7 @@ Expected<Binary> readModule(Path File, llvm::MemoryBufferRef Bytes) {
   Unit &Facts = Result.Units.emplace_back();
   Facts.File = File;
   Facts.Bitcode = true;
-  Facts.Platform = platformName(Target);
+  Facts.Platform = platformOf(Target);
   ModuleMemory Space(**Module, Bytes.getBufferSize(), Facts);
   readMetadata(Space, Facts);
   readAutoLinks(**Module, Facts);

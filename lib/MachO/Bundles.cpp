@@ -134,7 +134,7 @@ Expected<Path> chooseVariant(Path Bundle, const llvm::Triple &Wanted) {
       return V.Environment;
     return V.Platform == "xros" ? StringRef("visionos") : V.Platform;
   };
-  StringRef Platform = macho::platformName(Wanted).str();
+  StringRef Platform = Wanted.isOSDarwin() ? platformOf(Wanted).str() : "";
   StringRef Architecture = Wanted.getArch() == llvm::Triple::x86_64 ? "x86_64" : "arm64";
   const Variant &Best = *std::ranges::min_element(Variants, {}, [&](const Variant &V) {
     return std::tuple(PlatformOf(V) != Platform, PlatformOf(V) != "ios",

@@ -194,7 +194,11 @@ private:
     if (!(Entry.n_type & N_EXT))
       return;
     Space.Exports.push_back(Found);
-    if (Spelling.starts_with("_OBJC_CLASS_$_") || Spelling.starts_with("_OBJC_METACLASS_$_"))
+    // A library's other exports keep archive members out. Swift's are many, and no unit that
+    // catscan reads from source needs them.
+    bool Linkable = Result.Kind == BinaryKind::Dylib && !Result.System;
+    if (Spelling.starts_with("_OBJC_CLASS_$_") || Spelling.starts_with("_OBJC_METACLASS_$_") ||
+        (Linkable && !Spelling.starts_with("_$s")))
       Facts.Defines.emplace_back(Spelling);
   }
 

@@ -94,6 +94,9 @@ private:
       if (!From.spend(EntryWork))
         return;
       Implementation I = (this->*Read)(Record);
+      // The runtime ignores a category whose class is missing.
+      if (I.Class.empty() && I.IsCategory)
+        continue;
       if (I.Class.empty())
         return From.damaged("a class has no name");
       I.Where.File = Into.File;

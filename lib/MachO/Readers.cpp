@@ -1,7 +1,6 @@
 #include "MachO/Readers.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/TextAPI/Platform.h"
 
 namespace catscan::macho {
 
@@ -27,10 +26,6 @@ Name platformName(llvm::MachO::PlatformType Platform) {
   default:
     return {};
   }
-}
-
-Name platformName(const llvm::Triple &Target) {
-  return Target.isMacOSX() ? "macos" : platformName(llvm::MachO::mapToPlatformType(Target));
 }
 
 bool isSystemLibrary(StringRef InstallName) {

@@ -28,7 +28,6 @@ Path findHost(Path TestBinary);
 
 /// As `Unit::Platform` spells it.
 Name platformName(llvm::MachO::PlatformType Platform);
-Name platformName(const llvm::Triple &Target);
 
 /// Whether an install name is one of the operating system's.
 bool isSystemLibrary(StringRef InstallName);

@@ -18,13 +18,16 @@ static bool nestsTooDeeply(StringRef Text) {
   return false;
 }
 
-static void addClasses(const InterfaceFile &Library, const llvm::Triple &Wanted, Binary &Into) {
+static void addExports(const InterfaceFile &Library, const llvm::Triple &Wanted, Binary &Into) {
   Architecture Arch = mapToArchitecture(Wanted);
   bool Filter = Arch != AK_unknown && Library.getArchitectures().has(Arch);
   Unit &Facts = Into.Units.front();
   for (const llvm::MachO::Symbol *S : Library.symbols()) {
-    if (S->getKind() != EncodeKind::ObjectiveCClass || S->isUndefined() ||
-        (Filter && !S->hasArchitecture(Arch)))
+    if (S->isUndefined() || (Filter && !S->hasArchitecture(Arch)))
+      continue;
+    if (S->getKind() == EncodeKind::GlobalSymbol && !Into.System)
+      Facts.Defines.emplace_back(S->getName());
+    if (S->getKind() != EncodeKind::ObjectiveCClass)
       continue;
     Facts.Classes.push_back({.Class = S->getName(), .Opaque = true, .System = Into.System});
     Facts.Defines.push_back(classSymbol(S->getName()));
@@ -53,9 +56,9 @@ Expected<Binary> readStub(Path File, llvm::MemoryBufferRef Bytes, const llvm::Tr
     Facts.Platform = platformName(*llvm::min_element(Platforms));
   for (const InterfaceFileRef &Reexported : Library.reexportedLibraries())
     Result.Libraries.push_back({Reexported.getInstallName()});
-  addClasses(Library, Wanted, Result);
+  addExports(Library, Wanted, Result);
   for (const auto &Inlined : Library.documents())
-    addClasses(*Inlined, Wanted, Result);
+    addExports(*Inlined, Wanted, Result);
   std::ranges::sort(Facts.Classes, {}, &ClassInfo::Class);
   Facts.Classes.erase(llvm::unique(Facts.Classes), Facts.Classes.end());
   sortSymbols(Facts);
