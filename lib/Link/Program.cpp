@@ -70,9 +70,10 @@ public:
       BinaryKind Kind = Root->kind();
       if (Root->Read && Root->Read->System)
         System.push_back(&Make.of(*Root));
-      else if (Kind == BinaryKind::Dylib || Kind == BinaryKind::Archive ||
-               (Kind == BinaryKind::Object && Root->Link))
+      else if (Kind == BinaryKind::Dylib)
         join(Make.of(*Root));
+      else if (Kind == BinaryKind::Archive || (Kind == BinaryKind::Object && Root->Link))
+        joinUnlinked(*Root);
     }
     if (Candidates.empty())
       Candidates.emplace_back();
@@ -90,8 +91,11 @@ private:
         const Image &Made = Make.of(*Files.find(Step.Output));
         for (const Image::Library &Library : Made.Libraries)
           Consumed.insert(Files.find(Library.Loads->File));
-        for (const Member &M : llvm::concat<const Member>(Made.Members, Made.Dropped))
+        for (const Member &M : llvm::concat<const Member>(Made.Members, Made.Dropped)) {
           Consumed.insert(Files.find(M.Archive));
+          if (M.Facts)
+            InImages.insert(M.Facts);
+        }
       }
     }
     for (const Binary &File : Steps.Binaries)
@@ -152,6 +156,17 @@ private:
       }
     if (!Joined)
       start(Library);
+  }
+
+  /// An archive that nothing links adds no second copy of the objects that an image links directly.
+  void joinUnlinked(const Artefact &Archive) {
+    std::vector<Member> Rest = allMembers(Archive, Files);
+    size_t Count = Rest.size();
+    llvm::erase_if(Rest, [&](const Member &M) { return InImages.contains(M.Facts); });
+    if (Rest.size() == Count)
+      join(Make.of(Archive));
+    else if (!Rest.empty())
+      join(Make.standIn(std::move(Rest), /*MayBeSeveral=*/false));
   }
 
   /// Sources and objects that no step links.
@@ -234,6 +249,7 @@ private:
   Catalog Files;
   ImageMaker Make;
   llvm::DenseSet<const Artefact *> Consumed;
+  llvm::DenseSet<const Unit *> InImages;
   llvm::DenseSet<const Image *> Placed;
   std::deque<Candidate> Candidates;
 };

@@ -167,7 +167,7 @@ std::string describe(const Image &In) {
 }
 
 static std::string whyWithinImage(const Part &Loser, const Part &Winner) {
-  if (Loser.In->Product && !Loser.In->Step)
+  if (Loser.In->Product && (!Loser.In->Step || (&Loser > &Winner && Loser.In->Assumption.empty())))
     return text("{0} lists its category before the winner's", describe(*Loser.In));
   std::string Order =
       Loser.From == Winner.From

@@ -23,6 +23,7 @@ config.environment["PATH"] = os.pathsep.join(
 )
 config.environment["CATSCAN_CACHE_DIR"] = str(build / "test" / "cache")
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+config.environment["CATSCAN_LD64"] = os.environ.get("CATSCAN_LD64", "")
 
 config.substitutions += [
     # Unpacks the test's files into a fresh folder and enters it. $FLAGS, $SDK and $DIR in them expand.
