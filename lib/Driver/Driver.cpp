@@ -2,6 +2,7 @@
 
 #include "Checks/Registry.h"
 #include "Driver/Commands.h"
+#include "Driver/Indexes.h"
 #include "Report/Table.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
@@ -29,6 +30,8 @@ static ExitStatus dispatch(const Options &O, Console &Log, llvm::raw_ostream &Ou
   case Command::InitOrder:
   case Command::Methods:
     return runQuestion(O, Log, Out);
+  case Command::Index:
+    return runIndex(O, Log, Out);
   case Command::ListChecks:
     listChecks(O, Out);
     break;

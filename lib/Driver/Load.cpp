@@ -1,5 +1,6 @@
 #include "Driver/Load.h"
 
+#include "Driver/Indexes.h"
 #include "Driver/Libraries.h"
 #include "Driver/Sources.h"
 #include "Link/Members.h"
@@ -34,13 +35,14 @@ static std::vector<CompileStep *> unreadSources(Project &Steps) {
   return Unread;
 }
 
-Project loadProject(const Options &O, Console &Log) {
+static Project loadUnindexed(const Options &O, Console &Log) {
   Project Steps = readInputs(O.Given);
   addExtraArgs(Steps, O);
   readNamedBinaries(Steps, O.Given.Wanted, Log);
   readLinkedBinaries(Steps, Log);
 
   std::vector<CompileStep *> Unread = unreadSources(Steps);
+  keepIndexPart(Unread, Steps, O);
   llvm::DenseSet<Name> Required;
   for (const CompileStep *Step : Unread)
     if (isObjC(Step->Lang))
@@ -53,6 +55,10 @@ Project loadProject(const Options &O, Console &Log) {
       Log.route(F.File, F.Reason);
   readLinkedBinaries(Steps, Log);
   return Steps;
+}
+
+Project loadProject(const Options &O, Console &Log) {
+  return loadWithIndexes(O, [&](const Options &Rest) { return loadUnindexed(Rest, Log); });
 }
 
 Report reportOn(const Project &Steps, const Options &O) {

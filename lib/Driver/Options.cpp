@@ -49,6 +49,7 @@ constexpr Subcommand Subcommands[] = {
     {"load-order", Command::LoadOrder, ""},
     {"init-order", Command::InitOrder, "a class"},
     {"methods", Command::Methods, ""},
+    {"index", Command::Index, ""},
 };
 
 /// Reads options' values, and keeps the first complaint.
@@ -200,7 +201,8 @@ void printHelp(llvm::raw_ostream &OS) {
   catscan explain Person INPUT...                  the class as the runtime builds it
   catscan load-order INPUT...                      every +load, in order
   catscan init-order Student INPUT...              what the first message to a class runs
-  catscan methods INPUT...                         every method that the inputs implement)",
+  catscan methods INPUT...                         every method that the inputs implement
+  catscan index INPUT... -o FILE                   save facts, for use as an INPUT elsewhere)",
       "catscan finds Objective-C methods that a category silently replaces, and names the winner");
   OS << "Exit status: 0 clean; 1 findings; 2 something could not be analysed, or nothing was.\n";
 }

@@ -14,6 +14,7 @@ enum class Command : uint8_t {
   LoadOrder,
   InitOrder,
   Methods,
+  Index,
   ListChecks,
   Help,
   Version,
