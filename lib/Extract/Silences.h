@@ -32,4 +32,9 @@ private:
   std::shared_ptr<std::vector<Change>> Changes = std::make_shared<std::vector<Change>>();
 };
 
+/// The NOLINT comments of the main file, and of the other files that `Facts` point into. One in a
+/// macro's definition covers what the macro writes. `Decls` are the unit's definitions.
+std::vector<Suppression> readSuppressions(const Unit &Facts, ArrayRef<const clang::Decl *> Decls,
+                                          Scope &File);
+
 } // namespace catscan
