@@ -32,7 +32,7 @@ void printJsonObject(llvm::raw_ostream &OS, llvm::function_ref<void(json::OStrea
 
 static void writeFinding(json::OStream &J, const Finding &F) {
   J.attribute("check", F.Check.str());
-  J.attribute("severity", F.Level == Severity::Error ? "error" : "warning");
+  J.attribute("severity", spell(F.Level));
   J.attribute("subject", jsonText(F.Subject));
   J.attribute("winner", jsonTextOrNull(F.Winner));
   writeConfidence(J, F.Sure);
@@ -49,12 +49,20 @@ static void writeFinding(json::OStream &J, const Finding &F) {
   });
 }
 
+static void writeFindings(json::OStream &J, StringRef Key, ArrayRef<Finding> Findings) {
+  J.attributeArray(Key, [&] {
+    for (const Finding &F : Findings)
+      J.object([&] { writeFinding(J, F); });
+  });
+}
+
 void printJson(const Report &R, llvm::raw_ostream &OS) {
   printJsonObject(OS, [&](json::OStream &J) {
-    J.attributeArray("findings", [&] {
-      for (const Finding &F : R.Findings)
-        J.object([&] { writeFinding(J, F); });
-    });
+    writeFindings(J, "findings", R.Findings);
+    if (R.Since) {
+      J.attribute("base", jsonText(R.Since->Base));
+      writeFindings(J, "fixed", R.Since->Fixed);
+    }
     J.attribute("analysed", R.Analysed);
     J.attributeArray("failed", [&] {
       for (const Failure &F : R.Failed)

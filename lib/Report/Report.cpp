@@ -1,6 +1,8 @@
 #include "Report/Report.h"
 
 #include "Link/Dependencies.h"
+#include "Report/PathPatterns.h"
+#include "Report/Repository.h"
 #include "Support/Text.h"
 
 #include <set>
@@ -8,9 +10,12 @@
 namespace catscan {
 
 std::string summarise(const Report &R) {
-  std::string Line =
-      text("{0} in {1}", R.Findings.empty() ? "no findings" : counted(R.Findings.size(), "finding"),
-           counted(R.Analysed, "file"));
+  StringRef Noun = R.Since ? "new finding" : "finding";
+  std::string Line = text(
+      "{0} in {1}", R.Findings.empty() ? text("no {0}s", Noun) : counted(R.Findings.size(), Noun),
+      counted(R.Analysed, "file"));
+  if (R.Since && !R.Since->Fixed.empty())
+    Line += text("; {0} fixed", R.Since->Fixed.size());
   if (!R.Failed.empty())
     Line =
         text("incomplete: {0} could not be analysed; {1}", counted(R.Failed.size(), "input"), Line);
@@ -21,6 +26,21 @@ void narrowTo(Report &R, ArrayRef<Path> Files) {
   std::set<Path> Wanted(Files.begin(), Files.end());
   llvm::erase_if(R.Findings, [&](const Finding &F) {
     return llvm::none_of(F.Parties, [&](const Party &P) { return Wanted.contains(P.Where.File); });
+  });
+}
+
+size_t hidePaths(Report &R, const PathPatterns &Files) {
+  if (Files.empty())
+    return 0;
+  auto Listed = [&](const Party &P) { return Files.contains(P.Where.File); };
+  auto Shown = [&](const Party &P) {
+    Path File = containerOf(P.Where.File);
+    bool InSdk = File.str().contains(".sdk/") ||
+                 (!pathBelow(Files.Folder, File) && dependencyOf(File).empty());
+    return !InSdk && !Listed(P);
+  };
+  return std::erase_if(R.Findings, [&](const Finding &F) {
+    return llvm::any_of(F.Parties, Listed) && llvm::none_of(F.Parties, Shown);
   });
 }
 

@@ -1,0 +1,16 @@
+// The file of findings that a team already knows. docs/pull-requests.md describes it.
+#pragma once
+
+#include "Report/Identity.h"
+
+namespace catscan {
+
+/// Goes up when a release writes what an earlier one would misread. Every version stays readable.
+inline constexpr int BaselineVersion = 1;
+
+/// Sorted, with one finding a line.
+std::string baselineText(std::vector<Identity> Findings);
+
+Expected<std::vector<Identity>> readBaseline(Path File);
+
+} // namespace catscan

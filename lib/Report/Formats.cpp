@@ -1,0 +1,28 @@
+#include "Report/Formats.h"
+
+#include "Report/Annotations.h"
+#include "Report/Json.h"
+#include "Report/Markdown.h"
+#include "Report/Sarif.h"
+#include "Report/Text.h"
+
+namespace catscan {
+
+static constexpr Format Formats[] = {
+    {"text", printText},     {"json", printJson},     {"sarif", printSarif},
+    {"github", printGitHub}, {"gitlab", printGitLab}, {"markdown", printComment},
+};
+
+const Format *findFormat(StringRef Id) {
+  const Format *Found = llvm::find_if(Formats, [&](const Format &F) { return F.Id == Id; });
+  return Found == std::end(Formats) ? nullptr : Found;
+}
+
+std::vector<std::string> formatNames() {
+  std::vector<std::string> Names;
+  for (const Format &F : Formats)
+    Names.push_back(F.Id.str());
+  return Names;
+}
+
+} // namespace catscan

@@ -1,0 +1,29 @@
+// Names files as a repository does.
+#pragma once
+
+#include "Checks/Finding.h"
+
+#include <optional>
+
+namespace catscan {
+
+/// `Start` or the nearest folder above it that holds `Entry`. Empty if there is none.
+Path folderWith(StringRef Entry, Path Start);
+
+/// `libPod.a` for `libPod.a(Dog.o)`; any other file stays.
+Path containerOf(Path File);
+
+/// `File` relative to `Folder`, if it lies below it. Either may be spelt through symbolic links.
+std::optional<StringRef> pathBelow(Path Folder, Path File);
+
+/// The name that git has for the file or its archive, if it lies below `Root`.
+std::optional<StringRef> repositoryPath(Path Root, Path File);
+
+/// As `repositoryPath`, but absolute for a file that lies elsewhere.
+StringRef repositoryPathOrAbsolute(Path Root, Path File);
+
+/// Where a CI service can show a finding: its own place, unless that lies outside the repository
+/// and a party's does not.
+Location placeInRepository(Path Root, const Finding &F);
+
+} // namespace catscan
