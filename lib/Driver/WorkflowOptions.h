@@ -1,0 +1,35 @@
+// The options that choose which findings a team hears of, and where they go.
+#pragma once
+
+#include "Report/Allowed.h"
+#include "Report/PathPatterns.h"
+
+#include <functional>
+
+namespace catscan {
+
+struct Format;
+
+struct WorkflowOptions {
+  /// Unset if the nearest one is to be read; an empty path if none is.
+  std::optional<Path> ConfigFile;
+  /// Left out of the analysis, and so out of the report too.
+  PathPatterns Excluded;
+  /// Analysed, but not reported on.
+  PathPatterns Hidden;
+  std::vector<AllowedConflict> Allowed;
+  bool ListUnused = false;
+
+  Path Baseline;
+  /// `--write-baseline`.
+  Path NewBaseline;
+  /// A git revision, or the name of an index.
+  std::optional<std::string> DiffBase;
+  std::vector<std::pair<const Format *, Path>> Saves;
+
+  /// Set while the base of a change is loaded: it gets the steps before any file is parsed. What a
+  /// build made must then stay unread, because it was made from the work tree.
+  std::function<void(Project &)> Rewrite;
+};
+
+} // namespace catscan
