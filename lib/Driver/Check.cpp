@@ -1,36 +1,114 @@
 #include "Checks/Analysis.h"
 #include "Driver/Commands.h"
+#include "Driver/Config.h"
 #include "Driver/Load.h"
-#include "Report/Json.h"
-#include "Report/Text.h"
+#include "Driver/Selection.h"
+#include "Report/Baseline.h"
+#include "Report/Comments.h"
+#include "Report/Formats.h"
+#include "Report/Markdown.h"
+#include "Support/Files.h"
+#include "Support/Text.h"
+
+#include "llvm/Support/Process.h"
 
 namespace catscan {
 
-/// Sources and headers that were named beside a database narrow the report.
-static std::vector<Path> narrowing(const Inputs &Given) {
-  std::vector<Path> Files;
-  if (!Given.Flags)
-    llvm::copy_if(Given.Named, std::back_inserter(Files), [](Path File) {
-      return languageOf(File.str()) != Language::Other || File.str().ends_with(".h");
-    });
-  return Files;
+/// A baseline holds what a whole run shows, whichever files were named.
+static Error writeBaseline(Report R, const Options &O, std::vector<Identity> &Known) {
+  if (!R.Failed.empty())
+    return makeError("{0} was not written, because the analysis is incomplete",
+                     displayPath(O.Workflow.NewBaseline));
+  hideUnwanted(R, O, /*Narrowed=*/false);
+  for (const Finding &F : R.Findings)
+    Known.push_back(identify(F, R.Root));
+  return writeFile(O.Workflow.NewBaseline, baselineText(Known));
 }
 
-Report check(const Options &O, Console &Log) {
-  Project Steps = loadProject(O, Log);
-  Report R = reportOn(Steps, O);
-  Analysis Program(Steps, {.LinkedBy = O.LinkedBy});
-  llvm::append_range(R.Failed, Program.faults());
-  R.Findings = Program.check(selectChecks(O.Checks), O.Settings);
+static void applyBaseline(Report &R, ArrayRef<Identity> Known, Path File) {
+  size_t Count = keepNew(R.Findings, compare(R.Findings, Known, R.Root), "in the baseline");
+  if (Count > 0)
+    R.Notes.push_back(
+        text("{0} lists {1}, not shown", displayPath(File), counted(Count, "finding")));
+}
 
-  if (std::vector<Path> Named = narrowing(O.Given); !Named.empty())
-    narrowTo(R, Named);
-  else if (!O.ShowDependencies)
-    hideDependencies(R, Steps);
+static std::vector<Finding> unusedInBaseline(ArrayRef<Finding> All, ArrayRef<Identity> Known,
+                                             const Options &O) {
+  std::vector<const CheckInfo *> Ran = selectChecks(O.Checks);
+  std::vector<Finding> Unused;
+  for (size_t Index : findGone(All, Known))
+    if (const Identity &Entry = Known[Index];
+        llvm::any_of(Ran, [&](const CheckInfo *Check) { return Check->Id == Entry.Check; }))
+      Unused.push_back(
+          unusedSuppression({O.Workflow.Baseline}, Entry.Subject,
+                            text("{0} is no longer a finding of {1}; --write-baseline drops it",
+                                 Entry.Subject, Entry.Check)));
+  return Unused;
+}
+
+/// An error means that nothing can be said about what is new.
+static Error checkInto(Report &R, const Options &O, Console &Log) {
+  const WorkflowOptions &W = O.Workflow;
+  std::vector<Identity> Known;
+  if (!W.Baseline.empty() && W.NewBaseline.empty())
+    if (Error Failed = readBaseline(W.Baseline).moveInto(Known))
+      return Failed;
+
+  R = analyse(loadProject(O, Log), O, R.Root);
+  const std::vector<Finding> All = R.Findings;
+  std::vector<Finding> Unused = suppress(R, O);
+  if (W.ListUnused && R.Failed.empty())
+    llvm::append_range(Unused, unusedInBaseline(All, Known, O));
+  if (!W.NewBaseline.empty())
+    if (Error Failed = writeBaseline(R, O, Known))
+      R.Failed.push_back({W.NewBaseline, llvm::toString(std::move(Failed))});
+  hideUnwanted(R, O, narrow(R, O));
+  applyBaseline(R, Known, W.NewBaseline.empty() ? W.Baseline : W.NewBaseline);
+
   for (Finding &F : R.Findings)
     if (matchesGlobs(O.WarningsAsErrors, F.Check.str()))
       F.Level = Severity::Error;
+  llvm::append_range(R.Findings, Unused);
+  return Error::success();
+}
+
+Report check(const Options &O, Console &Log) {
+  Report R{.Root = folderAround(O.Given, ".git")};
+  if (R.Root.empty())
+    R.Root = absolutePath(".");
+  if (Error Failed = checkInto(R, O, Log)) {
+    R.Findings.clear();
+    R.Failed.push_back({{}, llvm::toString(std::move(Failed))});
+  }
   return R;
+}
+
+/// Other steps of the job may have written to the file already.
+static Error appendJobSummary(const Report &R) {
+  std::string File = llvm::sys::Process::GetEnv("GITHUB_STEP_SUMMARY").value_or("");
+  if (File.empty())
+    return Error::success();
+  std::error_code Code;
+  llvm::raw_fd_ostream Out(File, Code, llvm::sys::fs::OF_Append);
+  if (!Code) {
+    printJobSummary(R, Out);
+    Out.close();
+    Code = Out.error();
+    Out.clear_error();
+  }
+  return Code ? makeError("cannot write the job summary {0}: {1}", File, Code.message())
+              : Error::success();
+}
+
+static Error saveCopies(const Report &R, const Options &O) {
+  Error Faults = O.Format == "github" ? appendJobSummary(R) : Error::success();
+  for (auto [As, File] : O.Workflow.Saves) {
+    std::string Text;
+    llvm::raw_string_ostream Out(Text);
+    As->Print(R, Out);
+    Faults = llvm::joinErrors(std::move(Faults), writeFile(File, Text));
+  }
+  return Faults;
 }
 
 ExitStatus runCheck(const Options &O, Console &Log, llvm::raw_ostream &Out) {
@@ -39,9 +117,15 @@ ExitStatus runCheck(const Options &O, Console &Log, llvm::raw_ostream &Out) {
     return Incomplete;
   }
   Report R = check(O, Log);
-  (O.Format == "json" ? printJson : printText)(R, Out);
+  llvm::handleAllErrors(saveCopies(R, O), [&](const llvm::ErrorInfoBase &Fault) {
+    R.Failed.push_back({{}, Fault.message()});
+  });
+  findFormat(O.Format)->Print(R, Out);
   Out.flush();
   Log.report(R);
+  if (R.Since)
+    for (const Finding &F : R.Since->Fixed)
+      Log.note(text("fixed: {0} [{1}]", F.Message, F.Check));
   if (R.Analysed > 0)
     Log.note(summarise(R));
   if (!R.Failed.empty())

@@ -1,5 +1,6 @@
 #include "Driver/Load.h"
 
+#include "Driver/Exclude.h"
 #include "Driver/Indexes.h"
 #include "Driver/Libraries.h"
 #include "Driver/Sources.h"
@@ -38,6 +39,9 @@ static std::vector<CompileStep *> unreadSources(Project &Steps) {
 static Project loadUnindexed(const Options &O, Console &Log) {
   Project Steps = readInputs(O.Given);
   addExtraArgs(Steps, O);
+  if (O.Workflow.Rewrite)
+    O.Workflow.Rewrite(Steps);
+  skipExcluded(Steps, O.Workflow.Excluded);
   readNamedBinaries(Steps, O.Given.Wanted, Log);
   readLinkedBinaries(Steps, Log);
 
@@ -58,7 +62,9 @@ static Project loadUnindexed(const Options &O, Console &Log) {
 }
 
 Project loadProject(const Options &O, Console &Log) {
-  return loadWithIndexes(O, [&](const Options &Rest) { return loadUnindexed(Rest, Log); });
+  Project Steps = loadWithIndexes(O, [&](const Options &Rest) { return loadUnindexed(Rest, Log); });
+  dropExcluded(Steps, O.Workflow.Excluded);
+  return Steps;
 }
 
 Report reportOn(const Project &Steps, const Options &O) {

@@ -1,6 +1,8 @@
 #include "Driver/Options.h"
 
 #include "Checks/Registry.h"
+#include "Driver/Config.h"
+#include "Report/Formats.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 
@@ -101,6 +103,23 @@ Path defaultCacheDir() {
   return llvm::sys::path::cache_directory(Caches) ? absolutePath(Caches + "/catscan") : Path();
 }
 
+void readWorkflow(Values &V, WorkflowOptions &W) {
+  if (V.has(OPT_no_config) || V.has(OPT_config_file))
+    W.ConfigFile = V.has(OPT_no_config) ? Path() : V.path(OPT_config_file);
+  W.ListUnused = V.has(OPT_unused_suppressions);
+  W.Baseline = V.path(OPT_baseline);
+  W.NewBaseline = V.path(OPT_write_baseline);
+  if (V.has(OPT_diff_base))
+    W.DiffBase = V.string(OPT_diff_base);
+  for (const std::string &Value : V.all(OPT_save)) {
+    auto [Format, File] = StringRef(Value).split(':');
+    if (File.empty() || !findFormat(Format))
+      V.Complaint = text("--save takes {0}, a colon and a file, not '{1}'",
+                         prose(formatNames(), "or"), Value);
+    W.Saves.emplace_back(findFormat(Format), absolutePath(File));
+  }
+}
+
 void readValues(Values &V, Options &O) {
   O.Given.BuildDir = V.path(OPT_p);
   for (const std::string &File : V.all(OPT_commands))
@@ -122,9 +141,10 @@ void readValues(Values &V, Options &O) {
   O.Checks = V.globs(OPT_checks);
   O.WarningsAsErrors = V.globs(OPT_warnings_as_errors);
   O.ShowDependencies = V.has(OPT_show_dependencies);
+  readWorkflow(V, O.Workflow);
 
   if (V.has(OPT_format))
-    O.Format = V.choice(OPT_format, {"text", "json"});
+    O.Format = V.choice(OPT_format, formatNames());
   O.Output = V.string(OPT_o) == "-" ? Path() : V.path(OPT_o);
   if (std::string When = V.choice(OPT_color, {"auto", "always", "never"});
       When == "always" || When == "never")
@@ -189,6 +209,8 @@ Expected<Options> parseOptions(ArrayRef<const char *> Argv) {
     O.Run = V.has(OPT_help) ? Command::Help
                             : (V.has(OPT_version) ? Command::Version : Command::ListChecks);
   else if (Error Failed = readWords(Words, O))
+    return Failed;
+  if (Error Failed = configure(O))
     return Failed;
   return O;
 }

@@ -3,6 +3,7 @@
 
 #include "Build/Inputs.h"
 #include "Checks/Context.h"
+#include "Driver/WorkflowOptions.h"
 
 #include <chrono>
 
@@ -35,6 +36,7 @@ struct Options {
   std::string WarningsAsErrors;
   CheckOptions Settings;
   bool ShowDependencies = false;
+  WorkflowOptions Workflow;
 
   std::string Format = "text";
   /// Empty for standard output.

@@ -10,6 +10,7 @@ multiclass Value<string name, string meta, string help> {
 
 def inputs : OptionGroup<"inputs">, HelpText<"INPUTS">;
 def checking : OptionGroup<"checking">, HelpText<"CHECKS">;
+def changes : OptionGroup<"changes">, HelpText<"ONLY WHAT IS NEW">;
 def output : OptionGroup<"output">, HelpText<"OUTPUT">;
 def running : OptionGroup<"running">, HelpText<"RUNNING">;
 
@@ -36,10 +37,20 @@ defm checks : Value<"checks", "<globs>", "Turn checks on or off, as in '-*,objc-
 def list_checks : Switch<"list-checks", "List the checks that are on">;
 defm warnings_as_errors : Value<"warnings-as-errors", "<globs>", "Report these checks' findings as errors">;
 def show_dependencies : Switch<"show-dependencies", "Also show findings that lie wholly inside one dependency">;
+def unused_suppressions : Switch<"unused-suppressions", "Also report suppressions that match no finding">;
+defm config_file : Value<"config-file", "<file>", "Read this file, not the nearest .catscan.yaml">;
+def no_config : Switch<"no-config", "Read no .catscan.yaml">;
+}
+
+let Group = changes in {
+defm diff_base : Value<"diff-base", "<rev>", "Report what is new since this git revision or saved index">;
+defm baseline : Value<"baseline", "<file>", "Leave out the findings that this file lists">;
+defm write_baseline : Value<"write-baseline", "<file>", "List today's findings in this file">;
 }
 
 let Group = output in {
-defm format : Value<"format", "<name>", "text or json">;
+defm format : Value<"format", "<name>", "text, json, sarif, github, gitlab or markdown">;
+defm save : Value<"save", "<format>:<file>", "Also write the findings to a file, as in sarif:catscan.sarif">;
 def o : Separate<["-"], "o">, MetaVarName<"<file>">, HelpText<"Write to this file, not to standard output">;
 defm color : Value<"color", "<when>", "auto, always or never">;
 def exit_zero : Switch<"exit-zero", "Exit with 0 if the findings are only warnings">;

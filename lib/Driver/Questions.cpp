@@ -38,6 +38,10 @@ static Error answer(const Options &O, const Topic &About, const Graph &G, llvm::
 }
 
 ExitStatus runQuestion(const Options &O, Console &Log, llvm::raw_ostream &Out) {
+  if (O.Format != "text" && O.Format != "json") {
+    Log.error(text("--format={0} is for findings; an answer comes as text or json", O.Format));
+    return Incomplete;
+  }
   Expected<Topic> About = parseTopic(O.Topic);
   if (!About) {
     Log.error(llvm::toString(About.takeError()));

@@ -47,6 +47,7 @@ Unit Collector::collect(clang::ASTContext &Context) const {
   }
   Facts.Code = Bodies.finish(Decls);
   readSymbols(Decls, File, Facts);
+  Facts.Suppressions = readSuppressions(Facts, Decls, File);
   Facts.Classes = File.classes();
   return Facts;
 }

@@ -1,0 +1,191 @@
+#include "Driver/Config.h"
+
+#include "Checks/Registry.h"
+#include "Driver/Yaml.h"
+#include "Report/Repository.h"
+#include "Support/Files.h"
+#include "Support/Text.h"
+
+namespace catscan {
+namespace {
+
+using Node = YamlReader::Node;
+
+constexpr llvm::StringLiteral ConfigName = ".catscan.yaml";
+constexpr size_t MaxConfigBytes = 4 << 20;
+
+/// Reads the file into options of its own.
+class ConfigReader {
+public:
+  ConfigReader(Path File, StringRef Text, Options &Out)
+      : In(File, Text), Folder(llvm::sys::path::parent_path(File.str())), Out(Out) {}
+
+  Error read() {
+    Variant &Wanted = Out.Given.Wanted;
+    WorkflowOptions &W = Out.Workflow;
+    W.Excluded.Folder = W.Hidden.Folder = Folder;
+    return In.read({
+        {"version", [&](Node &N) { version(N); }},
+        {"checks", [&](Node &N) { Out.Checks += globs(N); }},
+        {"severities", [&](Node &N) { severities(N); }},
+        {"inputs", [&](Node &N) { paths(N, Out.Given.Named); }},
+        {"build-dir", [&](Node &N) { Out.Given.BuildDir = path(N); }},
+        {"commands", [&](Node &N) { paths(N, Out.Given.CommandFiles); }},
+        {"extra-args", [&](Node &N) { strings(N, Out.ExtraArgs); }},
+        {"configuration", [&](Node &N) { Wanted.Configuration = In.string(N); }},
+        {"target", [&](Node &N) { Wanted.Target = In.string(N); }},
+        {"arch", [&](Node &N) { Wanted.Arch = In.string(N); }},
+        {"platform",
+         [&](Node &N) {
+           Wanted.Platform = In.choice(N, {"ios", "macos", "tvos", "watchos", "visionos"});
+         }},
+        {"linker",
+         [&](Node &N) {
+           Out.LinkedBy = In.choice(N, {"ld64", "lld"}) == "lld" ? Linker::Lld : Linker::Ld64;
+         }},
+        {"exclude", [&](Node &N) { patterns(N, W.Excluded); }},
+        {"hide", [&](Node &N) { patterns(N, W.Hidden); }},
+        {"show-dependencies",
+         [&](Node &N) { Out.ShowDependencies = In.choice(N, {"true", "false"}) == "true"; }},
+        {"baseline", [&](Node &N) { W.Baseline = path(N); }},
+        {"allow", [&](Node &N) { In.list(N, [&](Node &Item) { allow(Item); }); }},
+    });
+  }
+
+private:
+  void version(Node &Value) {
+    unsigned Version = 0;
+    std::string Word = In.string(Value);
+    if (!llvm::to_integer(Word, Version, 10) || Version < 1 || Version > ConfigVersion)
+      In.fail(Value, text("this catscan reads up to version {0}, not '{1}'; upgrade catscan",
+                          ConfigVersion, Word));
+  }
+
+  Path path(Node &Value) { return absolutePath(In.string(Value), Folder); }
+
+  void paths(Node &Value, std::vector<Path> &Into) {
+    In.list(Value, [&](Node &Item) { Into.push_back(path(Item)); });
+  }
+
+  void strings(Node &Value, std::vector<std::string> &Into) {
+    In.list(Value, [&](Node &Item) { Into.push_back(In.string(Item)); });
+  }
+
+  void patterns(Node &Value, PathPatterns &Into) {
+    In.list(Value, [&](Node &Item) { In.require(Item, Into.add(In.string(Item))); });
+  }
+
+  /// Each with a comma after it.
+  std::string globs(Node &Value) {
+    std::string Globs;
+    In.list(Value, [&](Node &Item) {
+      std::string Some = In.string(Item);
+      In.require(Item, validateGlobs(Some));
+      Globs += Some + ",";
+    });
+    return Globs;
+  }
+
+  void severities(Node &Value) {
+    In.entries(Value, [&](Node &Checks, Node &Level) {
+      std::string Globs = globs(Checks);
+      bool IsError = In.choice(Level, {"warning", "error"}) == "error";
+      for (const CheckInfo &Check : allChecks())
+        if (matchesGlobs(Globs, Check.Id))
+          Out.WarningsAsErrors += text("{0}{1},", IsError ? "" : "-", Check.Id);
+    });
+  }
+
+  void allow(Node &Value) {
+    AllowedConflict Entry{.Where = In.locate(Value)};
+    std::string Reason;
+    In.mapping(Value, {
+                          {"subject", [&](Node &N) { Entry.Subject = In.string(N); }},
+                          {"check", [&](Node &N) { Entry.Checks = globs(N); }},
+                          {"parties", [&](Node &N) { strings(N, Entry.Parties); }},
+                          {"winner", [&](Node &N) { Entry.Winner = In.string(N); }},
+                          {"reason", [&](Node &N) { Reason = In.string(N); }},
+                      });
+    if (Entry.Subject.empty())
+      In.fail(Value, "an allowed conflict needs a 'subject', such as '-[Person life]'");
+    if (StringRef(Reason).trim().empty())
+      In.fail(Value, text("allowing {0} needs a 'reason'", Entry.Subject));
+    Out.Workflow.Allowed.push_back(std::move(Entry));
+  }
+
+  YamlReader In;
+  Path Folder;
+  Options &Out;
+};
+
+template <typename T> void byDefault(T &Given, T &Configured) {
+  if (Given == T())
+    Given = std::move(Configured);
+}
+
+/// The command line's inputs replace the configured ones, except that sources without flags are
+/// looked up in the configured build.
+void chooseInputs(Inputs &Given, Inputs &Configured) {
+  if (!Given.BuildDir.empty() || !Given.CommandFiles.empty() ||
+      (Given.Flags && !Given.Named.empty()) || !llvm::all_of(Given.Named, [](Path File) {
+        return languageOf(File.str()) != Language::Other || isHeader(File.str());
+      }))
+    return;
+  Given.BuildDir = Configured.BuildDir;
+  Given.CommandFiles = std::move(Configured.CommandFiles);
+  byDefault(Given.Named, Configured.Named);
+}
+
+void merge(Options &O, Options Configured) {
+  chooseInputs(O.Given, Configured.Given);
+  for (auto Field : {&Variant::Configuration, &Variant::Target, &Variant::Arch, &Variant::Platform})
+    byDefault(O.Given.Wanted.*Field, Configured.Given.Wanted.*Field);
+  byDefault(O.LinkedBy, Configured.LinkedBy);
+  byDefault(O.ShowDependencies, Configured.ShowDependencies);
+  // Of globs and of flags, the last decides.
+  O.Checks.insert(0, Configured.Checks);
+  O.WarningsAsErrors.insert(0, Configured.WarningsAsErrors);
+  O.ExtraArgs.insert(O.ExtraArgs.begin(), Configured.ExtraArgs.begin(), Configured.ExtraArgs.end());
+
+  byDefault(O.Workflow.Baseline, Configured.Workflow.Baseline);
+  O.Workflow.Excluded = std::move(Configured.Workflow.Excluded);
+  O.Workflow.Hidden = std::move(Configured.Workflow.Hidden);
+  O.Workflow.Allowed = std::move(Configured.Workflow.Allowed);
+}
+
+} // namespace
+
+Path folderAround(const Inputs &Given, StringRef Entry) {
+  Path First = !Given.Named.empty()          ? Given.Named.front()
+               : !Given.CommandFiles.empty() ? Given.CommandFiles.front()
+                                             : Given.BuildDir;
+  Path Found = First == "-" ? Path() : folderWith(Entry, First);
+  return Found.empty() ? folderWith(Entry, absolutePath(".")) : Found;
+}
+
+Error configure(Options &O) {
+  if (O.Run == Command::Help || O.Run == Command::Version)
+    return Error::success();
+  std::optional<Path> &File = O.Workflow.ConfigFile;
+  if (!File) {
+    Path Folder = folderAround(O.Given, ConfigName);
+    File = Folder.empty() ? Path() : absolutePath(ConfigName, Folder);
+  }
+  if (File->empty())
+    return Error::success();
+  Expected<std::string> Text = readText(*File);
+  if (!Text)
+    return Text.takeError();
+  if (Text->size() > MaxConfigBytes)
+    return makeError("cannot read {0}: it is larger than {1} MB", displayPath(*File),
+                     MaxConfigBytes >> 20);
+  // LLVM's scanner stops at a byte that is not UTF-8, even in a comment.
+  std::string Unicode = llvm::json::isUTF8(*Text) ? std::move(*Text) : llvm::json::fixUTF8(*Text);
+  Options Configured;
+  if (Error Failed = ConfigReader(*File, Unicode, Configured).read())
+    return Failed;
+  merge(O, std::move(Configured));
+  return Error::success();
+}
+
+} // namespace catscan
