@@ -14,6 +14,8 @@ constexpr StringRef ClassPrefix = "_OBJC_CLASS_$_";
 struct Object {
   std::vector<Member> Members;
   bool Taken = false;
+  /// From a library that only auto-linking names.
+  bool Automatic = false;
 
   template <typename Fn> void forEach(std::vector<Name> Unit::*Symbols, Fn Visit) const {
     for (const Member &M : Members)
@@ -116,11 +118,10 @@ private:
       return "";
     if (S.Input.ForceLoad)
       return "-force_load loads it";
-    if (S.Automatic)
-      return nullptr;
-    if (Step.AllLoad)
+    // Only ld64 extends -all_load to automatic libraries, and neither linker extends -ObjC.
+    if (Step.AllLoad && !(S.Automatic && Lld))
       return "-all_load loads it";
-    return Step.ObjC && O.hasObjC() ? "-ObjC loads it" : nullptr;
+    return Step.ObjC && !S.Automatic && O.hasObjC() ? "-ObjC loads it" : nullptr;
   }
 
   void read(Source &S) {
@@ -201,6 +202,7 @@ private:
     std::vector<Object *> Order = Lld ? Fetched : std::vector<Object *>();
     for (Source &S : Sources) {
       for (Object &O : S.Objects) {
+        O.Automatic = S.Automatic;
         bool Doubtful =
             !O.Taken && Result.SymbolsUnread && llvm::any_of(O.Members, [](const Member &M) {
               return !M.Facts || !M.Facts->Defines.empty();
@@ -219,11 +221,14 @@ private:
       if (S.File->kind() == BinaryKind::Dylib && (S.Used || !Optional || Result.SymbolsUnread))
         Result.Libraries.emplace_back(S.File, S.Input.Upward);
     }
+    // The code that link-time optimisation generates follows the native objects, except that ld64
+    // puts those of automatic libraries last (ld.hpp, File::Ordinal).
+    auto Rest = std::stable_partition(Order.begin(), Order.end(), [&](const Object *O) {
+      return !O->isBitcode() && (Lld || !O->Automatic);
+    });
+    std::stable_partition(Rest, Order.end(), [](const Object *O) { return O->isBitcode(); });
     for (Object *O : Order)
       llvm::append_range(Result.Members, O->Members);
-    // The code that link-time optimisation generates follows all native objects.
-    std::stable_partition(Result.Members.begin(), Result.Members.end(),
-                          [](const Member &M) { return !M.Facts || !M.Facts->Bitcode; });
     return Result;
   }
 
