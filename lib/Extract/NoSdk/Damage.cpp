@@ -68,6 +68,11 @@ private:
           ++Defined;
           Method->setHasSkippedBody(isDamaged(Method->getBody()));
         }
+      } else if (auto *Directive = dyn_cast<ObjCPropertyImplDecl>(D)) {
+        for (ObjCMethodDecl *Accessor :
+             {Directive->getGetterMethodDecl(), Directive->getSetterMethodDecl()})
+          if (Accessor && !isClean(Directive->getPropertyDecl()->getLocation()))
+            Accessor->setInvalidDecl();
       } else if (auto *Function = dyn_cast<FunctionDecl>(D);
                  Function && Function->doesThisDeclarationHaveABody()) {
         Function->setHasSkippedBody(isDamaged(Function->getBody()));
@@ -86,10 +91,13 @@ private:
           return !Supplied.understands(Parameter->getType());
         }))
       return false;
-    // After an error in a type, Clang goes on with `id` or `int`.
-    const ObjCPropertyDecl *Property = Method.isImplicit() ? Method.findPropertyDecl() : nullptr;
-    std::optional<size_t> Place =
-        Supplied.placeOf(Property ? Property->getLocation() : Method.getBeginLoc());
+    return isClean(Method.getBeginLoc());
+  }
+
+  /// Whether the heading of the method or property at `Where` has no error. After one in a type,
+  /// Clang goes on with `id` or `int`.
+  bool isClean(SourceLocation Where) const {
+    std::optional<size_t> Place = Supplied.placeOf(Where);
     if (!Place)
       return true;
     auto Member = llvm::partition_point(File.Members,

@@ -46,6 +46,20 @@ public:
     Met = std::move(All);
   }
 
+  /// Clang synthesises nothing by default for a property that a superclass has, but it could not
+  /// see the system's.
+  void dropInheritedAccessors(Implementation &Class) const {
+    for (const Property &P : Class.Properties)
+      if (llvm::any_of(chain(Class.Class), [&](const ClassInfo *Info) {
+            std::optional<SystemClass> Known = indexed(*Info);
+            return Known && Known->lists(P.On, P.Getter.str(), Target) != Listing::No;
+          }))
+        llvm::erase_if(Class.Methods, [&](const Method &M) {
+          return M.Synthesised && M.Where == P.Where &&
+                 (M.Selector == P.Getter || M.Selector == P.Setter);
+        });
+  }
+
 private:
   static std::optional<SystemClass> indexed(const ClassInfo &Info) {
     return Info.System && Info.Where.Line == 0 ? findSystemClass(Info.Class.str()) : std::nullopt;
@@ -67,8 +81,10 @@ private:
 void addSystemFacts(Unit &Facts, const llvm::Triple &Target) {
   Completer System(Facts, Target);
   for (Implementation &Impl : Facts.Implementations) {
-    if (!Impl.IsCategory)
+    if (!Impl.IsCategory) {
+      System.dropInheritedAccessors(Impl);
       continue;
+    }
     llvm::DenseSet<std::pair<Name, unsigned>> Written;
     for (Method &M : Impl.Methods) {
       System.complete(M.Declared, Impl.Class, M.On, M.Selector, Listing::Yes);

@@ -118,6 +118,11 @@ size_t TokenWriter::identifier(size_t I, size_t End, bool Named, bool Member, Pr
   if (!Seen.HasType) {
     // A declaration has one type and one name, so a word with both of them behind it is neither.
     bool Tag = In.is(I - 1, tok::kw_struct, tok::kw_enum, tok::kw_union);
+    if (Tag && In.is(Next, tok::identifier) && In.is(Next + 1, tok::l_brace, tok::colon) &&
+        looksLikeMacro(In.word(I))) {
+      Seen.HasType = true;
+      return copy(Next, Next + 1);
+    }
     if (!Tag && !In.is(I + 1, tok::coloncolon, tok::less, tok::star) &&
         !In.is(I, tok::coloncolon) && wordsFrom(Next, End) > (Named ? 1 : 0))
       return Next;
