@@ -7,8 +7,7 @@
 namespace catscan {
 using namespace clang::options;
 
-/// Options of Apple's clang that take the next word. Upstream would take that word for an input.
-static bool isAppleOptionWithValue(StringRef Word) {
+bool isAppleOptionWithValue(StringRef Word) {
   return llvm::is_contained({"-ivfsstatcache", "-index-store-path", "-index-unit-output-path",
                              "-iapinotes-path", "-target-variant", "-target-arch-variant"},
                             Word);

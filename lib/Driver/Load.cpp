@@ -3,7 +3,8 @@
 #include "Driver/Exclude.h"
 #include "Driver/Indexes.h"
 #include "Driver/Libraries.h"
-#include "Driver/Sources.h"
+#include "Driver/Products.h"
+#include "Extract/Command.h"
 #include "Link/Members.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
@@ -36,6 +37,18 @@ static std::vector<CompileStep *> unreadSources(Project &Steps) {
   return Unread;
 }
 
+/// What to do about a parse that failed for want of a file that the build makes.
+static std::string remedy(const Failure &F, const CompileStep &Step) {
+  StringRef Reason = F.Reason;
+  if (Step.Headers || !Reason.contains("not found"))
+    return "";
+  if (Path File = missingBuildProduct(Step); !File.empty())
+    return text("; {0} is missing, so build the project first",
+                llvm::sys::path::filename(File.str()));
+  return Reason.contains("-Swift.h'") ? "; Swift's compiler writes it, so build the project first"
+                                      : "";
+}
+
 static Project loadUnindexed(const Options &O, Console &Log) {
   Project Steps = readInputs(O.Given);
   addExtraArgs(Steps, O);
@@ -47,17 +60,19 @@ static Project loadUnindexed(const Options &O, Console &Log) {
 
   std::vector<CompileStep *> Unread = unreadSources(Steps);
   keepIndexPart(Unread, Steps, O);
-  llvm::DenseSet<Name> Required;
+  llvm::DenseMap<Name, const CompileStep *> Required;
   for (const CompileStep *Step : Unread)
     if (isObjC(Step->Lang))
-      Required.insert(Step->Source);
-  // A file that several targets compile fails once.
-  for (Failure &F : readSources(Unread, O, Log))
-    if (Required.erase(F.File))
-      Steps.Failures.push_back(std::move(F));
+      Required[Step->Source] = Step;
+  for (const Failure &F : readUnits(Steps, Unread, O, Log)) {
+    // A file that several targets compile fails once.
+    if (const CompileStep *Step = std::exchange(Required[F.File], nullptr))
+      Steps.Failures.push_back({F.File, F.Reason + remedy(F, *Step)});
     else
       Log.route(F.File, F.Reason);
+  }
   readLinkedBinaries(Steps, Log);
+  readProducts(Steps, O, Log);
   return Steps;
 }
 
@@ -77,7 +92,13 @@ Report reportOn(const Project &Steps, const Options &O) {
     else if (Step.Lang == Language::Swift)
       Swift.insert(Step.Source);
   }
-  R.Analysed = Read.size() + Steps.Binaries.size();
+  // A linked product holds only code that is counted already.
+  llvm::DenseSet<Name> Binaries;
+  for (const Binary &File : Steps.Binaries)
+    Binaries.insert(File.File);
+  for (const LinkStep &Step : Steps.Links)
+    Binaries.erase(Step.Output);
+  R.Analysed = Read.size() + Binaries.size();
   if (!Swift.empty())
     R.Notes.push_back(text("{0} left unread", counted(Swift.size(), "Swift file")));
   if (R.Analysed == 0 && R.Failed.empty()) {

@@ -2,6 +2,9 @@
 
 #include "Build/Checkout/Headers.h"
 
+#include "Build/DriverLine.h"
+#include "Support/Files.h"
+
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInvocation.h"
 #include "clang/Options/Options.h"
@@ -105,12 +108,12 @@ bool bearsOnParsing(const Arg &A) {
 }
 
 /// The parts of a command: driver flags, and the words that they pass on to the front end.
-struct Words {
+struct Parts {
   std::vector<std::string> Flags;
   std::vector<const char *> Passed;
 };
 
-void keepUseful(ArrayRef<const char *> Argv, Words &Kept) {
+void keepUseful(ArrayRef<const char *> Argv, Parts &Kept) {
   unsigned MissingIndex = 0;
   unsigned MissingCount = 0;
   llvm::opt::InputArgList Args = clang::getDriverOptTable().ParseArgs(
@@ -119,6 +122,9 @@ void keepUseful(ArrayRef<const char *> Argv, Words &Kept) {
   for (const Arg *A : Args) {
     if (matchesAny(*A, {OPT_Xclang, OPT_Xpreprocessor, OPT_Wp_COMMA})) {
       llvm::append_range(Kept.Passed, A->getValues());
+    } else if (A->getOption().matches(OPT_Xarch__)) {
+      if (const Arg *Arch = Args.getLastArg(OPT_arch); Arch && Arch->containsValue(A->getValue(0)))
+        Kept.Passed.push_back(A->getValue(1));
     } else if (bearsOnParsing(*A) &&
                !(A->getOption().matches(OPT_arch) && std::exchange(SeenArch, true))) {
       llvm::opt::ArgStringList Rendered;
@@ -129,13 +135,6 @@ void keepUseful(ArrayRef<const char *> Argv, Words &Kept) {
   // These words point into Args, so they are read before it goes.
   if (std::vector<const char *> Passed = std::exchange(Kept.Passed, {}); !Passed.empty())
     keepUseful(Passed, Kept);
-}
-
-/// Apple's flags whose value would otherwise be read as a flag of another name, or as an input.
-bool isAppleFlagWithValue(StringRef Word) {
-  return llvm::is_contained({"-ivfsstatcache", "-index-store-path", "-index-unit-output-path",
-                             "-iapinotes-path", "-target-variant", "-target-arch-variant"},
-                            Word);
 }
 
 const char *languageFlag(Language Lang) {
@@ -173,8 +172,12 @@ std::unique_ptr<clang::CompilerInvocation> runDriver(const CompileStep &Step,
                                                      const ParseOptions &Options,
                                                      clang::DiagnosticsEngine &Diagnostics) {
   std::vector<const char *> Argv = {"clang", "--no-default-config"};
-  for (const std::string &Flag : Flags)
-    Argv.push_back(Flag.c_str());
+  for (size_t I = 0; I < Flags.size(); ++I) {
+    // The driver would swap the header for a `.gch` beside it, which another compiler wrote.
+    if (Flags[I] == "-include" && I + 1 < Flags.size())
+      llvm::append_values(Argv, "-Xclang", Flags[I++].c_str(), "-Xclang");
+    Argv.push_back(Flags[I].c_str());
+  }
   // -w leaves the warnings that are errors by default, such as those about old C.
   llvm::append_values(Argv, "-w", "-Wno-everything", "-resource-dir",
                       Options.ResourceDir.str().data(), languageFlag(Step.Lang),
@@ -192,12 +195,12 @@ std::unique_ptr<clang::CompilerInvocation> runDriver(const CompileStep &Step,
 std::vector<std::string> parseFlags(const CompileStep &Step) {
   std::vector<const char *> Argv;
   for (size_t I = 1; I < Step.Arguments.size(); ++I) {
-    if (isAppleFlagWithValue(Step.Arguments[I]))
+    if (isAppleOptionWithValue(Step.Arguments[I]))
       ++I;
     else
       Argv.push_back(Step.Arguments[I].c_str());
   }
-  Words Kept;
+  Parts Kept;
   keepUseful(Argv, Kept);
   // GCC's Objective-C has the fragile ABI, and so synthesises no property by default.
   StringRef Compiler = Step.Arguments.empty() ? "" : llvm::sys::path::filename(Step.Arguments[0]);
@@ -210,6 +213,20 @@ std::vector<std::string> parseFlags(const CompileStep &Step) {
   if (Step.Headers)
     llvm::append_range(Kept.Flags, Step.Headers->searchFlags(Step.Source));
   return std::move(Kept.Flags);
+}
+
+Path missingBuildProduct(const CompileStep &Step) {
+  StringRef Previous;
+  for (StringRef Word : Step.Arguments) {
+    bool Overlay = std::exchange(Previous, Word) == "-ivfsoverlay";
+    if (!Overlay && !Word.consume_front("-fmodule-map-file=") && !Word.ends_with(".hmap"))
+      continue;
+    for (StringRef Option : {"-iquote", "-I"})
+      Word.consume_front(Option);
+    if (Path File = absolutePath(Word, Step.Directory); !llvm::sys::fs::exists(File.str()))
+      return File;
+  }
+  return {};
 }
 
 std::unique_ptr<clang::CompilerInvocation> makeInvocation(const CompileStep &Step,

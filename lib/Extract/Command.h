@@ -17,11 +17,17 @@ struct ParseOptions {
   Path ResourceDir;
   /// Where Clang may write the modules that it builds.
   Path ModuleCache;
+  /// Find a header in any letter case, as a Mac does.
+  bool AnyCase = false;
 };
 
 /// The flags of a step that bear on parsing, without its source, its outputs or the compiler's
 /// name. Flags that Clang does not know, and those that load, start or write anything, are gone.
 std::vector<std::string> parseFlags(const CompileStep &Step);
+
+/// A header map, overlay or module map that the step names and its build has not made, if any.
+/// Clang ignores a missing header map, and then only fails to find a header.
+Path missingBuildProduct(const CompileStep &Step);
 
 /// Runs Clang's driver on `Flags` for the step's source. Null after an error in `Diagnostics`.
 std::unique_ptr<clang::CompilerInvocation> makeInvocation(const CompileStep &Step,

@@ -32,6 +32,13 @@ static std::string targetsOf(const llvm::SetVector<StringRef> &Folders) {
   return prose(Names, "and", 3);
 }
 
+static llvm::SetVector<StringRef> targetFolders(ArrayRef<Task> Tasks) {
+  llvm::SetVector<StringRef> Folders;
+  for (const Task &Each : Tasks)
+    Folders.insert(Name(placeOf(Each).TargetFolder).str());
+  return Folders;
+}
+
 /// Commands need the header maps, overlays and generated headers in their targets' folders.
 static Error checkNotCleaned(const llvm::SetVector<StringRef> &Folders, StringRef What) {
   llvm::SetVector<StringRef> Missing = Folders;
@@ -90,6 +97,7 @@ Project readXcodeBuild(Path Input, const Variant &Wanted) {
       continue;
     }
 
+    llvm::SetVector<StringRef> Folders = targetFolders(*Tasks);
     Project Result = reduceTasks(std::move(*Tasks), Wanted);
     // Targets that come later in the build, such as tests, are not built yet. An aggregate target
     // links nothing, and stands for the whole plan.
@@ -98,9 +106,11 @@ Project readXcodeBuild(Path Input, const Variant &Wanted) {
           keepTarget(Result, path::stem(Wanted.RunningTarget.str()), Embedded::Programs));
     else if (!Wanted.Target.empty())
       llvm::consumeError(keepTarget(Result, Wanted.Target));
-    llvm::SetVector<StringRef> Folders;
-    for (const CompileStep &Step : Result.Compiles)
-      Folders.insert(ObjectPlace(Step.Object.str()).TargetFolder);
+    llvm::DenseSet<StringRef> Kept;
+    for (const LinkStep &Step : Result.Links)
+      Kept.insert(Step.Target.str());
+    if (Result.Failures.empty())
+      Folders.remove_if([&](StringRef Folder) { return !Kept.contains(path::stem(Folder)); });
     if (Error Cleaned = checkNotCleaned(Folders, "the plan in " + displayPath(Input)))
       return failed(Input, std::move(Cleaned));
     Result.Notes.push_back(
@@ -166,10 +176,7 @@ Project readXcodeLog(Path File, const Variant &Wanted) {
     return failed(File, makeError("{0} {1}; build what you want checked first", What,
                                   llvm::toString(Chosen.takeError())));
 
-  llvm::SetVector<StringRef> Folders;
-  for (const Task &Each : Log.Tasks)
-    Folders.insert(placeOf(Each).TargetFolder);
-  if (Error Cleaned = checkNotCleaned(Folders, What))
+  if (Error Cleaned = checkNotCleaned(targetFolders(Log.Tasks), What))
     return failed(File, std::move(Cleaned));
   Project Result = reduceTasks(std::move(Log.Tasks), Wanted);
   if (Result.Failures.empty())
