@@ -3,6 +3,7 @@
 #include "Checks/Registry.h"
 #include "Driver/Commands.h"
 #include "Driver/Indexes.h"
+#include "Driver/XcodePhase.h"
 #include "Report/Table.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
@@ -73,6 +74,12 @@ int run(ArrayRef<const char *> Argv) {
   std::signal(SIGPIPE, SIG_IGN);
   llvm::raw_fd_ostream &Err = llvm::errs();
   Expected<Options> O = parseOptions(Argv);
+  // Even a mistake in the options must not break a build in Xcode.
+  auto Given = [&](StringRef Word) { return llvm::is_contained(Argv, Word); };
+  if (O ? O->InXcode : Given("xcode")) {
+    bool Strict = O ? O->Strict : Given("--strict");
+    return runXcodePhase(std::move(O), Strict, llvm::outs());
+  }
   Console Log(O ? *O : Options(), Err);
   Err.enable_colors(
       (O ? O->Colour : std::nullopt).value_or(Err.has_colors() && !std::getenv("NO_COLOR")));

@@ -52,6 +52,7 @@ constexpr Subcommand Subcommands[] = {
     {"init-order", Command::InitOrder, "a class"},
     {"methods", Command::Methods, ""},
     {"index", Command::Index, ""},
+    {"xcode", Command::Check, ""},
 };
 
 /// Reads options' values, and keeps the first complaint.
@@ -150,6 +151,7 @@ void readValues(Values &V, Options &O) {
       When == "always" || When == "never")
     O.Colour = When == "always";
   O.ExitZero = V.has(OPT_exit_zero);
+  O.Strict = V.has(OPT_strict);
   O.Quiet = V.has(OPT_quiet);
   O.Verbose = V.has(OPT_verbose);
 
@@ -165,6 +167,7 @@ Error readWords(ArrayRef<std::string> Words, Options &O) {
       Subcommands, [&](const Subcommand &S) { return !Words.empty() && S.Word == Words.front(); });
   if (Sub != std::end(Subcommands)) {
     O.Run = Sub->Run;
+    O.InXcode = Sub->Word == "xcode";
     Words.consume_front();
     if (!Sub->Topic.empty() && (Words.empty() || languageOf(Words.front()) != Language::Other))
       return makeError("{0} needs {1} before the inputs", Sub->Word, Sub->Topic);
@@ -224,7 +227,8 @@ void printHelp(llvm::raw_ostream &OS) {
   catscan load-order INPUT...                      every +load, in order
   catscan init-order Student INPUT...              what the first message to a class runs
   catscan methods INPUT...                         every method that the inputs implement
-  catscan index INPUT... -o FILE                   save facts, for use as an INPUT elsewhere)",
+  catscan index INPUT... -o FILE                   save facts, for use as an INPUT elsewhere
+  catscan xcode                                    check, from a Run Script phase)",
       "catscan finds Objective-C methods that a category silently replaces, and names the winner");
   OS << "Exit status: 0 clean; 1 findings; 2 something could not be analysed, or nothing was.\n";
 }

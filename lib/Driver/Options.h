@@ -23,6 +23,9 @@ enum class Command : uint8_t {
 
 struct Options {
   Command Run = Command::Check;
+  /// `catscan xcode`: a check from a Run Script phase.
+  bool InXcode = false;
+  bool Strict = false;
   /// The class or method that a question is about.
   std::string Topic;
 

@@ -53,6 +53,7 @@ defm format : Value<"format", "<name>", "text, json, sarif, github, gitlab or ma
 defm save : Value<"save", "<format>:<file>", "Also write the findings to a file, as in sarif:catscan.sarif">;
 def o : Separate<["-"], "o">, MetaVarName<"<file>">, HelpText<"Write to this file, not to standard output">;
 defm color : Value<"color", "<when>", "auto, always or never">;
+def strict : Switch<"strict", "With xcode: let findings and failures stop the build">;
 def exit_zero : Switch<"exit-zero", "Exit with 0 if the findings are only warnings">;
 def quiet : Switch<"quiet", "Print no progress and no summary">;
 def verbose : Switch<"verbose", "Say how each file was read">;

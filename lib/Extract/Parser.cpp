@@ -1,6 +1,7 @@
 #include "Extract/Parser.h"
 
 #include "Build/Checkout/Headers.h"
+#include "Extract/AnyCase.h"
 #include "Extract/Collector.h"
 #include "Extract/NoSdk/TolerantAction.h"
 #include "Extract/RecordingFileSystem.h"
@@ -87,7 +88,8 @@ Expected<Extraction> parseWith(const CompileStep &Step, ArrayRef<std::string> Fl
   FirstError Errors(Step.Directory);
   Extraction Result;
   clang::CompilerInstance Clang(std::move(Invocation));
-  Clang.createVirtualFileSystem(withHeaders(Step.Headers, Files), &Errors);
+  Clang.createVirtualFileSystem(
+      withHeaders(Step.Headers, Options.AnyCase ? withAnyCase(Files) : Files), &Errors);
   Clang.createDiagnostics(&Errors, /*ShouldOwnClient=*/false);
   std::unique_ptr<clang::FrontendAction> Action =
       Tolerant ? makeTolerantAction(Result.Facts, /*HasSdk=*/!Step.WithoutSdk)
@@ -106,6 +108,14 @@ Expected<Extraction> parseStrictly(const CompileStep &Step, const ParseOptions &
   Expected<Extraction> Result = parseWith(Step, Flags, Options);
   if (Result)
     return Result;
+  if (!Options.AnyCase && !Step.Headers) {
+    std::string Fault = llvm::toString(Result.takeError());
+    ParseOptions Lenient = Options;
+    Lenient.AnyCase = true;
+    if (StringRef(Fault).contains("file not found"))
+      return parseStrictly(Step, Lenient);
+    Result = llvm::createStringError(Fault);
+  }
   // The modules of an SDK newer than this Clang may not build, while its headers still parse.
   if (llvm::is_contained(Flags, "-fmodules"))
     Flags.emplace_back("-fno-modules");
