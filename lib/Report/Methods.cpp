@@ -35,6 +35,7 @@ void printMethods(const Project &Steps, bool Json, llvm::raw_ostream &OS) {
                       jsonTextOrNull((M.MergedFrom.empty() ? Impl.Category : M.MergedFrom).str()));
           J.attribute("selector", jsonText(M.Selector.str()));
           J.attribute("types", jsonTextOrNull(M.Types.Encoding.str()));
+          J.attribute("synthesised", M.Synthesised);
           J.attribute("location", jsonLocation(M.Where));
         });
       });
