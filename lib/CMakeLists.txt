@@ -28,3 +28,8 @@ add_custom_command(
           ${CMAKE_CURRENT_SOURCE_DIR}/Driver/Options.td -o Driver/Options.inc
   DEPENDS Driver/Options.td)
 target_sources(catscanDriver PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/Driver/Options.inc)
+
+# The HTML report's page, as a string literal.
+file(READ Report/Page.html page)
+file(CONFIGURE OUTPUT Report/Page.inc CONTENT "R\"page(@page@)page\"" @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Report/Page.html)

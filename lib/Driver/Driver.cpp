@@ -30,6 +30,7 @@ static ExitStatus dispatch(const Options &O, Console &Log, llvm::raw_ostream &Ou
   case Command::LoadOrder:
   case Command::InitOrder:
   case Command::Methods:
+  case Command::Graph:
     return runQuestion(O, Log, Out);
   case Command::Index:
     return runIndex(O, Log, Out);

@@ -51,6 +51,7 @@ constexpr Subcommand Subcommands[] = {
     {"load-order", Command::LoadOrder, ""},
     {"init-order", Command::InitOrder, "a class"},
     {"methods", Command::Methods, ""},
+    {"graph", Command::Graph, ""},
     {"index", Command::Index, ""},
     {"xcode", Command::Check, ""},
 };
@@ -161,6 +162,16 @@ void readValues(Values &V, Options &O) {
     O.CacheDir = V.has(OPT_cache_dir) ? V.path(OPT_cache_dir) : defaultCacheDir();
 }
 
+/// A bare name is a class unless it is a file, or a folder that no other input lies in.
+bool startsWithClass(ArrayRef<std::string> Words) {
+  if (Words.empty() || Words.front() == "-" ||
+      Words.front().find_first_of("./") != std::string::npos)
+    return false;
+  return !llvm::sys::fs::exists(Words.front()) ||
+         llvm::any_of(Words.drop_front(),
+                      [&](StringRef Word) { return isUnder(Word, Words.front()); });
+}
+
 /// Splits the words that are not options into the subcommand, its topic and the inputs.
 Error readWords(ArrayRef<std::string> Words, Options &O) {
   const Subcommand *Sub = llvm::find_if(
@@ -171,7 +182,7 @@ Error readWords(ArrayRef<std::string> Words, Options &O) {
     Words.consume_front();
     if (!Sub->Topic.empty() && (Words.empty() || languageOf(Words.front()) != Language::Other))
       return makeError("{0} needs {1} before the inputs", Sub->Word, Sub->Topic);
-    if (!Sub->Topic.empty())
+    if (!Sub->Topic.empty() || (O.Run == Command::Graph && startsWithClass(Words)))
       O.Topic = Words.consume_front();
   }
   for (const std::string &Word : Words)
@@ -226,6 +237,7 @@ void printHelp(llvm::raw_ostream &OS) {
   catscan explain Person INPUT...                  the class as the runtime builds it
   catscan load-order INPUT...                      every +load, in order
   catscan init-order Student INPUT...              what the first message to a class runs
+  catscan graph [CLASS] INPUT...                   classes and categories, as DOT
   catscan methods INPUT...                         every method that the inputs implement
   catscan index INPUT... -o FILE                   save facts, for use as an INPUT elsewhere
   catscan xcode                                    check, from a Run Script phase)",

@@ -15,6 +15,7 @@ enum class Command : uint8_t {
   LoadOrder,
   InitOrder,
   Methods,
+  Graph,
   Index,
   ListChecks,
   Help,

@@ -49,7 +49,7 @@ defm write_baseline : Value<"write-baseline", "<file>", "List today's findings i
 }
 
 let Group = output in {
-defm format : Value<"format", "<name>", "text, json, sarif, github, gitlab or markdown">;
+defm format : Value<"format", "<name>", "text, json, sarif, github, gitlab, markdown or html">;
 defm save : Value<"save", "<format>:<file>", "Also write the findings to a file, as in sarif:catscan.sarif">;
 def o : Separate<["-"], "o">, MetaVarName<"<file>">, HelpText<"Write to this file, not to standard output">;
 defm color : Value<"color", "<when>", "auto, always or never">;

@@ -1,6 +1,7 @@
 #include "Checks/Analysis.h"
 #include "Driver/Commands.h"
 #include "Driver/Load.h"
+#include "Report/Dot.h"
 #include "Report/Explain.h"
 #include "Report/Methods.h"
 #include "Report/Orders.h"
@@ -25,10 +26,13 @@ static Error answer(const Options &O, const Topic &About, const Graph &G, llvm::
     printLoadOrder(G, Json, Out);
     return Error::success();
   }
-  Expected<const ClassNode *> Class = findClass(G, About.Class);
+  bool Everything = O.Run == Command::Graph && About.Class.empty();
+  Expected<const ClassNode *> Class = Everything ? nullptr : findClass(G, About.Class);
   if (!Class)
     return Class.takeError();
-  if (O.Run == Command::InitOrder)
+  if (O.Run == Command::Graph)
+    printDot(G, *Class, Out);
+  else if (O.Run == Command::InitOrder)
     printInitOrder(G, **Class, Json, Out);
   else if (About.Sent)
     return explainMethod(G, **Class, *About.Sent, Json, Out);

@@ -72,7 +72,7 @@ std::string fateOf(const Graph &G, const Part &Owner, const Method &M) {
     return D.Owner == &Owner ? D.Entry == &M : &G.original(*D.Owner) == &G.original(Owner);
   });
   if (Candidate)
-    return R.winner() ? "wins" : "may win";
+    return catscan::fateOf(R, 0).str();
   return R.winner() ? "replaced by " + R.winner()->spell() : "replaced by a category";
 }
 

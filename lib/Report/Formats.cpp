@@ -1,6 +1,7 @@
 #include "Report/Formats.h"
 
 #include "Report/Annotations.h"
+#include "Report/Html.h"
 #include "Report/Json.h"
 #include "Report/Markdown.h"
 #include "Report/Sarif.h"
@@ -11,6 +12,7 @@ namespace catscan {
 static constexpr Format Formats[] = {
     {"text", printText},     {"json", printJson},     {"sarif", printSarif},
     {"github", printGitHub}, {"gitlab", printGitLab}, {"markdown", printComment},
+    {"html", printHtml},
 };
 
 const Format *findFormat(StringRef Id) {
