@@ -22,6 +22,10 @@ public:
       Places.insert(S->getBeginLoc());
     return true;
   }
+  bool VisitVarDecl(const VarDecl *D) override {
+    Places.insert(D->getLocation());
+    return true;
+  }
   bool VisitObjCMessageExpr(const ObjCMessageExpr *E) override {
     Places.insert(E->getSuperLoc());
     return true;

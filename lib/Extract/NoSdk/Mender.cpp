@@ -19,6 +19,7 @@ public:
     for (size_t I = 0; I < In.end();)
       I = std::max(read(I), I + 1);
     Result.List.push_back(In[In.end()]);
+    Result.TypeNames = std::move(Out.TypeNames);
     return std::move(Result);
   }
 
@@ -58,7 +59,7 @@ private:
     if (!In.is(I, tok::identifier))
       return I;
     if (In.is(I + 1, tok::l_paren)) {
-      if (In.is(I + 2, tok::star, tok::caret, tok::amp))
+      if (In.opensPointer(I + 1) && In.is(In.after(I + 1), tok::l_paren, tok::l_square))
         return I;
       size_t Next = In.after(I + 1);
       return In.is(Next, tok::l_brace) ? In.after(Next) : Next;

@@ -28,6 +28,8 @@ struct Mended {
   /// The names that directives use as classes, and those of them that have an `@interface`.
   llvm::SetVector<clang::IdentifierInfo *> Classes;
   llvm::DenseSet<const clang::IdentifierInfo *> Declared;
+  /// The names that declarations use as types.
+  llvm::DenseSet<const clang::IdentifierInfo *> TypeNames;
   /// Something was taken out that may have defined methods.
   bool Partial = false;
 };

@@ -20,10 +20,10 @@ bool followsSpecifier(const Tokens &In, size_t I) {
          In.directive(I - 3) == tok::objc_encode;
 }
 
-/// `(T)x`, and the types of a method.
+/// `(T)x`, as against `if (x) y`, `f(x)` and `[a b:(x) c:y]`.
 bool isCast(const Tokens &In, size_t I) {
   size_t Open = I - 1 - In.is(I - 1, tok::identifier);
-  return In.is(Open, tok::l_paren) && In.is(I + 1, tok::r_paren) &&
+  return In.is(Open, tok::l_paren) && !In.is(Open - 1, tok::at) && !In.is(I + 3, tok::colon) && In.is(I + 1, tok::r_paren) &&
          In.word(Open - 1).empty() != In.is(Open - 1, tok::kw_return) &&
          (!In.word(I + 2).empty() || In[I + 2].isLiteral() ||
           In.is(I + 2, tok::l_paren, tok::l_brace, tok::l_square, tok::at, tok::caret));
@@ -31,18 +31,18 @@ bool isCast(const Tokens &In, size_t I) {
 
 /// `T (^name)(...)` or `T (*)(...)`.
 bool returnsFromBlock(const Tokens &In, size_t I) {
-  return In.is(I + 1, tok::l_paren) && In.is(I + 2, tok::caret, tok::star) &&
+  return In.opensPointer(I + 1) &&
          In.is(In.after(I + 1), tok::l_paren);
 }
 
 } // namespace
 
-Role roleAt(const Tokens &In, size_t I) {
+Role roleAt(const Tokens &In, size_t I, bool IsType) {
   size_t Next = In.afterAngles(I + 1);
   if (In.is(Next, tok::coloncolon))
     return Role::Namespace;
   bool Capital = looksLikeClass(In.word(I));
-  bool Specified = followsSpecifier(In, I);
+  bool Specified = IsType || followsSpecifier(In, I);
   if (In.is(I - 1, tok::l_square) && !In.word(Next).empty())
     return Capital ? Role::Class : Role::Value;
 
@@ -57,7 +57,7 @@ Role roleAt(const Tokens &In, size_t I) {
     bool Likely = Capital &&
                   In.is(I - 1, tok::l_paren, tok::r_paren, tok::comma, tok::identifier) &&
                   In.is(Next + 1, tok::identifier);
-    if (Specified || Declares || Likely || I == 0)
+    if (Specified || Declares || Likely )
       return Capital ? Role::Class : Role::Type;
     return Role::Value;
   }

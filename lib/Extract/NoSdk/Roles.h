@@ -7,6 +7,7 @@ namespace catscan {
 
 enum class Role : uint8_t { Class, Type, Function, Value, Namespace };
 
-Role roleAt(const Tokens &In, size_t I);
+/// `IsType` says that the name is known to be a class or another type.
+Role roleAt(const Tokens &In, size_t I, bool IsType);
 
 } // namespace catscan

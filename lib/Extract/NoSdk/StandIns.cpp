@@ -60,8 +60,11 @@ bool StandIns::LookupUnqualified(clang::LookupResult &Result, clang::Scope * /*S
 clang::NamedDecl *StandIns::supply(clang::IdentifierInfo &Id, clang::SourceLocation Where) {
   StringRef Word = Id.getName();
   std::optional<size_t> Place = placeOf(Where);
+  // Clang itself asks for the classes of literals.
+  if (!Place)
+    return findSystemClass(Word) ? makeClass(Id) : nullptr;
   // Clang looks these up before it gives them their meaning.
-  if (!Place || Word == "super" || Word == "instancetype" || Word.starts_with("__builtin_"))
+  if (Word == "super" || Word == "instancetype" || Word.starts_with("__builtin_") || isInstanceVariable(Id))
     return nullptr;
   // Nothing is known of a stand-in's class properties, so they are read from an unknown value.
   if (In.is(*Place + 1, tok::period) && In.word(*Place + 2) != "class")
@@ -72,7 +75,7 @@ clang::NamedDecl *StandIns::supply(clang::IdentifierInfo &Id, clang::SourceLocat
     return makeTypedef(Id, Type);
 
   bool Certain = File.Classes.contains(&Id) || findSystemClass(Word).has_value();
-  Role Is = Certain || In.is(*Place + 1, tok::period) ? Role::Class : roleAt(In, *Place);
+  Role Is = Certain || In.is(*Place + 1, tok::period) ? Role::Class : roleAt(In, *Place, File.TypeNames.contains(&Id));
   switch (Is) {
   case Role::Class:
     if (!Certain && !In.is(*Place - 1, tok::l_square))
@@ -88,6 +91,12 @@ clang::NamedDecl *StandIns::supply(clang::IdentifierInfo &Id, clang::SourceLocat
     break;
   }
   return nullptr;
+}
+
+bool StandIns::isInstanceVariable(clang::IdentifierInfo &Id) const {
+  clang::ObjCMethodDecl *Method = Sema.getCurMethodDecl();
+  clang::ObjCInterfaceDecl *Class = Method ? Method->getClassInterface() : nullptr;
+  return Class && Class->lookupInstanceVariable(&Id);
 }
 
 clang::ObjCInterfaceDecl *StandIns::makeClass(clang::IdentifierInfo &Id) {
@@ -112,7 +121,7 @@ clang::ObjCInterfaceDecl *StandIns::makeClass(clang::IdentifierInfo &Id) {
 
 /// Any message may be sent, but dot syntax such as `Dog.class` needs a declaration.
 void StandIns::addRootMethods(clang::ObjCInterfaceDecl &Root) {
-  for (StringRef Selector : {"class", "superclass", "self", "new"})
+  for (StringRef Selector : {"class", "superclass", "self", "new", "init"})
     for (bool Instance : {false, true})
       Root.addDecl(clang::ObjCMethodDecl::Create(
           Context, {}, {}, Context.Selectors.getNullarySelector(&Context.Idents.get(Selector)),

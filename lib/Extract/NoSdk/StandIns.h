@@ -28,6 +28,7 @@ public:
 
 private:
   clang::NamedDecl *supply(clang::IdentifierInfo &Id, clang::SourceLocation Where);
+  bool isInstanceVariable(clang::IdentifierInfo &Id) const;
   clang::ObjCInterfaceDecl *makeClass(clang::IdentifierInfo &Id);
   void addRootMethods(clang::ObjCInterfaceDecl &Root);
   clang::NamedDecl *makeProtocol(clang::IdentifierInfo &Id);

@@ -95,7 +95,7 @@ void TokenWriter::declarator(TokenRange Range, bool Named, bool Member) {
 }
 
 /// Counts the words from `I` that could be the type or the name of a declaration.
-size_t TokenWriter::wordsFrom(size_t I, size_t End) const {
+size_t TokenWriter::wordsFrom(size_t I, size_t End, bool Named) const {
   size_t Count = 0;
   for (; I < End && !In.is(I, tok::equal, tok::comma, tok::colon); I = In.after(I)) {
     if (size_t Next = In.afterAngles(I); Next != I)
@@ -107,13 +107,13 @@ size_t TokenWriter::wordsFrom(size_t I, size_t End) const {
     else if (In.is(I, tok::identifier))
       Count += !looksLikeMacro(In.word(I));
     else if (In.is(I, tok::l_paren))
-      Count += In.is(I + 1, tok::caret, tok::star);
+      Count += Named && In.opensPointer(I);
   }
   return Count;
 }
 
 size_t TokenWriter::identifier(size_t I, size_t End, bool Named, bool Member, Progress &Seen) {
-  bool Called = In.is(I + 1, tok::l_paren) && !In.is(I + 2, tok::caret, tok::star);
+  bool Called = In.is(I + 1, tok::l_paren) && !In.opensPointer(I + 1);
   size_t Next = Called ? In.after(I + 1) : I + 1;
   if (!Seen.HasType) {
     // A declaration has one type and one name, so a word with both of them behind it is neither.
@@ -124,7 +124,7 @@ size_t TokenWriter::identifier(size_t I, size_t End, bool Named, bool Member, Pr
       return copy(Next, Next + 1);
     }
     if (!Tag && !In.is(I + 1, tok::coloncolon, tok::less, tok::star) &&
-        !In.is(I, tok::coloncolon) && wordsFrom(Next, End) > (Named ? 1 : 0))
+        !In.is(I, tok::coloncolon) && wordsFrom(Next, End, Named) > (Named ? 1 : 0))
       return Next;
     Seen.HasType = true;
     if (!Called || !(Member || looksLikeMacro(In.word(I))))
@@ -132,7 +132,7 @@ size_t TokenWriter::identifier(size_t I, size_t End, bool Named, bool Member, Pr
     addWord(UnknownTypeName, In[I].getLocation());
     return Next;
   }
-  if (Seen.HasName || !Named || (looksLikeMacro(In.word(I)) && wordsFrom(Next, End) > 0))
+  if (Seen.HasName || !Named || (looksLikeMacro(In.word(I)) && ((Called && In.is(I - 1, tok::r_brace)) || wordsFrom(Next, End, Named) > 0)))
     return Next;
   Seen.HasName = true;
   return copy(I, I + 1);
@@ -143,9 +143,10 @@ size_t TokenWriter::qualifiedName(size_t I, bool Member) {
   while (In.is(End, tok::coloncolon))
     End = In.afterAngles(End + 2);
   // The namespace may be in a missing header, and Clang gives up a property of such a type.
-  if (!Member ||
-      llvm::none_of(llvm::seq(I, End), [&](size_t At) { return In.is(At, tok::coloncolon); }))
+  if (!Member || llvm::none_of(llvm::seq(I, End), [&](size_t At) { return In.is(At, tok::coloncolon); })) {
+    TypeNames.insert(In[I].getIdentifierInfo());
     return copy(I, End);
+  }
   addWord(UnknownTypeName, In[I].getLocation());
   return End;
 }
@@ -154,12 +155,14 @@ size_t TokenWriter::qualifiedName(size_t I, bool Member) {
 size_t TokenWriter::group(size_t Begin) {
   size_t End = In.after(Begin);
   for (size_t I = Begin; I < End; ++I) {
-    bool Macro = In.is(I, tok::identifier) && looksLikeMacro(In.word(I)) &&
-                 (In.is(I + 1, tok::caret) ? In.is(I - 1, tok::l_paren)
-                  : In.is(I - 1, tok::caret)
-                      ? In.is(I + 1, tok::identifier)
-                      : In.is(I - 1, tok::identifier) && In.is(I - 2, tok::comma, tok::l_brace) &&
-                            In.is(Begin, tok::l_brace) && !In.is(I + 1, tok::semi, tok::l_square));
+    bool BeforeCaret = In.is(I - 1, tok::l_paren) && In.is(I + 1, tok::caret);
+    bool AfterCaret = In.is(I - 1, tok::caret) && In.is(I - 2, tok::l_paren, tok::identifier) && In.is(I + 1, tok::identifier);
+    bool AfterEnumerator = In.is(Begin, tok::l_brace) && In.is(I - 1, tok::identifier) &&
+        In.is(I - 2, tok::comma, tok::l_brace) && !In.is(I + 1, tok::semi, tok::l_square);
+    bool Macro = (BeforeCaret || AfterCaret || AfterEnumerator) && In.is(I, tok::identifier) && looksLikeMacro(In.word(I));
+    if (In.is(Begin, tok::l_paren) && In.is(I, tok::identifier) && In.is(I + 1, tok::star) &&
+        In.is(I - 1, tok::l_paren, tok::comma))
+      TypeNames.insert(In[I].getIdentifierInfo());
     if (!Macro)
       Out.push_back(In[I]);
     else if (In.is(I + 1, tok::l_paren))

@@ -3,6 +3,8 @@
 
 #include "Extract/NoSdk/Tokens.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 namespace clang {
 class Preprocessor;
 } // namespace clang
@@ -38,6 +40,9 @@ public:
   /// A block of statements, with its braces. False if they do not balance; it is then left empty.
   bool body(TokenRange Range);
 
+/// The names that stood where only a type can.
+  llvm::DenseSet<const clang::IdentifierInfo *> TypeNames;
+
 private:
   struct Progress {
     bool HasType = false;
@@ -48,7 +53,7 @@ private:
   void declarator(TokenRange Range, bool Named, bool Member);
   size_t identifier(size_t I, size_t End, bool Named, bool Member, Progress &Seen);
   size_t qualifiedName(size_t I, bool Member);
-  size_t wordsFrom(size_t I, size_t End) const;
+  size_t wordsFrom(size_t I, size_t End, bool Named) const;
   size_t group(size_t I);
 
   const Tokens &In;

@@ -34,6 +34,9 @@ public:
   }
   bool opens(size_t I) const { return is(I, tok::l_paren, tok::l_square, tok::l_brace); }
 
+  /// Whether `I` opens the `(^name)` of a block or the `(*name)` of a pointer to a function.
+  bool opensPointer(size_t I) const;
+
   /// The text of an identifier or a keyword, or else "".
   StringRef word(size_t I) const;
 
