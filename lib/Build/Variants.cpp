@@ -102,7 +102,7 @@ static void keepOneLink(Project &Steps, const Variant &Wanted) {
     Join(Recipe, true);
     // The slices of one universal binary.
     for (Path Alias : Step.Aliases)
-      Join(Alias.string(), false);
+      Join(Alias.string(), true);
   }
 
   Products.compress();

@@ -1,12 +1,12 @@
 #include "Driver/Libraries.h"
 
+#include "Build/Foreign.h"
 #include "Link/Catalog.h"
 #include "MachO/Binaries.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/SetVector.h"
-#include "llvm/BinaryFormat/Magic.h"
 
 namespace catscan {
 namespace {
@@ -53,11 +53,10 @@ bool belongsToSystem(Path File, const LinkStep &Step) {
 
 /// Links for the GNU runtime take ELF files, which catscan does not read.
 bool linksMachO(const LinkStep &Step, Path File) {
-  llvm::file_magic Magic = llvm::file_magic::unknown;
-  std::ignore = llvm::identify_magic(File.str(), Magic);
-  return Magic != llvm::file_magic::elf_shared_object &&
-         Magic != llvm::file_magic::elf_relocatable &&
-         (Step.Triple.empty() || llvm::Triple(Step.Triple.str()).isOSBinFormatMachO());
+  if (!Step.Triple.empty())
+    return llvm::Triple(Step.Triple.str()).isOSBinFormatMachO();
+  // A `.so` file may be a script for the linker.
+  return !File.str().ends_with(".so") && !isForeignBinary(File);
 }
 
 } // namespace
@@ -94,15 +93,19 @@ void readLinkedBinaries(Project &Steps, Console &Log) {
   Project Found;
   Catalog Files(Steps);
   llvm::DenseSet<Name> Tried;
+  // The targets of a project search the same folders.
+  llvm::DenseSet<Name> Absent;
   for (const Failure &F : Steps.Failures)
     Tried.insert(F.File);
   auto Use = [&](const LinkInput &Input, const LinkStep &Step) {
     for (Path File : candidates(Input, Step)) {
       if (Files.find(File) || Tried.contains(File))
         return;
-      bool Exists = llvm::sys::fs::exists(File.str());
-      if (!Exists && Input.By != LinkInput::Form::File)
+      bool Exists = !Absent.contains(File) && llvm::sys::fs::exists(File.str());
+      if (!Exists && Input.By != LinkInput::Form::File) {
+        Absent.insert(File);
         continue;
+      }
       Tried.insert(File);
       if (belongsToSystem(File, Step) || !linksMachO(Step, File))
         return;

@@ -2,6 +2,7 @@
 
 #include "Build/Dependencies.h"
 #include "Build/Folders.h"
+#include "Build/Foreign.h"
 #include "Driver/Sources.h"
 #include "Driver/SourcesNeeded.h"
 #include "Link/Catalog.h"
@@ -101,17 +102,14 @@ void readObject(CompileStep &Step, ObjectSends &Read) {
 }
 
 /// The objects of one build have one format, so one look tells whether to try the rest.
-bool buildsElf(const Project &Steps) {
-  if (Steps.Compiles.empty() || Steps.Compiles.front().Object.empty())
-    return false;
-  auto Object = llvm::expectedToOptional(readFile(Steps.Compiles.front().Object));
-  return Object && (*Object)->getBuffer().starts_with("\177ELF");
+bool isForeign(const Project &Steps) {
+  return !Steps.Compiles.empty() && isForeignBinary(Steps.Compiles.front().Object);
 }
 
 /// Gives each step that has a current object its facts, and returns those steps.
 ObjectSends readObjects(Project &Steps, ArrayRef<CompileStep *> Sources, const Options &O) {
   ObjectSends Read;
-  if (buildsElf(Steps))
+  if (isForeign(Steps))
     return Read;
   std::vector<CompileStep *> Wanted =
       changesFlags(O) ? std::vector<CompileStep *>() : Sources.vec();
@@ -219,7 +217,7 @@ private:
 } // namespace
 
 void readProducts(Project &Steps, const Options &O, Console &Log) {
-  if (Steps.Links.empty() || changesFlags(O) || buildsElf(Steps))
+  if (Steps.Links.empty() || changesFlags(O) || isForeign(Steps))
     return;
   llvm::DenseSet<Name> Read;
   for (const Binary &File : Steps.Binaries)

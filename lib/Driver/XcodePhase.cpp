@@ -71,21 +71,22 @@ static ExitStatus fail(llvm::raw_ostream &Out, bool Strict, StringRef Reason) {
   return Strict ? Incomplete : Clean;
 }
 
-static bool isSandboxed(Path Objects) {
+static bool isSandboxed(Path Plans) {
   std::error_code Code;
-  fs::directory_iterator Listing(Objects.str(), Code);
+  fs::directory_iterator Listing(Plans.str(), Code);
   return setting("ENABLE_USER_SCRIPT_SANDBOXING") == "YES" ||
-         Code == std::errc::operation_not_permitted;
+         Code == std::errc::operation_not_permitted || Code == std::errc::permission_denied;
 }
 
 static ExitStatus checkBuild(Options O, bool Strict, llvm::raw_ostream &Out) {
-  if (setting("OBJROOT").empty() || setting("TARGET_TEMP_DIR").empty())
+  if (setting("OBJROOT").empty())
     return fail(Out, Strict,
-                "'catscan xcode' runs in a Run Script phase, where Xcode sets OBJROOT and "
-                "TARGET_TEMP_DIR; elsewhere, give catscan the DerivedData folder");
-  Path Objects = absolutePath(setting("OBJROOT"));
-  O.Given.Named.insert(O.Given.Named.begin(), absolutePath("XCBuildData", Objects));
-  O.Given.Wanted.RunningTarget = absolutePath(setting("TARGET_TEMP_DIR"));
+                "'catscan xcode' runs in a Run Script phase, where Xcode sets OBJROOT; "
+                "elsewhere, give catscan the DerivedData folder");
+  Path Plans = absolutePath(setting("OBJROOT") + "/XCBuildData");
+  O.Given.Named.insert(O.Given.Named.begin(), Plans);
+  if (std::string Folder = setting("TARGET_TEMP_DIR"); !Folder.empty())
+    O.Given.Wanted.RunningTarget = absolutePath(Folder);
 
   Console Log(O, llvm::errs());
   Report R = check(O, Log);
@@ -99,7 +100,7 @@ static ExitStatus checkBuild(Options O, bool Strict, llvm::raw_ostream &Out) {
   if (!R.Failed.empty()) {
     size_t More = R.Failed.size() - 1;
     std::string Reason = R.Failed.front().Reason;
-    if (R.Analysed == 0 && isSandboxed(Objects))
+    if (R.Analysed == 0 && isSandboxed(Plans))
       Reason =
           text("the script sandbox blocks reading the build; set ENABLE_USER_SCRIPT_SANDBOXING "
                "(User Script Sandboxing) to NO for the target '{0}'",

@@ -118,6 +118,14 @@ Project readXcodeBuild(Path Input, const Variant &Wanted) {
              Plans->size() > 1 ? text(", one of {0}; --plan chooses another", Plans->size()) : ""));
     return Result;
   }
+  // A script that is no task of a plan, such as a scheme's action, still says what was built.
+  if (!Wanted.RunningTarget.empty()) {
+    Variant Any = Wanted;
+    Any.RunningTarget = {};
+    if (Any.Configuration.empty())
+      Any.Configuration = path::filename(path::parent_path(Wanted.RunningTarget.str()));
+    return readXcodeBuild(Input, Any);
+  }
   return failed(Input, makeError("no build plan in {0} suits; build what you want checked first. "
                                  "The latest plan {1}",
                                  displayPath(Input), Objection));
