@@ -2,36 +2,12 @@
 
 #include "Build/Checkout/Alternatives.h"
 #include "Build/Checkout/Walk.h"
+#include "Build/Foreign.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 
-#include "llvm/BinaryFormat/Magic.h"
-#include "llvm/Object/Archive.h"
-
 namespace catscan {
 namespace path = llvm::sys::path;
-
-/// Whether the file is an object or a library for a system that is not Apple's.
-static bool isForeignBinary(Path File) {
-  auto IsForeign = [](StringRef Bytes) {
-    return Bytes.starts_with("\177ELF") ||
-           llvm::is_contained({llvm::file_magic::coff_object, llvm::file_magic::wasm_object,
-                               llvm::file_magic::coff_import_library},
-                              llvm::identify_magic(Bytes));
-  };
-  // A damaged file is reported when it is read.
-  auto Buffer = llvm::expectedToOptional(readFile(File));
-  if (!Buffer)
-    return false;
-  auto Archive = llvm::expectedToOptional(llvm::object::Archive::create(**Buffer));
-  if (!Archive || (*Archive)->isThin())
-    return IsForeign((*Buffer)->getBuffer());
-  Error Damaged = Error::success();
-  auto First = (*Archive)->child_begin(Damaged);
-  if (llvm::errorToBool(std::move(Damaged)) || First == (*Archive)->child_end())
-    return false;
-  return IsForeign(llvm::expectedToOptional(First->getBuffer()).value_or(""));
-}
 
 /// `Kit` for `libKit.a`, `Kit.framework` and `Kit.xcframework`.
 static StringRef libraryName(Path Binary) {
