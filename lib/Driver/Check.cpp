@@ -1,6 +1,7 @@
 #include "Checks/Analysis.h"
 #include "Driver/Commands.h"
 #include "Driver/Config.h"
+#include "Driver/Diff/Diff.h"
 #include "Driver/Load.h"
 #include "Driver/Selection.h"
 #include "Report/Baseline.h"
@@ -53,6 +54,10 @@ static Error checkInto(Report &R, const Options &O, Console &Log) {
   if (!W.Baseline.empty() && W.NewBaseline.empty())
     if (Error Failed = readBaseline(W.Baseline).moveInto(Known))
       return Failed;
+  std::optional<Base> From;
+  if (W.DiffBase)
+    if (Error Failed = findBase(*W.DiffBase, R.Root).moveInto(From))
+      return Failed;
 
   R = analyse(loadProject(O, Log), O, R.Root);
   const std::vector<Finding> All = R.Findings;
@@ -64,6 +69,9 @@ static Error checkInto(Report &R, const Options &O, Console &Log) {
       R.Failed.push_back({W.NewBaseline, llvm::toString(std::move(Failed))});
   hideUnwanted(R, O, narrow(R, O));
   applyBaseline(R, Known, W.NewBaseline.empty() ? W.Baseline : W.NewBaseline);
+  if (From)
+    if (Error Failed = compareWith(*From, R, All, O, Log))
+      return Failed;
 
   for (Finding &F : R.Findings)
     if (matchesGlobs(O.WarningsAsErrors, F.Check.str()))

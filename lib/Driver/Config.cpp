@@ -137,9 +137,13 @@ void chooseInputs(Inputs &Given, Inputs &Configured) {
 }
 
 void merge(Options &O, Options Configured) {
-  chooseInputs(O.Given, Configured.Given);
-  for (auto Field : {&Variant::Configuration, &Variant::Target, &Variant::Arch, &Variant::Platform})
-    byDefault(O.Given.Wanted.*Field, Configured.Given.Wanted.*Field);
+  // In Xcode, the running build says what is analysed.
+  if (!O.InXcode) {
+    chooseInputs(O.Given, Configured.Given);
+    for (auto Field :
+         {&Variant::Configuration, &Variant::Target, &Variant::Arch, &Variant::Platform})
+      byDefault(O.Given.Wanted.*Field, Configured.Given.Wanted.*Field);
+  }
   byDefault(O.LinkedBy, Configured.LinkedBy);
   byDefault(O.ShowDependencies, Configured.ShowDependencies);
   // Of globs and of flags, the last decides.
@@ -184,6 +188,9 @@ Error configure(Options &O) {
   Options Configured;
   if (Error Failed = ConfigReader(*File, Unicode, Configured).read())
     return Failed;
+  if (Inputs &Own = Configured.Given;
+      Own.Named.empty() && Own.BuildDir.empty() && Own.CommandFiles.empty())
+    Own.Named = {llvm::sys::path::parent_path(File->str())};
   merge(O, std::move(Configured));
   return Error::success();
 }

@@ -18,6 +18,13 @@ static void forgetMethods(Unit &Facts) {
     Class = {.Class = Class.Class, .Where = Class.Where};
 }
 
+void dropProducts(Project &Steps) {
+  llvm::DenseSet<Name> Products;
+  for (const LinkStep &Step : Steps.Links)
+    Products.insert(Step.Output);
+  llvm::erase_if(Steps.Binaries, [&](const Binary &B) { return Products.contains(B.File); });
+}
+
 void dropExcluded(Project &Steps, const PathPatterns &Excluded) {
   llvm::DenseSet<Name> Left;
   for (CompileStep &Step : Steps.Compiles)
@@ -26,12 +33,8 @@ void dropExcluded(Project &Steps, const PathPatterns &Excluded) {
       Left.insert(Step.Source);
     }
   // A linked product would bring the excluded code back.
-  if (!Left.empty()) {
-    llvm::DenseSet<Name> Products;
-    for (const LinkStep &Step : Steps.Links)
-      Products.insert(Step.Output);
-    llvm::erase_if(Steps.Binaries, [&](const Binary &B) { return Products.contains(B.File); });
-  }
+  if (!Left.empty())
+    dropProducts(Steps);
   for (Binary &File : Steps.Binaries)
     if (Excluded.contains(File.File)) {
       llvm::for_each(File.Units, forgetMethods);

@@ -27,8 +27,7 @@ struct WorkflowOptions {
   std::optional<std::string> DiffBase;
   std::vector<std::pair<const Format *, Path>> Saves;
 
-  /// Set while the base of a change is loaded: it gets the steps before any file is parsed. What a
-  /// build made must then stay unread, because it was made from the work tree.
+  /// Set while the base of a change is loaded: it gets the steps before any file is parsed.
   std::function<void(Project &)> Rewrite;
 };
 
