@@ -160,11 +160,15 @@ void merge(Options &O, Options Configured) {
 } // namespace
 
 Path folderAround(const Inputs &Given, StringRef Entry) {
-  Path First = !Given.Named.empty()          ? Given.Named.front()
-               : !Given.CommandFiles.empty() ? Given.CommandFiles.front()
-                                             : Given.BuildDir;
-  Path Found = First == "-" ? Path() : folderWith(Entry, First);
-  return Found.empty() ? folderWith(Entry, absolutePath(".")) : Found;
+  Path Here = folderWith(Entry, absolutePath("."));
+  Path Build = Given.CommandFiles.empty() ? Given.BuildDir : Given.CommandFiles.front();
+  Path Start = Build.empty() && !Given.Named.empty() ? Given.Named.front() : Build;
+  for (Path Input : Given.Named)
+    while (Build.empty() && !Start.empty() && !isUnder(Input.str(), Start.str()))
+      Start = llvm::sys::path::parent_path(Start.str());
+  Path Found = Start == "-" ? Path() : folderWith(Entry, Start);
+  // A build folder may lie beside the project, in something that holds both.
+  return Found.empty() || (!Build.empty() && isUnder(Here.str(), Found.str())) ? Here : Found;
 }
 
 Error configure(Options &O) {

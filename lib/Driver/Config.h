@@ -9,7 +9,7 @@ namespace catscan {
 /// Goes up when a key changes its meaning. Every version stays readable.
 inline constexpr unsigned ConfigVersion = 1;
 
-/// The nearest folder that holds `Entry`: above the first input, or else above the working
+/// The nearest folder that holds `Entry`: above all the inputs, or else above the working
 /// directory. Empty if there is none.
 Path folderAround(const Inputs &Given, StringRef Entry);
 
