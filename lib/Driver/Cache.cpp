@@ -78,6 +78,14 @@ std::optional<Unit> Cache::find(const CompileStep &Step) {
   return llvm::expectedToOptional(decode<Unit>("unit", E.Facts));
 }
 
+bool Cache::avoids(const CompileStep &Step, llvm::function_ref<bool(Path)> Picks) {
+  auto Found = ByKey.find(keyOf(Step));
+  return Found != ByKey.end() &&
+         llvm::all_of(Stored.Entries[Found->second].Needs, [&](uint32_t Index) {
+           return isCurrent(Index) && !Picks(Stored.Stamps[Index].File);
+         });
+}
+
 std::optional<uint32_t> Cache::stamp(Path Looked, bool Present) {
   auto [Known, New] = ByFile[!Present].try_emplace(Looked, Stored.Stamps.size());
   if (New) {

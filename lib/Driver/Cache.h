@@ -21,6 +21,10 @@ public:
   /// The step's facts, if every file that they came from is unchanged.
   std::optional<Unit> find(const CompileStep &Step);
 
+  /// Whether the step has current facts, and `Picks` holds for none of the paths that they came
+  /// from.
+  bool avoids(const CompileStep &Step, llvm::function_ref<bool(Path)> Picks);
+
   /// `Facts` is an encoded `Unit`. It is not kept if one of `Files` changed during this run.
   void add(const CompileStep &Step, std::string Facts, const Reads &Files);
 

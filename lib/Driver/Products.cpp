@@ -136,8 +136,10 @@ std::vector<Failure> readUnits(Project &Steps, ArrayRef<CompileStep *> Sources, 
   std::vector<CompileStep *> Waiting = Sources;
   // A parse may show a category that makes further sources matter.
   for (;;) {
-    // Questions print the place of whatever they are asked about.
-    auto Needed = O.Run == Command::Check ? sourcesNeeded(Steps, FromObject) : std::nullopt;
+    // Questions print the place of whatever they are asked about, and any file may hold a comment.
+    auto Needed = O.Run == Command::Check && !O.Workflow.ListUnused
+                      ? sourcesNeeded(Steps, FromObject)
+                      : std::nullopt;
     std::vector<CompileStep *> Round;
     llvm::erase_if(Waiting, [&](CompileStep *Step) {
       bool Parse = !Step->Facts || !Needed || Needed->contains(Step);

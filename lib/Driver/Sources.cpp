@@ -51,16 +51,6 @@ Path resourceDir(Path Program) {
   return fs::is_directory(Installed.str() + "/include") ? Installed : Path(BuildResourceDir);
 }
 
-/// Runs on the same build share a cache file, whichever of its sources they name.
-Path projectKey(const Inputs &Given) {
-  if (!Given.BuildDir.empty())
-    return Given.BuildDir;
-  if (!Given.CommandFiles.empty())
-    return Given.CommandFiles.front();
-  bool Sources = Given.Named.empty() || languageOf(Given.Named.front().str()) != Language::Other;
-  return Sources ? absolutePath(".") : Given.Named.front();
-}
-
 /// Returns each step's fault, or "" if it has none.
 std::vector<std::string> parseAll(ArrayRef<CompileStep *> Steps, std::optional<Cache> &Stored,
                                   const Options &O, Console &Log) {
@@ -110,6 +100,15 @@ std::vector<Failure> readSources(ArrayRef<CompileStep *> Steps, const Options &O
   if (Stored)
     Stored->save();
   return Failures;
+}
+
+Path projectKey(const Inputs &Given) {
+  if (!Given.BuildDir.empty())
+    return Given.BuildDir;
+  if (!Given.CommandFiles.empty())
+    return Given.CommandFiles.front();
+  bool Sources = Given.Named.empty() || languageOf(Given.Named.front().str()) != Language::Other;
+  return Sources ? absolutePath(".") : Given.Named.front();
 }
 
 } // namespace catscan

@@ -2,6 +2,7 @@
 
 #include "Build/Checkout/Walk.h"
 #include "Driver/Diff/LockFiles.h"
+#include "Driver/Diff/Reuse.h"
 #include "Driver/Exclude.h"
 #include "Driver/Load.h"
 #include "Facts/Storage.h"
@@ -163,7 +164,10 @@ Expected<BaseSteps> loadBase(Snapshot &Copy, const Project &Head, const Options 
   Rewriter Adjust(Copy, Head, O.Given, Base.Guessed);
   Options Then = O;
   Then.Given = inputsIn(Copy, O.Given);
-  Then.Workflow.Rewrite = [&](Project &Steps) { Adjust.rewrite(Steps); };
+  Then.Workflow.Rewrite = [&](Project &Steps) {
+    Adjust.rewrite(Steps);
+    reuseFacts(Steps, Head, Copy, O);
+  };
   if (!O.Workflow.Excluded.empty())
     Then.Workflow.Excluded.Folder = Copy.enter(O.Workflow.Excluded.Folder);
   // The copy's paths never come back.
