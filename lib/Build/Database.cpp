@@ -6,6 +6,7 @@
 #include "Support/Files.h"
 #include "Support/Text.h"
 
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -27,26 +28,38 @@ static void takeCompileCommand(StringRef Line, Command &Entry) {
   }
 }
 
-static Expected<Command> commandOf(const llvm::json::Value &Value, Path Folder) {
-  const llvm::json::Object *Fields = Value.getAsObject();
-  if (!Fields)
-    return makeError("it is not an object");
-  Command Entry{.Directory = absolutePath(Fields->getString("directory").value_or("."), Folder)};
-  if (std::optional<StringRef> File = Fields->getString("file"))
-    Entry.Source = absolutePath(*File, Entry.Directory);
-  if (std::optional<StringRef> Output = Fields->getString("output"))
-    Entry.Object = absolutePath(*Output, Entry.Directory);
-
-  if (const llvm::json::Array *Arguments = Fields->getArray("arguments")) {
-    Entry.Argv.reserve(Arguments->size());
-    for (const llvm::json::Value &Argument : *Arguments) {
-      if (!Argument.getAsString())
-        return makeError("one of its \"arguments\" is not a string");
-      Entry.Argv.emplace_back(*Argument.getAsString());
-    }
-  } else {
-    takeCompileCommand(Fields->getString("command").value_or(""), Entry);
+static Expected<Command> takeEntry(JsonCursor &Json, Path Folder) {
+  Command Entry;
+  std::string Directory, File, Output, Line;
+  for (Json.expect('{'); Json.more('}');) {
+    std::string Key = Json.string();
+    Json.expect(':');
+    std::string *Field = llvm::StringSwitch<std::string *>(Key)
+                             .Case("directory", &Directory)
+                             .Case("file", &File)
+                             .Case("output", &Output)
+                             .Case("command", &Line)
+                             .Default(nullptr);
+    if (Json.takeNull())
+      continue;
+    if (Field)
+      *Field = Json.string();
+    else if (Key != "arguments")
+      Json.skipValue();
+    else
+      for (Json.expect('['); Json.more(']');)
+        Entry.Argv.push_back(Json.string());
   }
+  if (!Json.Fault.empty())
+    return llvm::createStringError(Json.Fault);
+
+  Entry.Directory = absolutePath(Directory, Folder);
+  if (!File.empty())
+    Entry.Source = absolutePath(File, Entry.Directory);
+  if (!Output.empty())
+    Entry.Object = absolutePath(Output, Entry.Directory);
+  if (Entry.Argv.empty())
+    takeCompileCommand(Line, Entry);
   if (Entry.Argv.empty())
     return makeError("it has neither \"arguments\" nor a \"command\"");
   return Entry;
@@ -60,29 +73,22 @@ static std::vector<Command> readEntries(Path File, Project &Into) {
     return {};
   }
   std::vector<Command> Entries;
-  size_t Number = 1;
-  auto Fail = [&](Error Cause) {
-    Into.fail(File, makeError("cannot read entry {0} of {1}: {2}; generate the database again",
-                              Number, displayPath(File), llvm::toString(std::move(Cause))));
-  };
-  StringRef Rest = StringRef(*Text).trim();
-  bool Open = Rest.consume_front("[");
-  for (;; ++Number) {
-    Rest = Rest.ltrim(", \t\n");
-    if (Rest == (Open ? "]" : ""))
-      break;
-    Expected<llvm::json::Value> Value =
-        Rest.empty() ? makeError("it is cut short") : takeJson(Rest);
-    if (!Value) {
-      Fail(Value.takeError());
-      return Entries;
+  Path Folder = path::parent_path(File.str());
+  JsonCursor Json(*Text);
+  // Databases that were joined with `cat` are one list after another.
+  while (!Json.atEnd()) {
+    bool Bracketed = Json.take('[');
+    while (Bracketed ? Json.more(']') || !Json.Fault.empty() : !Json.atEnd()) {
+      Expected<Command> Entry = takeEntry(Json, Folder);
+      if (!Entry) {
+        Into.fail(File, makeError("cannot read entry {0} of {1}: {2}; generate the database again",
+                                  Entries.size() + 1, displayPath(File),
+                                  llvm::toString(Entry.takeError())));
+        return Entries;
+      }
+      Entries.push_back(std::move(*Entry));
+      Json.take(',');
     }
-    Expected<Command> Entry = commandOf(*Value, path::parent_path(File.str()));
-    if (!Entry) {
-      Fail(Entry.takeError());
-      return Entries;
-    }
-    Entries.push_back(std::move(*Entry));
   }
   if (Entries.empty())
     Into.fail(File, makeError("{0} has no entries; record a clean build, since an incremental one "

@@ -9,8 +9,30 @@ namespace catscan {
 
 inline constexpr size_t MaxJsonDepth = 64;
 
-/// Removes the object or array at the front of `Text`, and parses it.
-Expected<llvm::json::Value> takeJson(StringRef &Text);
+/// Takes JSON apart as it goes. For a compile database, building LLVM's values was most of the
+/// time of a run that has nothing to parse. After a fault, every call yields nothing.
+class JsonCursor {
+public:
+  explicit JsonCursor(StringRef Text) : Rest(Text) {}
+
+  /// Takes the next character if it is `Mark`.
+  bool take(char Mark);
+  void expect(char Mark);
+  bool takeNull();
+  /// Whether another element follows, in a list that ends with `Closing`. Commas may trail.
+  bool more(char Closing);
+  bool atEnd() const { return Rest.ltrim().empty(); }
+  std::string string();
+  void skipValue();
+
+  /// Empty, or a clause such as "it is cut short".
+  std::string Fault;
+
+private:
+  void fail(std::string Reason);
+
+  StringRef Rest;
+};
 
 Expected<llvm::json::Value> readJson(Path File);
 

@@ -17,6 +17,17 @@ static StringRef withoutTime(StringRef Line) {
   return Timed ? Rest : Line;
 }
 
+/// A log that was made on a terminal has colour codes.
+static std::string withoutColours(StringRef Text) {
+  std::string Plain;
+  while (!Text.empty()) {
+    auto [Before, After] = Text.split("\x1b[");
+    Plain += Before;
+    Text = After.ltrim("0123456789;").substr(1);
+  }
+  return Plain;
+}
+
 /// `Ld App normal (in target 'App' from project 'Shop')`, or `(in target: App)` in Xcode 10.
 static Task parseHeader(StringRef Line) {
   auto [Rule, Target] = Line.rsplit(" (in target");
@@ -32,7 +43,8 @@ BuildLog parseBuildLog(StringRef Text) {
   std::map<Words, Task> Tasks;
   // The task whose command is still to come.
   std::optional<Task> Open;
-  for (StringRef Line : llvm::split(Text, '\n')) {
+  std::string Plain = withoutColours(Text);
+  for (StringRef Line : llvm::split(Plain, '\n')) {
     Line = withoutTime(Line);
     StringRef Body = Line.ltrim();
     if (Body.empty())

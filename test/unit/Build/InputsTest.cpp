@@ -48,7 +48,7 @@ TEST_F(Databases, AsRecordersWriteThem) {
   write("flags", "-DA '-DB=1 2'");
   readDatabase("\xEF\xBB\xBF"
                R"([
-    {"directory": "$DIR", "file": "a.m", "arguments": ["ccache", "wrapper.sh", "@flags", "-c", "a.m"], "output": "o/a.o", "new": [1]},
+    {"directory": "$DIR", "file": "a.m", "arguments": ["ccache", "wrapper.sh", "@flags", "-c", "a.m"], "output": "o/a.o", "new": [1], "n": 2, "s": "", "command": null},
     {"directory": "$DIR", "file": "a.m", "arguments": ["clang", "-cc1", "a.m"]},
     {"directory": "$DIR", "file": "a.m", "command": "cc -O2 -c a.m -o again.o"},
     {"directory": "/", "file": "$DIR/b\\ c.mm", "command": "clang -c $DIR/b\\ c.mm -o $DIR/b.o"},
@@ -73,10 +73,12 @@ TEST_F(Databases, FaultsAreNamed) {
       {"", "compile_commands.json has no entries"},
       {"[ ]", "compile_commands.json has no entries"},
       {"<html>", "it is not JSON"},
-      {std::string(100000, '['), "nests more than 64"},
+      {R"([{"x": )" + std::string(100000, '['), "nests more than 64"},
       {R"([{"file": "a.m"}])", "neither"},
-      {R"([{"file": "a.m", "arguments": [1]}])", "not a string"},
+      {R"([{"file": "a.m", "arguments": [1]}])", "'\"' was expected"},
       {R"([{"file": "a.m", "command": "clang -cc1 a.m"}])", "-cc1 line"},
+      {R"([{"file": "a\q"}])", "Invalid escape"},
+      {R"([{"file": "a\")", "cut short"},
       {Entry, "entry 2 of compile_commands.json: it is cut short"},
       {Entry + R"(, {"dir)", "entry 2 of compile_commands.json: it is cut short"}};
   for (const auto &[Json, Message] : Cases) {

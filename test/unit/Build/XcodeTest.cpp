@@ -157,7 +157,8 @@ TEST_F(Xcode, AnyFolderOnTheWayNamesThePlan) {
 TEST_F(Xcode, LogsAsTheyAreSaved) {
   sample();
   std::string Plain = Log;
-  for (StringRef LineEnd : {"\r\n", "\r", "\n2026-01-31T09:00:00.1234567Z "}) {
+  for (StringRef LineEnd :
+       {"\r\n", "\r", "\x1b[0m\n\x1b[1;32m", "\n2026-01-31T09:00:00.1234567Z "}) {
     Log = llvm::join(llvm::split(Plain + Plain, '\n'), LineEnd);
     readLog();
     expectSample();
