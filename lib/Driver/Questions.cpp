@@ -15,8 +15,10 @@ static const Graph &chooseProgram(const Analysis &Programs, Name Class, Report &
   auto Has = llvm::find_if(All, [&](const Graph &G) { return G.find(Class); });
   const Graph &Chosen = Has == All.end() ? All.front() : *Has;
   if (All.size() > 1 && !Chosen.process().Label.empty())
-    R.Notes.push_back(text("the answer is for {0}, one of {1}; --target chooses another",
-                           Chosen.process().Label, counted(All.size(), "program")));
+    R.Notes.push_back(
+        text("the answer is for {0}, one of {1}{2}", Chosen.process().Label,
+             counted(All.size(), "program"),
+             Chosen.process().Images.front().In->Step ? "; --target chooses another" : ""));
   return Chosen;
 }
 

@@ -39,13 +39,17 @@ struct Candidate {
   /// A library for another platform, or built from the same sources by other steps, is a variant of
   /// the program and not a part of it.
   bool admits(const Image &Library) const {
-    return llvm::none_of(Library.Members, [&](const Member &M) {
+    auto IsVariant = [&](const Member &M) {
       if (!M.Facts)
         return false;
       const Unit *Twin = Sources.lookup(M.File);
       return (Twin && Twin != M.Facts) || (HasMain && Library.File.empty() && definesMain(M)) ||
              (!Platform.empty() && !M.Facts->Platform.empty() && M.Facts->Platform != Platform);
-    });
+    };
+    Process Alone;
+    load(Alone, Library);
+    return llvm::none_of(Alone.Images,
+                         [&](const Loaded &L) { return llvm::any_of(L.In->Members, IsVariant); });
   }
 };
 

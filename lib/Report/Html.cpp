@@ -39,7 +39,8 @@ json::Array findings(const Report &R) {
 }
 
 /// A class as its stack of method lists, from the first that lookup tries to the last.
-json::Object stack(const Graph &G, const ClassNode &Class, ArrayRef<const Contest *> Contests) {
+json::Object stack(const Graph &G, Name Program, const ClassNode &Class,
+                   ArrayRef<const Contest *> Contests) {
   llvm::DenseMap<const Part *, json::Array> Methods;
   json::Array Subjects;
   for (const Contest *C : Contests) {
@@ -70,10 +71,9 @@ json::Object stack(const Graph &G, const ClassNode &Class, ArrayRef<const Contes
                                   {"category", false},
                                   {"at", "its code cannot be seen"},
                                   {"methods", std::move(Methods[nullptr])}});
-  return json::Object{
-      {"name", jsonText(Class.name().str())}, {"program", jsonText(G.process().Label.str())},
-      {"certainty", spell(Sure.Level)},       {"why", jsonText(Sure.Why.str())},
-      {"subjects", std::move(Subjects)},      {"layers", std::move(Layers)}};
+  return json::Object{{"name", jsonText(Class.name().str())}, {"program", jsonText(Program.str())},
+                      {"certainty", spell(Sure.Level)},       {"why", jsonText(Sure.Why.str())},
+                      {"subjects", std::move(Subjects)},      {"layers", std::move(Layers)}};
 }
 
 /// The classes behind the findings that are shown, each from the first program that has them.
@@ -88,8 +88,9 @@ json::Array contestedClasses(const Report &R) {
     for (const Contest &C : Contests)
       if (Subjects.erase(spell(C.Selector.On, C.Rivals.Class->name(), C.Selector.Selector)))
         ByClass[C.Rivals.Class].push_back(&C);
+    Name Program = &G == &R.Program->graphs().front() ? Name() : G.process().Label;
     for (const auto &[Class, Own] : ByClass)
-      All.push_back(stack(G, *Class, Own));
+      All.push_back(stack(G, Program, *Class, Own));
   }
   return All;
 }
