@@ -1,6 +1,7 @@
 #include "Extract/Command.h"
 
 #include "Build/Checkout/Headers.h"
+#include "Extract/Gcc.h"
 
 #include "Build/DriverLine.h"
 #include "Support/Files.h"
@@ -150,22 +151,6 @@ const char *languageFlag(Language Lang) {
   }
 }
 
-/// GCC keeps the GNU runtime's headers in its own folder, where Clang does not look.
-std::string gnuRuntimeHeaders() {
-  std::string Best;
-  int BestVersion = -1;
-  std::error_code Code;
-  using Listing = llvm::sys::fs::directory_iterator;
-  for (Listing Target("/usr/lib/gcc", Code); !Code && Target != Listing(); Target.increment(Code))
-    for (Listing Gcc(Target->path(), Code); !Code && Gcc != Listing(); Gcc.increment(Code)) {
-      int Version = 0;
-      llvm::sys::path::filename(Gcc->path()).split('.').first.getAsInteger(10, Version);
-      if (Version > BestVersion && llvm::sys::fs::exists(Gcc->path() + "/include/objc/objc.h"))
-        std::tie(Best, BestVersion) = std::pair(Gcc->path() + "/include", Version);
-    }
-  return Best;
-}
-
 /// The driver's view of the step, or null if it rejects the flags.
 std::unique_ptr<clang::CompilerInvocation> runDriver(const CompileStep &Step,
                                                      ArrayRef<std::string> Flags,
@@ -202,14 +187,7 @@ std::vector<std::string> parseFlags(const CompileStep &Step) {
   }
   Parts Kept;
   keepUseful(Argv, Kept);
-  // GCC's Objective-C has the fragile ABI, and so synthesises no property by default.
-  StringRef Compiler = Step.Arguments.empty() ? "" : llvm::sys::path::filename(Step.Arguments[0]);
-  bool Apple = llvm::any_of(Kept.Flags, [](StringRef Flag) {
-    return Flag.contains("-apple-") || Flag == "-arch" || Flag == "-isysroot";
-  });
-  if (!Apple && isObjC(Step.Lang) && !Compiler.contains("clang") &&
-      (Compiler.contains("gcc") || Compiler.contains("g++")))
-    Kept.Flags.insert(Kept.Flags.begin(), "-fobjc-runtime=gcc");
+  imitateGcc(Step, Kept.Flags);
   if (Step.Headers)
     llvm::append_range(Kept.Flags, Step.Headers->searchFlags(Step.Source));
   return std::move(Kept.Flags);
@@ -244,8 +222,7 @@ std::unique_ptr<clang::CompilerInvocation> makeInvocation(const CompileStep &Ste
   Search.ModuleCachePath = Options.ModuleCache.string();
   if (!llvm::Triple(Invocation->getTargetOpts().Triple).isOSDarwin() &&
       Search.UseStandardSystemIncludes) {
-    static const std::string GnuHeaders = gnuRuntimeHeaders();
-    if (!GnuHeaders.empty())
+    if (StringRef GnuHeaders = gnuRuntimeHeaders(); !GnuHeaders.empty())
       Search.AddPath(GnuHeaders, clang::frontend::After, false, /*IgnoreSysRoot=*/true);
   }
   return Invocation;

@@ -1,0 +1,15 @@
+// What it takes for Clang to see the code that GCC compiled.
+#pragma once
+
+#include "Build/Project.h"
+
+namespace catscan {
+
+/// The folder in which the newest installed GCC keeps the GNU runtime's headers, where Clang does
+/// not look. Empty if there is none.
+StringRef gnuRuntimeHeaders();
+
+/// If the step's compiler is GCC, puts the flags that stand for its defaults ahead of `Flags`.
+void imitateGcc(const CompileStep &Step, std::vector<std::string> &Flags);
+
+} // namespace catscan
