@@ -14,7 +14,7 @@ static Expected<llvm::json::Value> parse(StringRef Text) {
 }
 
 /// Removes the object or array at the front of `Text`, and parses it.
-static Expected<llvm::json::Value> takeJson(StringRef &Text) {
+Expected<llvm::json::Value> takeJson(StringRef &Text) {
   if (!Text.starts_with("{") && !Text.starts_with("["))
     return makeError("it is not JSON");
   size_t Depth = 0;

@@ -34,6 +34,9 @@ private:
   StringRef Rest;
 };
 
+/// Parses the value at the start of `Text`, and leaves the rest there.
+Expected<llvm::json::Value> takeJson(StringRef &Text);
+
 Expected<llvm::json::Value> readJson(Path File);
 
 } // namespace catscan
