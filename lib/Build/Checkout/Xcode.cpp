@@ -15,11 +15,10 @@ public:
     for (const ListedTarget &T : Space.Targets)
       if (T.name() == R.Wanted.Target && !R.Wanted.Target.empty())
         return add(T, platformOf(T));
-    // Programs come first, since they say which builds of a library are needed.
-    for (bool Libraries : {false, true})
+    for (Turn Now : {Turn::Program, Turn::DependentLibrary, Turn::Library})
       for (const Platform &On : platforms())
         for (const ListedTarget &T : Space.Targets)
-          if (!T.Supplier && isLibrary(T) == Libraries && &platformOf(T) == &On)
+          if (!T.Supplier && &platformOf(T) == &On && turnOf(T) == Now)
             consider(T, On);
   }
 
@@ -41,6 +40,20 @@ public:
 private:
   static bool isLibrary(const ListedTarget &T) {
     return T.Kind != BinaryKind::Executable && T.Kind != BinaryKind::Bundle;
+  }
+
+  /// Targets that link others come first, since they say which builds of a library are needed.
+  enum class Turn : uint8_t { Program, DependentLibrary, Library };
+
+  static Turn turnOf(const ListedTarget &T) {
+    if (!isLibrary(T))
+      return Turn::Program;
+    for (XcodeObject Phase : T.Node.objects("buildPhases"))
+      if (Phase.is("PBXFrameworksBuildPhase"))
+        for (XcodeObject File : Phase.objects("files"))
+          if (File.object("fileRef").string("sourceTree") == "BUILT_PRODUCTS_DIR")
+            return Turn::DependentLibrary;
+    return T.Node.objects("dependencies").empty() ? Turn::Library : Turn::DependentLibrary;
   }
 
   const Platform &platformOf(const ListedTarget &T) const {

@@ -202,6 +202,15 @@ TEST_F(XcodeCheckout, ChoosesTargets) {
   EXPECT_THAT(notes(), HasSubstr("Release: Static for iOS"));
 }
 
+TEST_F(XcodeCheckout, KeepsTheBuildOfALibraryThatAnotherLinks) {
+  project("Kit.xcodeproj", {{"Static", "library.static", {"k.m"}},
+                            {"Kit", "framework", {"k.m"}},
+                            {"Maps", "framework", {"m.m"}, "", uses("Kit.out")}});
+  read();
+  EXPECT_THAT(sources(), ElementsAre("k.m", "m.m"));
+  EXPECT_THAT(notes(), HasSubstr("build the same sources again: Static;"));
+}
+
 TEST_F(XcodeCheckout, FollowsNestedProjects) {
   auto Proxy = [](StringRef Portal) {
     return uses(text("{{isa = PBXReferenceProxy; path = libLib.a; sourceTree = BUILT_PRODUCTS_DIR; "
