@@ -118,7 +118,7 @@ bool makesRelativeLists(const LinkStep &Step) {
     Target.getMacOSXVersion(Version);
   unsigned Major = Version.getMajor();
   return Step.RelativeMethodLists.value_or(
-      (Major == 0 || Major >= First) && !(Target.isX86() && Step.Kind == BinaryKind::Executable));
+      (Major == 0 || Major >= First) && (!Target.isX86() || Step.Kind != BinaryKind::Executable));
 }
 
 } // namespace

@@ -109,7 +109,8 @@ private:
     if (New)
       Entry->second = &Sources.emplace_back(
           Source{File, Input, Automatic, Unpack.objects(*File, targetOf(Step))});
-    Entry->second->Input.ForceLoad |= Input.ForceLoad;
+    // lld passes over an archive that it has seen, even under -force_load.
+    Entry->second->Input.ForceLoad |= Input.ForceLoad && !Lld;
   }
 
   /// Why an object links whether or not it is needed; null if it does not.
