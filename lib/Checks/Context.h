@@ -2,19 +2,31 @@
 #pragma once
 
 #include "Checks/Contest.h"
+#include "Runtime/Calls.h"
 
 namespace catscan {
 
 /// Settings of single checks.
-struct CheckOptions {};
+struct CheckOptions {
+  /// What objc-category-unprefixed accepts besides a lower-case prefix such as `abc_`.
+  std::vector<std::string> CategoryPrefixes;
+};
 
 struct Context {
   Context(const Graph &Classes, const CheckOptions &Options)
-      : Classes(Classes), Options(Options), Contests(findContests(Classes)) {}
+      : Classes(Classes), Options(Options), Contests(findContests(Classes)), Calls(Classes) {}
+
+  /// The contest for a class's selector, or null. It belongs to one of the first checks.
+  const Contest *contestFor(const ClassNode &Class, Message M) const {
+    auto Key = [](const Contest &C) { return std::pair(C.Rivals.Class->name(), C.Selector); };
+    auto Found = std::ranges::lower_bound(Contests, std::pair(Class.name(), M), {}, Key);
+    return Found != Contests.end() && Key(*Found) == std::pair(Class.name(), M) ? &*Found : nullptr;
+  }
 
   const Graph &Classes;
   const CheckOptions &Options;
   const std::vector<Contest> Contests;
+  const CallGraph Calls;
 };
 
 } // namespace catscan

@@ -1,13 +1,13 @@
 // Summarises the code of methods and functions.
 #pragma once
 
-#include "Extract/Scope.h"
+#include "Extract/Bodies/Spelling.h"
 
 namespace catscan {
 
 class BodyReader {
 public:
-  explicit BodyReader(Scope &File) : File(File) {}
+  explicit BodyReader(Scope &File) : File(File), Names(File) {}
 
   Body read(const clang::ObjCMethodDecl &Method);
 
@@ -16,6 +16,8 @@ public:
 
 private:
   Scope &File;
+  Lexicon Names;
+  UnitCode Rest;
 };
 
 } // namespace catscan

@@ -1,17 +1,91 @@
 #include "Runtime/Initialize.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 namespace catscan {
 
-std::vector<InitializeCall> initOrder(const Graph &G, const ClassNode &Class) {
-  // objc4, initializeNonMetaClass: superclasses first, each by an ordinary message.
-  std::vector<InitializeCall> Calls;
-  for (const ClassNode *Receiver = &Class; Receiver; Receiver = Receiver->Super) {
-    Resolution Runs = lookUp(G, *Receiver, {Side::Class, "initialize"});
-    if (!Runs.Ranked.empty() && !Runs.Ranked.front().isSystem())
-      Calls.push_back({Receiver, std::move(Runs)});
+/// Calls are not followed deeper than this, nor after this many +initialize calls.
+constexpr unsigned MaxDepth = 400;
+constexpr size_t MaxTurns = 200000;
+
+Message initializeMessage() {
+  static const Name Selector = "initialize";
+  return {Side::Class, Selector};
+}
+
+std::vector<InitializeCall> Initializer::message(const ClassNode &Class) {
+  std::vector<InitializeCall> Out;
+  wake(Class, {}, Out);
+  return Out;
+}
+
+std::vector<InitializeCall> Initializer::load(const Definition &Load) {
+  // The runtime calls +load directly, which initialises nothing (objc4, call_class_loads).
+  std::vector<InitializeCall> Out;
+  Entered Seen;
+  play({.Runs = Load, .Self = &Calls.classes().classOf(*Load.Owner)}, Seen, Out);
+  return Out;
+}
+
+void Initializer::wake(const ClassNode &Class, InitializeCall Call,
+                       std::vector<InitializeCall> &Out) {
+  // objc4, initializeNonMetaClass: superclasses first, each by an ordinary message. A class counts
+  // from when its turn starts, so a superclass that messages a subclass runs the subclass's at
+  // once.
+  llvm::SmallVector<const ClassNode *> Chain;
+  for (const ClassNode *Next = &Class; Next && !Started.contains(Next); Next = Next->Super)
+    Chain.push_back(Next);
+  Call.Messaged = &Class;
+  for (const ClassNode *Next : llvm::reverse(Chain))
+    if (Started.insert(Next).second) {
+      Call.Receiver = Next;
+      send(*Next, Call, Out);
+    }
+}
+
+void Initializer::send(const ClassNode &From, InitializeCall Call,
+                       std::vector<InitializeCall> &Out) {
+  const Resolution &Runs = Calls.answer(From, initializeMessage());
+  if (Runs.Ranked.empty() || Runs.Ranked.front().isSystem())
+    return;
+  Call.Runs = &Runs;
+  Call.Turn = ++Turns;
+  if (Runs.winner() && Running.insert({&Runs, Call.Receiver}).second) {
+    Entered Seen;
+    play({.Runs = *Runs.winner(), .Self = Call.Receiver}, Seen, Call.During);
+    Running.erase({&Runs, Call.Receiver});
   }
-  std::ranges::reverse(Calls);
-  return Calls;
+  Out.push_back(std::move(Call));
+}
+
+void Initializer::play(const Frame &In, Entered &Seen, std::vector<InitializeCall> &Out) {
+  llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+  if (Depth > MaxDepth || Turns > MaxTurns || !Seen.insert({In.Runs.Code, In.Self}).second)
+    return;
+  // A flag is set on the way in, so a run that starts inside this one finds all of it spent.
+  llvm::SmallVector<const Action *> Due;
+  for (const Action &A : In.Runs.Code->Actions) {
+    bool Latched = llvm::any_of(In.Runs.Code->guardOf(A), std::mem_fn(&Condition::isLatch));
+    if (A.isCall() && In.expects(A) && (!Latched || Spent.insert(&A).second))
+      Due.push_back(&A);
+  }
+
+  for (const Action *A : Due) {
+    InitializeCall Call{.From = In.Runs.placeOf(*A),
+                        .Conditional = In.Conditional || In.maySkip(*A)};
+    const ClassNode *Messaged = Calls.messagedClass(In, *A);
+    if (Messaged)
+      wake(*Messaged, Call, Out);
+    if (Messaged && A->What == initializeMessage().Selector) {
+      Call.Receiver = Call.Messaged = Messaged;
+      Call.Why = A->To == Action::Receiver::Super ? InitializeCall::Cause::Super
+                                                  : InitializeCall::Cause::Explicit;
+      if (const ClassNode *From = Calls.searchedClass(In, *A))
+        send(*From, Call, Out);
+    } else if (std::optional<Frame> Next = Calls.follow(In, *A)) {
+      play(*Next, Seen, Out);
+    }
+  }
 }
 
 } // namespace catscan

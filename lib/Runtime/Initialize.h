@@ -1,19 +1,66 @@
 // What the first message to a class runs.
 #pragma once
 
-#include "Runtime/Lookup.h"
+#include "Runtime/Calls.h"
+
+#include "llvm/ADT/DenseSet.h"
 
 namespace catscan {
 
 struct InitializeCall {
+  enum class Cause : uint8_t {
+    /// The runtime sends it, for a message to the class or to a subclass.
+    FirstMessage,
+    /// `[super initialize]`, or `[X initialize]`.
+    Super,
+    Explicit,
+  };
+
   /// The class that `self` is.
   const ClassNode *Receiver = nullptr;
   /// The +initialize that answers, and those that it replaces.
-  Resolution Runs;
+  const Resolution *Runs = nullptr;
+  Cause Why = Cause::FirstMessage;
+  /// The message that leads to it, and the class that that goes to.
+  Location From;
+  const ClassNode *Messaged = nullptr;
+  /// That message is under a condition that cannot be decided.
+  bool Conditional = false;
+  /// Its place, from 1, in the order in which all the calls start.
+  size_t Turn = 0;
+  /// The calls that start and end while it runs.
+  std::vector<InitializeCall> During;
 };
 
-/// The program's own +initialize methods that the first message to a class runs, in the order in
-/// which they start, if no superclass has been messaged before.
-std::vector<InitializeCall> initOrder(const Graph &G, const ClassNode &Class);
+/// Plays out a process's +initialize calls. Each class is initialised once in an object's life, so
+/// later questions see the effects of earlier ones. Only the program's own methods are listed.
+class Initializer {
+public:
+  explicit Initializer(const CallGraph &Calls) : Calls(Calls) {}
+
+  /// What a message to a class runs.
+  std::vector<InitializeCall> message(const ClassNode &Class);
+
+  /// What the messages of a +load run.
+  std::vector<InitializeCall> load(const Definition &Load);
+
+private:
+  using Entered = llvm::DenseSet<std::pair<const Body *, const ClassNode *>>;
+
+  void wake(const ClassNode &Class, InitializeCall Call, std::vector<InitializeCall> &Out);
+  void send(const ClassNode &From, InitializeCall Call, std::vector<InitializeCall> &Out);
+  void play(const Frame &In, Entered &Seen, std::vector<InitializeCall> &Out);
+
+  const CallGraph &Calls;
+  llvm::DenseSet<const ClassNode *> Started;
+  /// Actions behind a flag or `dispatch_once` that have had their run.
+  llvm::DenseSet<const Action *> Spent;
+  llvm::DenseSet<std::pair<const Resolution *, const ClassNode *>> Running;
+  size_t Turns = 0;
+  unsigned Depth = 0;
+};
+
+/// `+initialize`.
+Message initializeMessage();
 
 } // namespace catscan

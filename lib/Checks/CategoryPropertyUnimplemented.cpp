@@ -1,0 +1,110 @@
+#include "Checks/Evidence.h"
+#include "Checks/Registry.h"
+#include "Support/Text.h"
+
+namespace catscan {
+namespace {
+
+/// Whether a class's own code or its categories supply an accessor, or say that something will.
+bool supplies(const Graph &G, const ClassNode &Class, Message M) {
+  const MethodTable &Methods = G.methods(Class);
+  auto Has = [&](Side On, Name Selector) {
+    auto Found = Methods.find({On, Selector});
+    return Found != Methods.end() && !Found->second.front().isSystem();
+  };
+  if (Methods.contains(M) ||
+      Has(Side::Class, M.On == Side::Class ? "resolveClassMethod:" : "resolveInstanceMethod:"))
+    return true;
+  // Forwarding on a root class is a crash guard, not an implementation.
+  if (Class.Super && (Has(M.On, "forwardingTargetForSelector:") || Has(M.On, "forwardInvocation:")))
+    return true;
+  return llvm::any_of(llvm::concat<const Part *const>(Class.Bodies, Class.Categories),
+                      [&](const Part *P) {
+                        return llvm::any_of(P->Impl->Properties, [&](const Property &Other) {
+                          return Other.Dynamic && Other.On == M.On &&
+                                 (Other.Getter == M.Selector || Other.Setter == M.Selector);
+                        });
+                      });
+}
+
+bool subclassSupplies(const Graph &G, const ClassNode &Class, Message M) {
+  std::vector<const ClassNode *> Pending = Class.Subclasses;
+  while (!Pending.empty()) {
+    const ClassNode *Next = Pending.back();
+    Pending.pop_back();
+    if (G.methods(*Next).contains(M))
+      return true;
+    llvm::append_range(Pending, Next->Subclasses);
+  }
+  return false;
+}
+
+/// A category that the linker drops is another check's finding.
+bool isDropped(const Graph &G, const ClassNode &Class, Message M) {
+  for (const Loaded &L : G.process().Images)
+    for (const Member &Dropped : L.In->Dropped)
+      for (const Implementation &Impl : Dropped.Facts->Implementations)
+        if (Impl.Class == Class.name() && llvm::any_of(Impl.Methods, [&](const Method &Other) {
+              return Message{Other.On, Other.Selector} == M;
+            }))
+          return true;
+  return false;
+}
+
+/// A class method of the category that names the selector may add the method at run time.
+bool mayAddMethod(const Part &Category, Name Selector) {
+  return llvm::any_of(Category.Impl->Methods, [&](const Method &M) {
+    return llvm::any_of(M.Code.Actions, [&](const Action &A) {
+      return A.Does == Action::Kind::Selector && A.What == Selector;
+    });
+  });
+}
+
+bool isMissing(const Context &In, const Part &Category, Message M, ArrayRef<Declaration> Declared) {
+  const Graph &G = In.Classes;
+  const ClassNode &Class = G.classOf(Category);
+  if (M.Selector.empty() || !In.Calls.answer(Class, M).Ranked.empty() ||
+      llvm::any_of(Declared, [&](const Declaration &D) { return promisesUnseenMethod(G, D); }))
+    return false;
+  for (const ClassNode *Next = &Class; Next; Next = Next->Super)
+    if ((Next->Bodies.empty() && !G.isUnseen(*Next)) || mayHaveUnreadMethod(G, *Next, M) ||
+        supplies(G, *Next, M) || isDropped(G, *Next, M))
+      return false;
+  return !subclassSupplies(G, Class, M) && !mayAddMethod(Category, M.Selector);
+}
+
+} // namespace
+
+std::vector<Finding> checkCategoryPropertyUnimplemented(const Context &In) {
+  std::vector<Finding> Findings;
+  for (const Part *P : ownCategories(In.Classes))
+    for (const Property &Prop : P->Impl->Properties) {
+      // A binary does not say which accessors the headers of its superclasses promise.
+      if (Prop.Dynamic || Prop.Where.Line == 0)
+        continue;
+      std::vector<std::string> Missing;
+      if (isMissing(In, *P, {Prop.On, Prop.Getter}, Prop.GetterDeclared))
+        Missing.push_back(spell(Prop.On, P->Impl->Class, Prop.Getter));
+      if (isMissing(In, *P, {Prop.On, Prop.Setter}, Prop.SetterDeclared))
+        Missing.push_back(spell(Prop.On, P->Impl->Class, Prop.Setter));
+      if (Missing.empty())
+        continue;
+      const ClassNode &Class = In.Classes.classOf(*P);
+      Findings.push_back(
+          {.Subject = Missing.front(),
+           .Sure = Confidence::assuming(
+               Class.Bodies.empty()
+                   ? text("{0}, whose code cannot be seen, has no such private method",
+                          Class.name())
+                   : ""),
+           .Message = text("property '{0}' of {1} has no {2}; using it raises an exception",
+                           Prop.Identifier, spell(*P->Impl), prose(Missing, "or")),
+           .Where = Prop.Where,
+           .Parties = {{Missing.front(), Prop.Where}, {spell(*P->Impl), P->Impl->Where}},
+           .Related = {{P->Impl->Where, "a category synthesises no accessors; write them here, or "
+                                        "mark the property @dynamic"}}});
+    }
+  return Findings;
+}
+
+} // namespace catscan

@@ -1,0 +1,63 @@
+#include "Checks/Evidence.h"
+#include "Checks/Registry.h"
+#include "Support/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+#include <set>
+
+namespace catscan {
+
+/// `Word` follows `set`, `is` or `init` if `Inner`, and may then start with a capital.
+static bool startsWithPrefix(StringRef Word, bool Inner, ArrayRef<std::string> Prefixes) {
+  auto IsLower = [](char C) { return llvm::isLower(C) || llvm::isDigit(C); };
+  if (!Word.empty() && (llvm::isLower(Word.front()) || (Inner && llvm::isUpper(Word.front()))) &&
+      Word.drop_front().drop_while(IsLower).starts_with("_"))
+    return true;
+  return llvm::any_of(Prefixes, [&](StringRef Prefix) {
+    return !Prefix.empty() &&
+           (Inner ? Word.starts_with_insensitive(Prefix) : Word.starts_with(Prefix));
+  });
+}
+
+/// Accessors and initialisers must start with their verb, as in `setAbc_badge:`.
+static bool isPrefixed(StringRef Selector, ArrayRef<std::string> Prefixes) {
+  StringRef Bare = Selector.ltrim('_');
+  return startsWithPrefix(Selector, false, Prefixes) || startsWithPrefix(Bare, false, Prefixes) ||
+         llvm::any_of(ArrayRef<StringRef>{"set", "is", "init", "initWith"}, [&](StringRef Verb) {
+           return Bare.starts_with(Verb) &&
+                  startsWithPrefix(Bare.substr(Verb.size()), true, Prefixes);
+         });
+}
+
+std::vector<Finding> checkCategoryUnprefixed(const Context &In) {
+  std::set<std::string> Taken;
+  for (const Finding &F : checkCategoryHidesInherited(In))
+    Taken.insert(F.Subject);
+
+  std::vector<Finding> Findings;
+  for (const Part *P : ownCategories(In.Classes)) {
+    const ClassNode &Class = In.Classes.classOf(*P);
+    if (!Class.Info.System)
+      continue;
+    for (const Method &M : P->Impl->Methods) {
+      std::string Subject = spell(M.On, Class.name(), M.Selector);
+      // An override, or a protocol's method, cannot have another name.
+      bool IsFixed = isCalledByRuntime(M) || M.Deliberate || M.Code.MeetsProtocol ||
+                     llvm::any_of(M.Declared, std::mem_fn(&Declaration::System));
+      if (IsFixed || isPrefixed(M.Selector.str(), In.Options.CategoryPrefixes) ||
+          In.contestFor(Class, {M.On, M.Selector}) || Taken.contains(Subject))
+        continue;
+      Definition Ours{P, &M};
+      Findings.push_back({.Subject = Subject,
+                          .Message = text("{0} has no prefix, so it would replace any method of "
+                                          "that name that the system or a library gives {1}",
+                                          mention(Ours), Class.name()),
+                          .Where = M.Where,
+                          .Parties = {partyOf(Ours)}});
+    }
+  }
+  return Findings;
+}
+
+} // namespace catscan

@@ -1,0 +1,61 @@
+#include "Checks/Evidence.h"
+
+#include "Link/Dependencies.h"
+#include "Support/Text.h"
+
+namespace catscan {
+
+std::vector<Note> callsLeadingTo(const Frame &Last) {
+  std::vector<Note> Notes;
+  for (const Frame *F = &Last; F->Caller; F = F->Caller)
+    Notes.push_back({F->Caller->Runs.placeOf(*F->Via),
+                     text("{0} calls {1}", F->Caller->Runs.spell(), F->Runs.spell())});
+  std::ranges::reverse(Notes);
+  return Notes;
+}
+
+Location startOf(const Frame &Last, const Action &A) {
+  const Frame *F = &Last;
+  const Action *Start = &A;
+  for (; F->Caller; F = F->Caller)
+    Start = F->Via;
+  return F->Runs.placeOf(*Start);
+}
+
+std::string spellSend(const Action &Send) {
+  StringRef Self = Send.To == Action::Receiver::Super ? "super" : "self";
+  return text("[{0} {1}]", Send.Class.empty() ? Self : Send.Class.str(), Send.What);
+}
+
+std::string spellVariable(const Action &Access) {
+  StringRef Variable = Access.What.str();
+  // A function's static variable ends with its line.
+  if (StringRef Bare = Variable.rtrim("0123456789"); Bare.consume_back(":"))
+    Variable = Bare;
+  return text("'{0}'", Variable);
+}
+
+std::vector<Fix> fixesFor(const Routine &In, const Location &Where) {
+  std::vector<Fix> Fixes;
+  if (In.Code->Complete && dependencyOf(Where.File).empty())
+    for (const Edit &E : In.From->Facts->Code.Edits)
+      if (E.For == Where)
+        Fixes.push_back({Where.File, E.Offset, E.Length, E.Text.string(), E.FileHash});
+  return Fixes;
+}
+
+bool isCalledByRuntime(const Method &M) {
+  StringRef Selector = M.Selector.str();
+  return Selector.starts_with(".") ||
+         (M.On == Side::Class && (Selector == "load" || Selector == "initialize"));
+}
+
+std::vector<const Part *> ownCategories(const Graph &G) {
+  std::vector<const Part *> Parts;
+  for (const ClassNode *Class : G.classes())
+    llvm::copy_if(Class->Categories, std::back_inserter(Parts),
+                  [&](const Part *P) { return !P->In->System && &G.original(*P) == P; });
+  return Parts;
+}
+
+} // namespace catscan

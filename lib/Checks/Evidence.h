@@ -1,0 +1,32 @@
+// What the checks of code share in wording their findings.
+#pragma once
+
+#include "Checks/Finding.h"
+#include "Runtime/Calls.h"
+
+namespace catscan {
+
+/// One note for each call on the way from the first frame to this one.
+std::vector<Note> callsLeadingTo(const Frame &Last);
+
+/// Where in the first frame the way to an action starts.
+Location startOf(const Frame &Last, const Action &A);
+
+/// A message as it was written, such as `[super load]`.
+std::string spellSend(const Action &Send);
+
+/// The variable of an action, in quotes.
+std::string spellVariable(const Action &Access);
+
+/// The repair that was prepared for a place in a routine. None in a dependency.
+std::vector<Fix> fixesFor(const Routine &In, const Location &Where);
+
+inline Party partyOf(const Routine &R) { return {R.spell(), R.where()}; }
+
+/// Whether a method is +load, +initialize or one of the compiler's, whose names nobody chooses.
+bool isCalledByRuntime(const Method &M);
+
+/// The categories of the program's own code: one copy of each, by class name.
+std::vector<const Part *> ownCategories(const Graph &G);
+
+} // namespace catscan

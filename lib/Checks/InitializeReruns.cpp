@@ -1,0 +1,144 @@
+#include "Checks/Evidence.h"
+#include "Checks/Registry.h"
+#include "Checks/Repeats.h"
+#include "Runtime/Initialize.h"
+#include "Support/Text.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace catscan {
+namespace {
+
+/// How many reruns of one method are examined, and how many kinds of its work are shown.
+constexpr size_t MaxReruns = 16;
+constexpr size_t MaxShown = 3;
+
+/// One more run of a class's +initialize.
+struct Rerun {
+  const ClassNode *Receiver = nullptr;
+  /// Completes "runs again".
+  std::string When;
+  Party Cause;
+  std::string Why;
+  Confidence Sure;
+};
+
+/// By the class that has the method.
+using Reruns = llvm::MapVector<const ClassNode *, std::vector<Rerun>>;
+
+Confidence isLinked(const Member &M) {
+  return Confidence::assuming(M.Doubtful ? text("{0} is linked", describe(M)) : "");
+}
+
+void addHeirs(const Context &In, Reruns &All) {
+  for (const ClassNode *Class : In.Classes.classes()) {
+    bool Seen = !Class->Bodies.empty() && !Class->Bodies.front()->In->System;
+    if (!Seen && !Class->Info.Swift)
+      continue;
+    const ClassNode *Owner = In.Calls.answer(*Class, initializeMessage()).Class;
+    if (!Owner || Owner == Class || All[Owner].size() >= MaxReruns)
+      continue;
+    // Every class on the way must be known to have no +initialize.
+    const ClassNode *Between = Class;
+    while (Between != Owner && (!Between->Bodies.empty() || Between->Info.Swift) &&
+           !mayHaveUnreadMethod(In.Classes, *Between, initializeMessage()))
+      Between = Between->Super;
+    if (Between == Owner)
+      All[Owner].push_back({Class, text("for its subclass {0}", Class->name()),
+                            Party{Class->name().string(),
+                                  Seen ? Class->Bodies.front()->Impl->Where : Class->Info.Where},
+                            text("{0} has no +initialize, so it inherits this one", Class->name()),
+                            Seen ? isLinked(*Class->Bodies.front()->From) : Confidence()});
+  }
+}
+
+void addSenders(const Context &In, Reruns &All) {
+  static const Name Observe = "addObserver:forKeyPath:options:context:";
+  for (const Routine &R : In.Calls.routines())
+    for (const Action &A : R.Code->Actions) {
+      bool Sends = A.What == initializeMessage().Selector && A.On == Side::Class;
+      if (A.Does != Action::Kind::Send || (!Sends && A.What != Observe) || R.From->Doubtful)
+        continue;
+      Frame Sender{.Runs = R, .Self = R.Plain ? nullptr : &In.Classes.classOf(*R.Method.Owner)};
+      const ClassNode *From = In.Calls.searchedClass(Sender, A);
+      const ClassNode *Owner = From ? In.Calls.answer(*From, initializeMessage()).Class : nullptr;
+      if (!Owner || !Sender.admits(A) || All[Owner].size() >= MaxReruns)
+        continue;
+      // A method that a category replaces sends nothing.
+      if (!R.Plain &&
+          !llvm::is_contained(
+              In.Calls.answer(*Sender.Self, {R.Method.Entry->On, R.Method.Entry->Selector})
+                  .candidates(),
+              R.Method))
+        continue;
+      Party Cause{R.spell(), R.placeOf(A)};
+      if (Sends) {
+        const ClassNode *Receiver = In.Calls.messagedClass(Sender, A);
+        All[Owner].push_back({Receiver,
+                              A.To == Action::Receiver::Super
+                                  ? text("for its subclass {0}", Receiver->name())
+                                  : text("when {0} calls it", R.spell()),
+                              Cause, text("{0} runs it again", spellSend(A))});
+      } else if (A.On == Side::Instance) {
+        All[Owner].push_back(
+            {&In.Calls.runtimeSubclassOf(*From),
+             text("for the subclass of {0} that key-value observing makes", From->name()), Cause,
+             text("an instance of {0} is observed here", From->name()),
+             Confidence::assuming("key-value observing makes a subclass at run time")});
+      }
+    }
+}
+
+Finding describeRerun(const Frame &First, const Rerun &Again, const Repeats &Found) {
+  ArrayRef<Repeat> Shown = ArrayRef(Found.Unsafe).take_front(MaxShown);
+  Finding F{.Subject = First.Runs.spell(),
+            .Sure = First.Sure,
+            .Where = Shown.front().Where,
+            .Parties = {partyOf(First.Runs), Again.Cause},
+            .Related = {{Again.Cause.Where, Again.Why}}};
+  F.Sure.limit(Again.Sure);
+  F.Sure.limit(Shown.front().Sure);
+  std::vector<std::string> Work;
+  for (const Repeat &R : Shown) {
+    Work.push_back(R.Work);
+    llvm::append_range(F.Related, R.Notes);
+  }
+  F.Message = text("{0} runs again {1}, and again {2}", F.Subject, Again.When, prose(Work));
+  return F;
+}
+
+} // namespace
+
+std::vector<Finding> checkInitializeReruns(const Context &In) {
+  Reruns All;
+  addHeirs(In, All);
+  addSenders(In, All);
+  std::vector<Finding> Findings;
+  for (const auto &[Owner, Runs] : All) {
+    const Contest *Rivals = In.contestFor(*Owner, initializeMessage());
+    std::optional<Frame> First = In.Calls.start(*Owner, initializeMessage().Selector);
+    if (!First || (Rivals && !Rivals->Deliberate))
+      continue;
+    std::optional<Finding> F;
+    bool CanGuard = true;
+    for (const Rerun &Again : Runs) {
+      Frame Second = *First;
+      Second.Self = Again.Receiver;
+      Repeats Found = findRepeats(In.Calls, *First, Second);
+      CanGuard &= !Found.WorksPerClass && (Again.Receiver != Owner || Found.Unsafe.empty());
+      if (!F && !Found.Unsafe.empty())
+        F = describeRerun(*First, Again, Found);
+    }
+    if (!F)
+      continue;
+    if (CanGuard)
+      F->Fixes = fixesFor(First->Runs, First->Runs.where());
+    F->Related.push_back({First->Runs.where(),
+                          CanGuard ? text("return early unless self == [{0} class]", Owner->name())
+                                   : "do that work under dispatch_once"});
+    Findings.push_back(std::move(*F));
+  }
+  return Findings;
+}
+
+} // namespace catscan

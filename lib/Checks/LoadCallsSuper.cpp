@@ -1,0 +1,77 @@
+#include "Checks/Evidence.h"
+#include "Checks/Registry.h"
+#include "Support/Text.h"
+
+namespace catscan {
+
+/// The nearest class, up to `Last`, whose code cannot be seen.
+static const ClassNode *firstUnseen(const Graph &G, const ClassNode *Class, const ClassNode *Last) {
+  for (; Class && Class != Last; Class = Class->Super)
+    if (Class->Info.System || G.isUnseen(*Class))
+      return Class;
+  return nullptr;
+}
+
+static std::optional<Finding> judge(const Context &In, const Routine &Caller, const Action &Send) {
+  const Graph &G = In.Classes;
+  Frame Sender{.Runs = Caller, .Self = Caller.Plain ? nullptr : &G.classOf(*Caller.Method.Owner)};
+  const ClassNode *From = In.Calls.searchedClass(Sender, Send);
+  if (!From)
+    return std::nullopt;
+  const Resolution &Found = In.Calls.answer(*From, {Side::Class, Send.What});
+  // A root class's -load is an ordinary method.
+  bool Known = !Found.Ranked.empty() && Found.Ranked.front().Entry->On == Side::Class;
+  const ClassNode *Unseen = firstUnseen(G, From, Found.Class);
+  if (!Known && (!Unseen || !Found.Ranked.empty()))
+    return std::nullopt;
+
+  Finding F{.Subject = Caller.spell(),
+            .Sure = Found.Sure,
+            .Where = Caller.placeOf(Send),
+            .Parties = {partyOf(Caller)}};
+  std::vector<std::string> Targets;
+  for (const Definition &D : Found.candidates()) {
+    Targets.push_back(mention(D));
+    F.Parties.push_back({D.spell(), D.Entry->Where});
+    F.Related.push_back({D.Entry->Where, text("the runtime calls {0} by itself", D.spell())});
+  }
+  std::string Where = text("{0} in {1}", spellSend(Send), F.Subject);
+  if (Known) {
+    F.Message = text("{0} runs {1} a second time", Where, prose(Targets, "or"));
+    if (Unseen)
+      F.Sure.limit(Confidence::assuming(
+          text("{0}, whose code cannot be seen, has no +load of its own", Unseen->name())));
+  } else {
+    F.Message = text("{0} may run a +load of {1}, or of a category on it, a second time", Where,
+                     Unseen->name());
+    F.Sure.limit(Confidence::assuming(
+        text("{0}, whose code cannot be seen, has or inherits a +load", Unseen->name())));
+  }
+  if (Send.To == Action::Receiver::Super) {
+    F.Related.push_back({F.Where, "remove this call: superclasses are loaded first"});
+    F.Fixes = fixesFor(Caller, F.Where);
+  }
+  return F;
+}
+
+std::vector<Finding> checkLoadCallsSuper(const Context &In) {
+  static const Name Load = "load";
+  std::vector<Finding> Findings;
+  for (const Routine &Caller : In.Calls.routines()) {
+    size_t Before = Findings.size();
+    for (const Action &A : Caller.Code->Actions) {
+      if (A.What != Load || A.Does != Action::Kind::Send || A.On != Side::Class)
+        continue;
+      std::optional<Finding> F = judge(In, Caller, A);
+      if (F && Findings.size() == Before) {
+        Findings.push_back(std::move(*F));
+      } else if (F) {
+        Findings.back().Related.push_back({F->Where, F->Message});
+        llvm::append_range(Findings.back().Fixes, F->Fixes);
+      }
+    }
+  }
+  return Findings;
+}
+
+} // namespace catscan

@@ -1,0 +1,153 @@
+#include "Checks/Evidence.h"
+#include "Checks/Registry.h"
+#include "Runtime/LoadOrder.h"
+#include "Support/Text.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace catscan {
+namespace {
+
+using Kind = Action::Kind;
+
+Frame firstFrame(const Graph &G, const Definition &Load) {
+  return {.Runs = Load, .Self = &G.classOf(*Load.Owner)};
+}
+
+/// What a +load prepares for the code of its class or category.
+struct Preparation {
+  /// It sets a variable of its own file, or the user defaults.
+  std::optional<Note> State;
+  /// The selectors that it names, if it swizzles.
+  llvm::DenseSet<Name> Swizzled;
+};
+
+Preparation preparationOf(const CallGraph &Calls, const Definition &Load) {
+  Preparation Result;
+  bool Swizzles = false;
+  Calls.explore(firstFrame(Calls.classes(), Load), [&](const Frame &In, const Action &A) {
+    if (A.When > Action::Timing::Maybe)
+      return false;
+    Swizzles |=
+        A.Does == Kind::Swizzle || (A.isCall() && A.What.str().contains_insensitive("swizzle"));
+    if (A.Does == Kind::Selector && In.Near)
+      Result.Swizzled.insert(A.What);
+    // A function's own static is a flag or a lazy value, which any caller would set as well.
+    bool Sets = A.isWrite() && !A.What.str().rtrim("0123456789").ends_with(":") &&
+                llvm::none_of(In.Runs.Code->guardOf(A),
+                              [&](const Condition &C) { return In.Caller && C.isLatch(); });
+    bool Configures = A.Does == Kind::Send && !In.Caller &&
+                      (A.What.str() == "registerDefaults:" ||
+                       (A.To == Action::Receiver::Singleton &&
+                        (A.Class.empty() || A.Class == Load.Owner->Impl->Class)));
+    if (!Result.State && In.Runs.From == Load.Owner->From && (Sets || Configures))
+      Result.State = Note{In.Runs.placeOf(A), text("{0} sets up {1} here", Load.spell(),
+                                                   Sets ? spellVariable(A) : "shared state")};
+    return true;
+  });
+  if (!Swizzles)
+    Result.Swizzled.clear();
+  return Result;
+}
+
+class Search {
+public:
+  explicit Search(const Context &In) : Calls(In.Calls), G(In.Classes), Order(G) {
+    for (const LoadCall &Call : Order.calls())
+      Loads[Call.Load.Owner] = Call.Load;
+  }
+
+  std::vector<Finding> run() {
+    for (const LoadCall &Call : Order.calls()) {
+      std::optional<Finding> Best;
+      Calls.explore(firstFrame(G, Call.Load), [&](const Frame &In, const Action &A) {
+        // Sending +load is a defect of its own, and does load the class.
+        if (!A.isCall() || !In.expects(A) || !In.Runs.Code->Complete || A.What.str() == "load")
+          return false;
+        for (const Part *Used : partsUsed(In, A))
+          if (std::optional<Finding> F = judge(Call.Load, *Used, In, A);
+              F && (!Best || F->Sure.Level < Best->Sure.Level))
+            Best = std::move(F);
+        return true;
+      });
+      if (Best)
+        Findings.push_back(std::move(*Best));
+    }
+    return std::move(Findings);
+  }
+
+private:
+  /// The part whose method answers a message, and the class that the message goes to. A message
+  /// that the system answers, such as +class, runs none of their code.
+  llvm::SmallVector<const Part *, 2> partsUsed(const Frame &In, const Action &A) const {
+    std::optional<Frame> Callee = A.Does == Kind::Send ? Calls.follow(In, A) : std::nullopt;
+    if (!Callee)
+      return {};
+    llvm::SmallVector<const Part *, 2> Parts = {Callee->Runs.Method.Owner};
+    if (Callee->Self && !Callee->Self->Bodies.empty() &&
+        (Callee->Runs.Plain || !G.classOf(*Parts.front()).Info.System))
+      Parts.push_back(Callee->Self->Bodies.front());
+    llvm::erase(Parts, nullptr);
+    return Parts;
+  }
+
+  std::optional<Finding> judge(const Definition &Load, const Part &Used, const Frame &In,
+                               const Action &Send) {
+    auto Other = Loads.find(&Used);
+    if (Other == Loads.end() || &G.original(Used) == &G.original(*Load.Owner))
+      return std::nullopt;
+    LoadOrder::Verdict Ready = Order.runsBefore(Used, *Load.Owner);
+    bool Unknown = Ready.Sure.Level == Certainty::Unknown;
+    if (Ready.Before && !Unknown)
+      return std::nullopt;
+    const Definition &Late = Other->second;
+    auto [Entry, New] = Prepared.try_emplace(&Used);
+    if (New)
+      Entry->second = preparationOf(Calls, Late);
+    const Preparation &Needed = Entry->second;
+    if (!Needed.State && !Needed.Swizzled.contains(Send.What))
+      return std::nullopt;
+
+    Finding F{.Subject = Load.spell(),
+              .Sure = Ready.Sure,
+              .Message = text(Unknown ? "{0} uses {1}, and {2} may not have run yet"
+                                      : "{0} uses {1} before {2} has run",
+                              Load.spell(), spell(*Used.Impl), mention(Late)),
+              .Where = startOf(In, Send),
+              .Parties = {partyOf(Load), partyOf(Late)},
+              .Related = callsLeadingTo(In)};
+    F.Sure.limit(In.Sure);
+    if (In.Caller)
+      F.Related.push_back(
+          {In.Runs.placeOf(Send), text("{0} sends {1}", In.Runs.spell(), Send.What)});
+    F.Related.push_back(Needed.State.value_or(
+        Note{Late.Entry->Where, text("{0} swizzles {1}", Late.spell(), Send.What)}));
+    if (!Unknown)
+      F.Related.push_back({Late.Entry->Where, "runs later: " + whyLater(*Load.Owner, Used)});
+    return F;
+  }
+
+  static std::string whyLater(const Part &Early, const Part &Late) {
+    if (Early.In != Late.In)
+      return text("{0} is initialised before {1}", describe(*Early.In), describe(*Late.In));
+    if (Early.Impl->IsCategory != Late.Impl->IsCategory)
+      return Late.Impl->IsCategory ? "categories load after classes"
+                                   : "the linker merges the category into its class";
+    if (&Late < &Early || Early.From == Late.From)
+      return text("{0} comes first in the list of {1}", spell(*Early.Impl), describe(*Early.In));
+    return text("{0} is linked before {1}", describe(*Early.From), describe(*Late.From));
+  }
+
+  const CallGraph &Calls;
+  const Graph &G;
+  LoadOrder Order;
+  llvm::DenseMap<const Part *, Definition> Loads;
+  llvm::DenseMap<const Part *, Preparation> Prepared;
+  std::vector<Finding> Findings;
+};
+
+} // namespace
+
+std::vector<Finding> checkLoadUsesUnloaded(const Context &In) { return Search(In).run(); }
+
+} // namespace catscan

@@ -1,0 +1,229 @@
+#include "Checks/Repeats.h"
+
+#include "Checks/Evidence.h"
+#include "Runtime/Initialize.h"
+#include "Support/Text.h"
+
+namespace catscan {
+namespace {
+
+using Kind = Action::Kind;
+using Timing = Action::Timing;
+using Value = Action::Value;
+
+/// A variable's name, and its unit if it is local to one.
+using Variable = std::pair<Name, const Unit *>;
+
+template <typename Named> Variable variableOf(const Frame &In, const Named &Use) {
+  return {Use.What, Use.Local ? In.Runs.From->Facts : nullptr};
+}
+
+/// Another +initialize or a +load has findings of its own.
+bool startsAfresh(const Action &A) {
+  return A.Does == Kind::Send && A.On == Side::Class &&
+         (A.What == initializeMessage().Selector || A.What.str() == "load");
+}
+
+class Search {
+public:
+  Search(const CallGraph &Calls, const Frame &First, const Frame &Again)
+      : Calls(Calls), SameClass(First.Self == Again.Self) {
+    FirstRun = Calls.explore(First, [&](const Frame &In, const Action &A) {
+      if (!In.admits(A) || startsAfresh(A))
+        return false;
+      Done.insert(&A);
+      if (A.isWrite())
+        Written.insert(variableOf(In, A));
+      if (A.Does == Kind::Store)
+        Stored.insert(variableOf(In, A));
+      return mayMatter(In, A);
+    });
+    for (const Frame &F : FirstRun)
+      Reached.insert(F.Runs.Code);
+    Calls.explore(Again, [&](const Frame &In, const Action &A) { return visit(In, A); });
+  }
+
+  Repeats Result;
+
+private:
+  /// Far from the +initialize, conditional code is mostly caches and error paths. Only a swizzle is
+  /// looked for there, since a swizzling helper always tests what it is given.
+  static bool isExpected(const Frame &In, const Action &A) {
+    for (const Frame *F = &In; F->Caller; F = F->Caller)
+      if (!F->Caller->Near && F->Via->When == Timing::Maybe)
+        return false;
+    return In.Near || A.When != Timing::Maybe;
+  }
+
+  static bool mayMatter(const Frame &In, const Action &A) {
+    return A.When != Timing::Unknown && (A.When != Timing::Maybe || !In.Runs.isInstanceMethod());
+  }
+
+  bool visit(const Frame &In, const Action &A) {
+    if (startsAfresh(A) || !In.admits(A))
+      return false;
+    bool ToSelf = A.Does == Kind::Send && A.Class.empty() && In.SelfVaries;
+    bool Unread = ToSelf && A.What.str() != "class" && !Calls.follow(In, A);
+    Result.WorksPerClass |= !Done.contains(&A) || (In.Near && Unread) ||
+                            (In.Near && In.SelfVaries && In.Runs.Code->PassesSelf);
+    if (!In.Runs.Code->Complete || !Done.contains(&A) || !mayMatter(In, A) || isGuarded(In, A))
+      return false;
+    if (A.Does == Kind::Swizzle || isExpected(In, A))
+      judge(In, A);
+    return true;
+  }
+
+  bool isGuarded(const Frame &In, const Action &A) const {
+    return llvm::any_of(In.Runs.Code->guardOf(A), [&](const Condition &C) {
+      switch (C.Is) {
+      case Condition::Kind::Once:
+        return true;
+      case Condition::Kind::State:
+        return Written.contains(variableOf(In, C));
+      case Condition::Kind::Answer:
+        return mayAnswerDifferently(In, C.What);
+      default:
+        // `admits` has decided the tests of self that name a class.
+        return !SameClass &&
+               (C.OfArgument ? In.ArgumentsVary
+                             : In.SelfVaries && C.Is == Condition::Kind::AboutSubject);
+      }
+    });
+  }
+
+  bool mayAnswerDifferently(const Frame &In, Name Callee) const {
+    const auto &Actions = In.Runs.Code->Actions;
+    auto Call =
+        llvm::find_if(Actions, [&](const Action &A) { return A.isCall() && A.What == Callee; });
+    std::optional<Frame> Asked = Call == Actions.end() ? std::nullopt : Calls.follow(In, *Call);
+    if (!Asked || Asked->Runs.isInstanceMethod())
+      return true;
+    bool Differs = !Asked->Runs.Code->Complete;
+    Calls.explore(*Asked, [&](const Frame &F, const Action &A) {
+      Differs |= A.isAccess() && Written.contains(variableOf(F, A));
+      return !Differs;
+    });
+    return Differs;
+  }
+
+  void judge(const Frame &In, const Action &A) {
+    bool PerClass = !SameClass && In.varies(A);
+    if (A.Does == Kind::Swizzle) {
+      if (!PerClass || swapsInheritedMethods(In, A))
+        report(In, A, "swizzles methods");
+    } else if (A.Does == Kind::Register) {
+      if (!In.varies(A) || (SameClass && !In.Runs.isInstanceMethod()))
+        report(In, A,
+               A.What.str().contains("Observer") ? "adds an observer" : text("calls {0}", A.What));
+    } else if (A.Does == Kind::Accumulate) {
+      // A count that is kept along with other work on self is a count of the subclasses.
+      if (In.Near && !PerClass && !In.Runs.Code->PassesSelf && !Stored.contains(variableOf(In, A)))
+        report(In, A, "adds to " + spellVariable(A));
+    } else if (A.Does == Kind::Store && !In.Runs.isInstanceMethod()) {
+      judgeStore(In, A);
+    }
+  }
+
+  /// Asked for a method that it inherits, a subclass gives the superclass's, which was swapped.
+  bool swapsInheritedMethods(const Frame &In, const Action &A) const {
+    if (A.What.str() == "class_replaceMethod")
+      return false;
+    const Frame *Root = &In;
+    llvm::SmallVector<Name> Selectors;
+    for (const Frame *F = &In; F; Root = F, F = F->Caller)
+      for (const Action &Named : F->Runs.Code->Actions)
+        if (Named.Does == Kind::Selector)
+          Selectors.push_back(Named.What);
+    return llvm::any_of(Selectors, [&](Name Selector) {
+      return llvm::all_of(std::array{Side::Instance, Side::Class}, [&](Side On) {
+        return Calls.answer(*Root->Self, {On, Selector}).Class != Root->Self;
+      });
+    });
+  }
+
+  void judgeStore(const Frame &In, const Action &Store) {
+    bool MakesSelf = Store.Stores == Value::Object && Store.Class.empty();
+    bool IsSubclass = !SameClass && In.SelfVaries && (Store.Stores == Value::Self || MakesSelf);
+    bool IsSingleton = Store.Stores == Value::Object && In.Self &&
+                       (MakesSelf || Store.Class == In.Self->name() ||
+                        Store.Class == FirstRun.front().Self->name());
+    for (const auto &[By, Use] : Calls.usesOf(In.Runs, Store)) {
+      bool Alters = Use->isWrite() && Use->Does != Kind::Store;
+      bool Changes = false;
+      if (Use->Does == Kind::Store)
+        Changes = isNewValue(*By, *Use) && (Use != &Store || Use->UsesArguments);
+      else if (Store.Stores == Value::Container || IsSingleton)
+        Changes = Alters || Use->Does == Kind::Share;
+      else
+        Changes = Alters && Store.Stores != Value::Self;
+      bool Depends = Use->Does != Kind::Store && (IsSubclass || Store.Stores == Value::Lock);
+      if ((!Changes && !Depends) || !runsAtOtherTimes(*By, *Use))
+        continue;
+      std::string Name = spellVariable(Store);
+      std::string Work = IsSubclass ? text("overwrites {0} with a value for the subclass", Name)
+                                    : text("resets {0}", Name);
+      report(In, Store, Work,
+             Note{By->placeOf(*Use), text(Use->isWrite() && !Depends
+                                              ? "{0} changes {1}, and the rerun loses that"
+                                              : "{0} uses {1}, and may still hold the old value",
+                                          By->spell(), Name)});
+      return;
+    }
+  }
+
+  /// Clearing a variable, filling it while it is empty and setting it up elsewhere leave nothing
+  /// that a reset could lose.
+  static bool isNewValue(const Routine &By, const Action &Store) {
+    bool IsSetUp = !By.Plain && By.Method.Entry->On == Side::Class &&
+                   llvm::is_contained({"initialize", "load"}, By.Method.Entry->Selector.str());
+    return Store.Stores != Value::Nil && !IsSetUp &&
+           llvm::none_of(By.Code->guardOf(Store), [&](const Condition &C) {
+             return C.Is == Condition::Kind::State && C.What == Store.What && !Store.UsesArguments;
+           });
+  }
+
+  /// Whether a use can happen between the two runs, and not only as a part of each.
+  bool runsAtOtherTimes(const Routine &By, const Action &Use) const {
+    if (!Reached.contains(By.Code) || Use.When == Timing::Unknown)
+      return true;
+    if (By.Code == FirstRun.front().Runs.Code)
+      return false;
+    if (!By.Plain && (By.isInstanceMethod() ||
+                      (Use.Does != Kind::Store && By.Method.Entry->Selector.str().contains(':'))))
+      return true;
+    Action Call{.What = By.Plain ? By.Plain->Identifier : By.Method.Entry->Selector,
+                .Does = By.Plain ? Kind::Call : Kind::Send,
+                .Local = By.Plain && By.Plain->Local};
+    return llvm::any_of(Calls.usesOf(By, Call),
+                        [&](const CallGraph::Use &U) { return !Reached.contains(U.By->Code); });
+  }
+
+  void report(const Frame &In, const Action &A, const std::string &Work,
+              std::optional<Note> Harm = std::nullopt) {
+    if (llvm::any_of(Result.Unsafe, [&](const Repeat &R) { return R.Work == Work; }))
+      return;
+    Repeat Found{Work, startOf(In, A), callsLeadingTo(In), In.Sure};
+    if (In.Caller)
+      Found.Notes.push_back({In.Runs.placeOf(A), text("{0} {1}", In.Runs.spell(), Work)});
+    if (Harm)
+      Found.Notes.push_back(*Harm);
+    Result.Unsafe.push_back(std::move(Found));
+  }
+
+  const CallGraph &Calls;
+  /// An explicit `[X initialize]` repeats even the work on `self`.
+  bool SameClass;
+  std::deque<Frame> FirstRun;
+  llvm::DenseSet<const Body *> Reached;
+  llvm::DenseSet<const Action *> Done;
+  llvm::DenseSet<Variable> Written;
+  llvm::DenseSet<Variable> Stored;
+};
+
+} // namespace
+
+Repeats findRepeats(const CallGraph &Calls, const Frame &First, const Frame &Again) {
+  return Search(Calls, First, Again).Result;
+}
+
+} // namespace catscan

@@ -1,0 +1,29 @@
+// Finds what a second run of a +initialize does that is unsafe to do twice.
+#pragma once
+
+#include "Checks/Finding.h"
+#include "Runtime/Calls.h"
+
+namespace catscan {
+
+struct Repeat {
+  /// Such as "resets 'registry'".
+  std::string Work;
+  /// Where the +initialize does it, or makes the call that leads to it.
+  Location Where;
+  /// The calls that lead to it, and what shows its harm.
+  std::vector<Note> Notes;
+  Confidence Sure;
+};
+
+struct Repeats {
+  /// Nearest first.
+  std::vector<Repeat> Unsafe;
+  /// Some other work may be meant for each subclass, so the method cannot simply be guarded.
+  bool WorksPerClass = false;
+};
+
+/// `First` and `Again` are two runs of one method.
+Repeats findRepeats(const CallGraph &Calls, const Frame &First, const Frame &Again);
+
+} // namespace catscan

@@ -1,0 +1,15 @@
+// Applies findings' repairs to source files, or writes them down for clang-apply-replacements.
+#pragma once
+
+#include "Report/Report.h"
+
+namespace catscan {
+
+/// Edits each file in one step, and adds a note of how many findings were repaired. A file that
+/// cannot be written, or that has changed since it was read, becomes a failure and is left alone.
+void applyFixes(Report &R);
+
+/// Writes the findings in the YAML format of clang-tidy's `--export-fixes`.
+Error exportFixes(const Report &R, Path File);
+
+} // namespace catscan

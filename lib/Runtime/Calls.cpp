@@ -1,0 +1,192 @@
+#include "Runtime/Calls.h"
+
+#include "llvm/ADT/DenseSet.h"
+
+namespace catscan {
+
+using Receiver = Action::Receiver;
+using Timing = Action::Timing;
+
+std::string Routine::spell() const {
+  if (!Plain)
+    return Method.spell();
+  return Plain->Identifier.string() + (Plain->Identifier.str().ends_with("]") ? "" : "()");
+}
+
+bool Routine::isInstanceMethod() const {
+  return Plain ? Plain->Identifier.str().starts_with("-") : Method.Entry->On == Side::Instance;
+}
+
+bool Frame::admits(const Action &A) const {
+  bool Tested = false;
+  bool Matches = false;
+  for (const Condition &C : Runs.Code->guardOf(A)) {
+    if (C.OfArgument || !Self)
+      continue;
+    if (C.Is == Condition::Kind::IsNotClass && C.What == Self->name())
+      return false;
+    // Several tests for equality can only be alternatives.
+    Tested |= C.Is == Condition::Kind::IsClass;
+    Matches |= C.Is == Condition::Kind::IsClass && C.What == Self->name();
+  }
+  return !Tested || Matches;
+}
+
+bool Frame::maySkip(const Action &A) const {
+  return A.When != Timing::Always ||
+         llvm::any_of(Runs.Code->guardOf(A), [](const Condition &C) { return C.OfArgument; });
+}
+
+bool Frame::expects(const Action &A) const {
+  return A.When <= Timing::Maybe && (Near || !maySkip(A)) && admits(A);
+}
+
+const Resolution &CallGraph::answer(const ClassNode &Receiver, Message M) const {
+  auto [Entry, New] = Answers.try_emplace({&Receiver, M});
+  if (New)
+    Entry->second = lookUp(G, Receiver, M);
+  return Entry->second;
+}
+
+std::optional<Frame> CallGraph::start(const ClassNode &Receiver, Name Selector) const {
+  const Resolution &Found = answer(Receiver, {Side::Class, Selector});
+  if (!Found.winner() || Found.winner()->isSystem())
+    return std::nullopt;
+  return Frame{.Runs = *Found.winner(), .Self = &Receiver, .Sure = Found.Sure};
+}
+
+const ClassNode &CallGraph::runtimeSubclassOf(const ClassNode &Class) const {
+  return RuntimeClasses.emplace_back(ClassNode{{.Superclass = Class.name()}, &Class});
+}
+
+const ClassNode *CallGraph::searchedClass(const Frame &In, const Action &Send) const {
+  if (Send.To == Receiver::Super)
+    return In.Runs.Plain ? nullptr : G.classOf(*In.Runs.Method.Owner).Super;
+  return Send.Class.empty() ? In.Self : G.find(Send.Class);
+}
+
+const ClassNode *CallGraph::messagedClass(const Frame &In, const Action &A) const {
+  if (A.Does != Action::Kind::Send || A.On != Side::Class)
+    return nullptr;
+  return A.To == Receiver::Class ? G.find(A.Class) : In.Self;
+}
+
+std::optional<Routine> CallGraph::findFunction(Name Identifier, bool Local,
+                                               const Member &From) const {
+  if (!std::exchange(FunctionsListed, true))
+    for (const Loaded &L : G.process().Images)
+      for (const Member &M : L.In->Members)
+        for (const Function &F : M.Facts ? ArrayRef(M.Facts->Code.Functions) : ArrayRef<Function>())
+          Functions[{F.Identifier, F.Local ? M.Facts : nullptr}].emplace_back(F, M);
+  auto Found = Functions.find({Identifier, Local ? From.Facts : nullptr});
+  if (Found == Functions.end())
+    return std::nullopt;
+  // Namesakes at different places are C++ overloads, or belong to different images.
+  const Routine &First = Found->second.front();
+  if (llvm::any_of(Found->second, [&](const Routine &R) { return R.where() != First.where(); }))
+    return std::nullopt;
+  return First;
+}
+
+std::optional<Frame> CallGraph::follow(const Frame &In, const Action &Call) const {
+  std::optional<Routine> Callee;
+  const ClassNode *Self = nullptr;
+  Confidence Sure = In.Sure;
+  bool ToSelf = Call.To == Receiver::Self || Call.To == Receiver::Super;
+  if (Call.Does == Action::Kind::Call) {
+    Callee = findFunction(Call.What, Call.Local, *In.Runs.From);
+  } else if (const ClassNode *Class = Call.isCall() ? searchedClass(In, Call) : nullptr) {
+    Self = ToSelf ? In.Self : Class;
+    const Resolution &Found = answer(*Class, {Call.On, Call.What});
+    if (Found.winner() && !Found.winner()->isSystem()) {
+      Callee = *Found.winner();
+      Sure.limit(Found.Sure);
+    }
+    for (; Class && Found.Ranked.empty() && !Callee; Class = Class->Super)
+      Callee = findFunction(spell(Call.On, Class->name(), Call.What), false, *In.Runs.From);
+  }
+  if (!Callee)
+    return std::nullopt;
+  return Frame{.Runs = *Callee,
+               .Self = Self,
+               .Caller = &In,
+               .Via = &Call,
+               .SelfVaries = ToSelf ? In.SelfVaries : Call.To == Receiver::Object,
+               .ArgumentsVary = In.varies(Call),
+               .Near = In.Near && Callee->From == In.Runs.From && !Callee->isInstanceMethod(),
+               .Conditional = In.Conditional || In.maySkip(Call),
+               .Sure = Sure};
+}
+
+std::deque<Frame> CallGraph::explore(const Frame &First, Visitor Visit) const {
+  llvm::DenseSet<std::tuple<const Body *, const ClassNode *, unsigned>> Entered;
+  auto IsNew = [&](const Frame &F) {
+    unsigned Traits = F.SelfVaries + 2 * F.ArgumentsVary + 4 * F.Near + 8 * F.Conditional;
+    return Entered.insert({F.Runs.Code, F.Self, Traits}).second;
+  };
+  std::deque<Frame> Frames = {First};
+  IsNew(First);
+  for (size_t I = 0; I < Frames.size(); ++I) // NOLINT(modernize-loop-convert): it grows.
+    for (const Action &A : Frames[I].Runs.Code->Actions)
+      if (Visit(Frames[I], A) && A.isCall())
+        if (std::optional<Frame> Next = follow(Frames[I], A); Next && IsNew(*Next))
+          Frames.push_back(*Next);
+  return Frames;
+}
+
+ArrayRef<Routine> CallGraph::routines() const {
+  if (Routines)
+    return *Routines;
+  Routines.emplace();
+  for (const Loaded &L : G.process().Images) {
+    if (L.In->System)
+      continue;
+    for (const Part &P : L.In->Parts)
+      for (const Method &M : P.Impl->Methods)
+        if (!M.Code.Actions.empty())
+          Routines->emplace_back(Definition{&P, &M});
+    for (const Member &M : L.In->Members)
+      for (const Function &F : M.Facts ? ArrayRef(M.Facts->Code.Functions) : ArrayRef<Function>())
+        Routines->emplace_back(F, M);
+  }
+  return *Routines;
+}
+
+std::vector<CallGraph::Use> CallGraph::usesOf(const Routine &In, const Action &A) const {
+  auto SymbolOf = [](const Routine &R, const Action &Does) {
+    return Symbol{Does.What, Does.Local ? R.From->Facts : nullptr};
+  };
+  // Few names are ever asked about, but any may be; calls to instances are the bulk, and none is.
+  if (Uses.empty())
+    for (const Routine &R : routines())
+      for (const Action &Does : R.Code->Actions)
+        if (Does.Does != Action::Kind::Send || Does.On == Side::Class)
+          Uses[SymbolOf(R, Does)].push_back({&R, &Does});
+  std::vector<Use> Result = Uses.lookup(SymbolOf(In, A));
+  llvm::erase_if(Result, [&](const Use &U) {
+    return A.isAccess() ? !U.Does->isAccess() : U.Does->Does != A.Does;
+  });
+  return Result;
+}
+
+bool mayHaveUnreadMethod(const Graph &G, const ClassNode &Class, Message M) {
+  if (!G.process().Partial)
+    return false;
+  bool Explained = false;
+  for (const Loaded &L : G.process().Images)
+    for (const Member &Unread : L.In->Members) {
+      if (Unread.Facts ? !Unread.Facts->Partial
+                       : !isObjC(Unread.Lang) && Unread.Lang != Language::Swift)
+        continue;
+      // A file that was read in part names the classes that it extends.
+      if (Unread.Facts ? llvm::is_contained(llvm::map_range(Unread.Facts->Implementations,
+                                                            std::mem_fn(&Implementation::Class)),
+                                            Class.name())
+                       : isObjC(Unread.Lang) || M != Message{Side::Class, "initialize"})
+        return true;
+      Explained = true;
+    }
+  return !Explained;
+}
+
+} // namespace catscan
