@@ -117,7 +117,11 @@ private:
                A.What.str().contains("Observer") ? "adds an observer" : text("calls {0}", A.What));
     } else if (A.Does == Kind::Accumulate) {
       // A count that is kept along with other work on self is a count of the subclasses.
-      if (In.Near && !PerClass && !In.Runs.Code->PassesSelf && !Stored.contains(variableOf(In, A)))
+      bool IsFlag = llvm::any_of(In.Runs.Code->Guards, [&](ArrayRef<Condition> Guard) {
+        return llvm::any_of(Guard, [&](const Condition &C) { return C.What == A.What; });
+      });
+      if (In.Near && !IsFlag && !PerClass && !In.Runs.Code->PassesSelf &&
+          !Stored.contains(variableOf(In, A)))
         report(In, A, "adds to " + spellVariable(A));
     } else if (A.Does == Kind::Store && !In.Runs.isInstanceMethod()) {
       judgeStore(In, A);

@@ -24,7 +24,8 @@ static Error applyTo(Path File, const std::set<Fix> &Fixes) {
   size_t Done = 0;
   for (const Fix &F : Fixes) {
     if (F.FileHash != Hash || F.Offset < Done || size_t{F.Offset} + F.Length > Old.size())
-      return makeError("not fixed, because it has changed since it was read; run catscan again");
+      return makeError("{0} was not fixed, because it has changed since it was read",
+                       displayPath(File));
     New.append(Old.slice(Done, F.Offset)).append(F.Text);
     Done = size_t{F.Offset} + F.Length;
   }
@@ -32,7 +33,7 @@ static Error applyTo(Path File, const std::set<Fix> &Fixes) {
 
   llvm::ErrorOr<fs::perms> Mode = fs::getPermissions(File.str());
   if (!Mode || (*Mode & fs::all_write) == 0)
-    return makeError("not fixed, because it is read-only");
+    return makeError("{0} was not fixed, because it is read-only", displayPath(File));
   if (Error Failed = writeFile(File, New))
     return Failed;
   return llvm::errorCodeToError(fs::setPermissions(File.str(), *Mode));

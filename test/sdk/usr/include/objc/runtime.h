@@ -10,5 +10,6 @@ SDK_EXTERN IMP class_replaceMethod(Class, SEL, IMP, const char *);
 SDK_EXTERN IMP method_getImplementation(Method);
 SDK_EXTERN IMP method_setImplementation(Method, IMP);
 SDK_EXTERN void method_exchangeImplementations(Method, Method);
+enum { OBJC_ASSOCIATION_RETAIN_NONATOMIC = 1, OBJC_ASSOCIATION_COPY_NONATOMIC = 3 };
 SDK_EXTERN id objc_getAssociatedObject(id, const void *);
 SDK_EXTERN void objc_setAssociatedObject(id, const void *, id, unsigned long);
