@@ -6,6 +6,7 @@
 #include "Driver/Selection.h"
 #include "Report/Baseline.h"
 #include "Report/Comments.h"
+#include "Report/Fixes.h"
 #include "Report/Formats.h"
 #include "Report/Markdown.h"
 #include "Support/Files.h"
@@ -116,6 +117,8 @@ static Error saveCopies(const Report &R, const Options &O) {
     As->Print(R, Out);
     Faults = llvm::joinErrors(std::move(Faults), writeFile(File, Text));
   }
+  if (!O.ExportFixes.empty())
+    Faults = llvm::joinErrors(std::move(Faults), exportFixes(R, O.ExportFixes));
   return Faults;
 }
 
@@ -130,6 +133,9 @@ ExitStatus runCheck(const Options &O, Console &Log, llvm::raw_ostream &Out) {
   });
   findFormat(O.Format)->Print(R, Out);
   Out.flush();
+  // The reports quote the files as they were before any fix.
+  if (O.ApplyFixes)
+    applyFixes(R);
   Log.report(R);
   if (R.Since)
     for (const Finding &F : R.Since->Fixed)

@@ -27,6 +27,7 @@ public:
     return In.read({
         {"version", [&](Node &N) { version(N); }},
         {"checks", [&](Node &N) { Out.Checks += globs(N); }},
+        {"category-prefixes", [&](Node &N) { strings(N, Out.Settings.CategoryPrefixes); }},
         {"severities", [&](Node &N) { severities(N); }},
         {"inputs", [&](Node &N) { paths(N, Out.Given.Named); }},
         {"build-dir", [&](Node &N) { Out.Given.BuildDir = path(N); }},
@@ -144,6 +145,7 @@ void merge(Options &O, Options Configured) {
          {&Variant::Configuration, &Variant::Target, &Variant::Arch, &Variant::Platform})
       byDefault(O.Given.Wanted.*Field, Configured.Given.Wanted.*Field);
   }
+  byDefault(O.Settings.CategoryPrefixes, Configured.Settings.CategoryPrefixes);
   byDefault(O.LinkedBy, Configured.LinkedBy);
   byDefault(O.ShowDependencies, Configured.ShowDependencies);
   // Of globs and of flags, the last decides.

@@ -142,6 +142,11 @@ void readValues(Values &V, Options &O) {
 
   O.Checks = V.globs(OPT_checks);
   O.WarningsAsErrors = V.globs(OPT_warnings_as_errors);
+  for (const std::string &List : V.all(OPT_category_prefixes))
+    for (StringRef Prefix : llvm::split(List, ','))
+      O.Settings.CategoryPrefixes.push_back(Prefix.trim().str());
+  O.ApplyFixes = V.has(OPT_fix);
+  O.ExportFixes = V.path(OPT_export_fixes);
   O.ShowDependencies = V.has(OPT_show_dependencies);
   readWorkflow(V, O.Workflow);
 

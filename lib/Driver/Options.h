@@ -40,6 +40,8 @@ struct Options {
   std::string WarningsAsErrors;
   CheckOptions Settings;
   bool ShowDependencies = false;
+  bool ApplyFixes = false;
+  Path ExportFixes;
   WorkflowOptions Workflow;
 
   std::string Format = "text";
