@@ -60,6 +60,13 @@ static Path findAbove(Path Source, StringRef Wanted) {
   return {};
 }
 
+static llvm::DenseSet<Name> sourcesOf(const Project &Steps) {
+  llvm::DenseSet<Name> Sources;
+  for (const CompileStep &Step : Steps.Compiles)
+    Sources.insert(Step.Source);
+  return Sources;
+}
+
 template <typename T> static void moveAll(std::vector<T> &From, std::vector<T> &To) {
   llvm::move(From, std::back_inserter(To));
 }
@@ -75,11 +82,25 @@ public:
       readBuildFolder(Given.BuildDir);
     for (Path File : Given.CommandFiles)
       readCommandFile(File, Steps);
+    llvm::DenseSet<Name> Seen;
     for (Path Input : Given.Named)
-      readNamed(Input);
+      if (Seen.insert(Input).second)
+        readNamed(Input);
+    // A source that another input compiles only narrows the report.
+    llvm::DenseSet<Name> Supplied = sourcesOf(Result);
+    for (const Project &Part : Whole)
+      Supplied.insert_range(sourcesOf(Part));
+    for (Path Source : Sources)
+      if (Given.Flags || !Supplied.contains(Source))
+        readSource(Source);
     Steps.finish();
     keepOneVariant(Result, Given.Wanted);
     for (Project &Part : Whole) {
+      // Named folders may overlap.
+      llvm::DenseSet<Name> Earlier = sourcesOf(Result);
+      llvm::erase_if(Part.Compiles, [&](const CompileStep &Step) {
+        return Step.Object.empty() && Earlier.contains(Step.Source);
+      });
       moveAll(Part.Compiles, Result.Compiles);
       moveAll(Part.Links, Result.Links);
       moveAll(Part.NamedBinaries, Result.NamedBinaries);
@@ -133,13 +154,13 @@ private:
     if (isHeader(Input.str()))
       return;
     if (languageOf(Input.str()) != Language::Other)
-      return readSource(Input);
+      return Sources.push_back(Input);
     if (path::extension(Input.str()) == ".json" || path::filename(Input.str()) == ".compile")
       return readBuildFolder(Input);
     if (isBinary(Input))
       return Result.NamedBinaries.push_back(Input);
     if (Given.Flags && llvm::any_of(*Given.Flags, [](StringRef W) { return W.starts_with("-x"); }))
-      return readSource(Input);
+      return Sources.push_back(Input);
     Whole.push_back(readXcodeLog(Input, Given.Wanted));
   }
 
@@ -207,9 +228,7 @@ private:
   void checkNarrowing() {
     if (Narrowing.empty() || Result.Compiles.empty())
       return;
-    llvm::DenseSet<Name> Compiled;
-    for (const CompileStep &Step : Result.Compiles)
-      Compiled.insert(Step.Source);
+    llvm::DenseSet<Name> Compiled = sourcesOf(Result);
     for (Path Source : Narrowing) {
       auto Same = [&](const CompileStep &Step) {
         return fs::equivalent(Step.Source.str(), Source.str());
@@ -229,6 +248,8 @@ private:
   std::optional<Reading> Bare;
   llvm::DenseSet<Name> Databases;
   std::shared_ptr<HeaderTable> Headers = std::make_shared<HeaderTable>();
+  /// Named sources. They are read after the other inputs.
+  std::vector<Path> Sources;
   /// Named sources that a recorded build should compile.
   std::vector<Path> Narrowing;
 };

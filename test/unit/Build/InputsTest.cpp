@@ -23,6 +23,13 @@ TEST_F(NamedInputs, SourcesTakeTheFlagsInOrder) {
   EXPECT_THAT(failures(), HasSubstr("cannot read absent.m"));
 }
 
+TEST_F(NamedInputs, OverlappingInputsGiveASourceOnce) {
+  Path Source = write("app/kit/a.m");
+  read({.Named = {Source, Dir.path("app"), Dir.path("app/kit"), Dir.path("app")}});
+  EXPECT_THAT(compiles(), ElementsAre("app/kit/a.m > "));
+  EXPECT_EQ(Steps.Compiles[0].Listed, Listing::Unordered);
+}
+
 TEST_F(NamedInputs, BinariesByNameOrContent) {
   write("K.framework/K");
   std::vector<Path> Binaries = {write("cut.o"), Dir.path("K.framework"),

@@ -146,6 +146,9 @@ TEST_F(Xcode, AnyFolderOnTheWayNamesThePlan) {
   }
   read({.BuildDir = Dir.path("dd")});
   expectSample();
+  read({.Named = {write("a.m"), Dir.path("dd")}});
+  expectSample();
+  EXPECT_EQ(Steps.Compiles.size(), 4U);
   write("ModuleCache.noindex/x");
   readPlan(".");
   expectSample();
