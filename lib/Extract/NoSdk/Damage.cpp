@@ -1,7 +1,7 @@
 #include "Extract/NoSdk/Damage.h"
 
 #include "Extract/NoSdk/Macros.h"
-#include "Facts/Unit.h"
+#include "Extract/Scope.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclCXX.h"
@@ -64,6 +64,11 @@ private:
     for (Decl *D : Parent.decls()) {
       if (isa<LinkageSpecDecl, NamespaceDecl, ObjCContainerDecl>(D)) {
         inspect(*cast<DeclContext>(D));
+        if (const auto *Class = dyn_cast<ObjCImplementationDecl>(D))
+          noteLostProperties(*Class);
+      } else if (const auto *Variable = dyn_cast<VarDecl>(D)) {
+        if (Variable->hasInit() || !Variable->hasExternalStorage())
+          noteIfRejected(*Variable, Variable->getStorageClass());
       } else if (auto *Method = dyn_cast<ObjCMethodDecl>(D)) {
         if (!hasKnownTypes(*Method))
           Method->setInvalidDecl();
@@ -80,8 +85,30 @@ private:
       } else if (auto *Function = dyn_cast<FunctionDecl>(D);
                  Function && Function->doesThisDeclarationHaveABody()) {
         Function->setHasSkippedBody(isDamaged(Function->getBody()));
+        noteIfRejected(*Function, Function->getStorageClass());
       }
     }
+  }
+
+  void noteIfRejected(const NamedDecl &Definition, StorageClass Storage) {
+    if (Definition.isInvalidDecl() && Definition.getIdentifier() && Storage != SC_Static &&
+        Context.getSourceManager().isInMainFile(Definition.getLocation()))
+      Result.Defines.emplace_back(("_" + Definition.getName()).str());
+  }
+
+  void noteLostProperties(const ObjCImplementationDecl &Class) {
+    std::optional<size_t> Begin = Supplied.placeOf(Class.getLocation());
+    if (!Begin || !Class.getClassInterface())
+      return;
+    size_t End = *Begin;
+    while (End < In.end() && In.directive(End) != tok::objc_end)
+      ++End;
+    for (size_t I : llvm::make_range(llvm::lower_bound(File.Synthesized, *Begin),
+                                     llvm::lower_bound(File.Synthesized, End)))
+      if (!Class.FindPropertyImplDecl(In[I].getIdentifierInfo(),
+                                      ObjCPropertyQueryKind::OBJC_PR_query_instance))
+        Result.Properties.push_back({Class.getObjCRuntimeNameAsString(), In.word(I),
+                                     catscan::Scope(Context).locate(In[I].getLocation())});
   }
 
   bool hasError(TokenRange Range) const {

@@ -2,14 +2,18 @@
 #pragma once
 
 #include "Extract/NoSdk/StandIns.h"
+#include "Extract/NoSdk/SystemFacts.h"
 
 namespace catscan {
 
 struct Damage {
   /// Clang did not arrive at every method definition.
   bool LostMethods = false;
+  /// The symbols of definitions that Clang rejected.
+  std::vector<Name> Defines;
   /// The symbols that statements with errors may refer to.
   std::vector<Name> References;
+  std::vector<LostProperty> Properties;
 };
 
 /// Marks as invalid each method with a type that was not understood, and as skipped each body that

@@ -40,6 +40,7 @@ constexpr StringRef Foundation = R"(
 #define NS_DESIGNATED_INITIALIZER
 #define NS_NOESCAPE
 #define CG_BOXABLE
+#define cg_nullable
 #define NS_VALID_UNTIL_END_OF_SCOPE
 #define NS_SWIFT_NAME(...)
 #define NS_UNAVAILABLE __attribute__((unavailable))

@@ -69,21 +69,29 @@ private:
     bool Alone = In.is(I + 1, tok::minus, tok::plus, tok::at, tok::semi, tok::r_brace, tok::eof,
                        tok::kw_typedef, tok::kw_static, tok::kw_extern, tok::kw_namespace,
                        tok::kw_template, tok::kw_using, tok::kw_class, tok::kw_inline);
-    return Alone ? I + 1 : I;
+    return Alone || isSystemMacro(In.word(I)) ? I + 1 : I;
   }
 
   /// Leaves out an unknown macro.
   size_t drop(size_t Begin, size_t End) {
-    if (isSystemMacro(In.word(Begin)))
-      return End;
-    // Outside an implementation, a macro defines methods only by writing a whole one. Headers do
-    // not do that, and neither do the attributes in front of a declaration.
+    // Outside an implementation, a macro defines methods only by writing a whole one. It needs the
+    // class as an argument for that, and has no place in a header.
     bool MayWriteImplementation = Inside == Container::None && In.is(Begin + 1, tok::l_paren) &&
-                                  !In.is(End - 1, tok::r_brace) && isInMainFile(Begin) &&
-                                  In.directive(End) != tok::objc_protocol &&
-                                  (In[End].isAtStartOfLine() || In.is(End, tok::semi, tok::eof));
-    Result.Partial |= Inside == Container::Implementation || MayWriteImplementation;
+                                  !In.is(End - 1, tok::r_brace) && isInMainFile(Begin);
+    Result.Partial |= (Inside == Container::Implementation || MayWriteImplementation) &&
+                      !isSystemMacro(In.word(Begin)) && !decorates(End);
     return End;
+  }
+
+  /// Whether a macro that ends at `End` is an attribute of the declaration that follows it.
+  bool decorates(size_t End) const {
+    if (In.is(End - 1, tok::r_brace))
+      return false;
+    if (!In.word(End).empty())
+      return !In[End].isAtStartOfLine();
+    auto Line = [&](size_t I) { return Sources.getExpansionLineNumber(In[I].getLocation()); };
+    return (In.directive(End) == tok::objc_interface || In.directive(End) == tok::objc_protocol) &&
+           Line(End) <= Line(End - 1) + 1;
   }
 
   bool isInMainFile(size_t I) const {
@@ -238,6 +246,10 @@ private:
       }
       return Out.copy(I, endOfStatement(I));
     case tok::objc_synthesize:
+      for (size_t Name = I + 2, End = endOfStatement(I); Name < End; ++Name)
+        if (In.is(Name, tok::identifier) && (Name == I + 2 || In.is(Name - 1, tok::comma)))
+          Result.Synthesized.push_back(Result.List.size() + Name - I);
+      [[fallthrough]];
     case tok::objc_dynamic:
       return Out.copy(I, endOfStatement(I));
     case tok::objc_property:

@@ -25,6 +25,8 @@ struct Mended {
   std::vector<clang::Token> List;
   /// The methods and properties, in order.
   std::vector<Outline> Members;
+  /// Where `@synthesize` names a property, in order.
+  std::vector<size_t> Synthesized;
   /// The names that directives use as classes, and those of them that have an `@interface`.
   llvm::SetVector<clang::IdentifierInfo *> Classes;
   llvm::DenseSet<const clang::IdentifierInfo *> Declared;

@@ -9,9 +9,49 @@
 namespace catscan {
 namespace {
 
-class SkipMissingHeaders : public clang::PPCallbacks {
+/// Passes over missing headers, and notices when a macro of theirs may have hidden methods.
+class MissingHeaders : public clang::PPCallbacks {
 public:
-  bool FileNotFound(StringRef /*File*/) override { return true; }
+  explicit MissingHeaders(clang::Preprocessor &PP) : PP(PP) {}
+
+  bool FileNotFound(StringRef File) override {
+    // The headers of C and C++ are named in lower case, and set no library's switches.
+    LibraryMissing |= llvm::any_of(File, llvm::isUpper);
+    return true;
+  }
+
+  void SourceRangeSkipped(clang::SourceRange Range, clang::SourceLocation /*End*/) override {
+    const clang::SourceManager &Sources = PP.getSourceManager();
+    auto [File, Offset] = Sources.getDecomposedLoc(Range.getBegin());
+    if (!LibraryMissing || MayHideMethods || File != Sources.getMainFileID())
+      return;
+    StringRef Text = Sources.getBufferData(File);
+    clang::Lexer Lex(Sources.getLocForStartOfFile(File), PP.getLangOpts(), Text.begin(),
+                     Text.begin() + Offset, Text.end());
+    clang::Token Token;
+    Lex.LexFromRawLexer(Token);
+    // `#ifdef` and `defined` expect that a macro may be absent, while `#if` needs its value.
+    bool Unknown = false;
+    bool Tested = false;
+    while (!Lex.LexFromRawLexer(Token) && !Token.isAtStartOfLine())
+      if (Token.is(tok::raw_identifier)) {
+        StringRef Word = Token.getRawIdentifier();
+        Unknown |= !Tested && looksLikeMacro(Word) && !Word.starts_with("_") &&
+                   !Word.starts_with("TARGET_") && !PP.isMacroDefined(Word);
+        Tested = Word == "defined" || Word.ends_with("def");
+      }
+    while (Unknown && Token.isNot(tok::eof) && Token.getLocation() < Range.getEnd()) {
+      bool Sign = Token.isAtStartOfLine() && Token.isOneOf(tok::minus, tok::plus);
+      Lex.LexFromRawLexer(Token);
+      MayHideMethods |= Sign && Token.is(tok::l_paren);
+    }
+  }
+
+  bool MayHideMethods = false;
+
+private:
+  clang::Preprocessor &PP;
+  bool LibraryMissing = false;
 };
 
 /// Defines a version's macro, such as `__IPHONE_13_4`, when the file first names it.
@@ -60,8 +100,10 @@ void importModule(clang::Preprocessor &PP, std::vector<clang::Token> &List) {
 
 } // namespace
 
-Tokens preprocess(clang::Preprocessor &PP, bool HasSdk) {
-  PP.addPPCallbacks(std::make_unique<SkipMissingHeaders>());
+Preprocessed preprocess(clang::Preprocessor &PP, bool HasSdk) {
+  auto Callbacks = std::make_unique<MissingHeaders>(PP);
+  const MissingHeaders &Missing = *Callbacks;
+  PP.addPPCallbacks(std::move(Callbacks));
   const llvm::Triple &Target = PP.getTargetInfo().getTriple();
   VersionMacros Versions(PP);
   if (!HasSdk) {
@@ -78,7 +120,7 @@ Tokens preprocess(clang::Preprocessor &PP, bool HasSdk) {
       importModule(PP, List);
   } while (List.empty() || List.back().isNot(tok::eof));
   PP.getIdentifierTable().setExternalIdentifierLookup(nullptr);
-  return Tokens(std::move(List));
+  return {Tokens(std::move(List)), Missing.MayHideMethods};
 }
 
 } // namespace catscan

@@ -78,6 +78,8 @@ clang::NamedDecl *StandIns::supply(clang::IdentifierInfo &Id, clang::SourceLocat
   Role Is = Certain || In.is(*Place + 1, tok::period) ? Role::Class : roleAt(In, *Place, File.TypeNames.contains(&Id));
   switch (Is) {
   case Role::Class:
+    if (!Context.getLangOpts().ObjC)
+      return makeTypedef(Id, unknownType(Context));
     if (!Certain && !In.is(*Place - 1, tok::l_square))
       Guessed.insert(&Id);
     return makeClass(Id);
@@ -145,6 +147,17 @@ clang::NamedDecl *StandIns::makeTypedef(clang::IdentifierInfo &Id, QualType Type
                                                  &Id, Context.getTrivialTypeSourceInfo(Type));
 }
 
+QualType StandIns::resultOf(StringRef Function) {
+  if (Function.starts_with("NSStringFrom") || Function.starts_with("NSLocalizedString") ||
+      Function.starts_with("objc_get") || Function == "NSClassFromString" ||
+      Function == "object_getClass")
+    return Context.getObjCIdType();
+  if (Function == "NSMakeRange")
+    return systemType("NSRange");
+  QualType Made = Function.consume_back("Make") ? systemType(Function) : QualType();
+  return Made.isNull() ? unknownType(Context) : Made;
+}
+
 clang::NamedDecl *StandIns::makeFunction(clang::IdentifierInfo &Id) {
   clang::NamedDecl *&Known = Functions[&Id];
   if (Known)
@@ -152,14 +165,10 @@ clang::NamedDecl *StandIns::makeFunction(clang::IdentifierInfo &Id) {
   if (!ExternC && Context.getLangOpts().CPlusPlus)
     ExternC = clang::LinkageSpecDecl::Create(Context, Context.getTranslationUnitDecl(), {}, {},
                                              clang::LinkageSpecLanguageIDs::C, false);
-  StringRef Word = Id.getName();
-  bool GivesObject = Word.starts_with("NSStringFrom") || Word.starts_with("NSLocalizedString") ||
-                     Word.starts_with("objc_get") || Word == "NSClassFromString" ||
-                     Word == "object_getClass";
+  
   clang::FunctionProtoType::ExtProtoInfo Prototype;
   Prototype.Variadic = true;
-  QualType Type = Context.getFunctionType(
-      GivesObject ? Context.getObjCIdType() : unknownType(Context), {}, Prototype);
+  QualType Type = Context.getFunctionType(resultOf(Id.getName()), {}, Prototype);
   Known = clang::FunctionDecl::Create(Context, ExternC ? ExternC : Context.getTranslationUnitDecl(),
                                       {}, {}, &Id, Type, nullptr, clang::SC_Extern);
   Known->setImplicit();
@@ -201,6 +210,8 @@ QualType StandIns::systemType(StringRef Word) {
           .Default({});
   if (!Simple.isNull())
     return Simple;
+  if (C.getLangOpts().ObjC && llvm::is_contained({"NSNotificationName", "NSErrorDomain", "NSExceptionName", "NSAttributedStringKey", "NSErrorUserInfoKey"}, Word))
+    return C.getObjCObjectPointerType(C.getObjCInterfaceType(makeClass(Context.Idents.get("NSString"))));
   if (Word == "va_list")
     return C.getBuiltinVaListType();
   if (Word == "dispatch_block_t")

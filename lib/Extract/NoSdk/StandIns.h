@@ -35,6 +35,7 @@ private:
   clang::NamedDecl *makeTypedef(clang::IdentifierInfo &Id, clang::QualType Type);
   clang::NamedDecl *makeFunction(clang::IdentifierInfo &Id);
   clang::NamedDecl *makeValue(clang::IdentifierInfo &Id);
+  clang::QualType resultOf(StringRef Function);
   clang::QualType systemType(StringRef Word);
   clang::QualType makeStructure(StringRef Tag, StringRef FieldType, StringRef Fields);
 

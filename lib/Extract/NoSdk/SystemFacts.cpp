@@ -50,17 +50,37 @@ public:
   /// see the system's.
   void dropInheritedAccessors(Implementation &Class) const {
     for (const Property &P : Class.Properties)
-      if (llvm::any_of(chain(Class.Class), [&](const ClassInfo *Info) {
-            std::optional<SystemClass> Known = indexed(*Info);
-            return Known && Known->lists(P.On, P.Getter.str(), Target) != Listing::No;
-          }))
+      if (inherits(Class.Class, P.On, P.Getter))
         llvm::erase_if(Class.Methods, [&](const Method &M) {
           return M.Synthesised && M.Where == P.Where &&
                  (M.Selector == P.Getter || M.Selector == P.Setter);
         });
   }
 
+/// False if no system superclass has the property, so that its accessors cannot be named.
+  bool addAccessors(Implementation &Class, const LostProperty &P) const {
+    std::string Capital = P.Identifier.string();
+    Capital.front() = llvm::toUpper(Capital.front());
+    Name Getter = "is" + Capital;
+    if (!inherits(Class.Class, Side::Instance, Getter))
+      Getter = P.Identifier;
+    for (Name Accessor : {Getter, Name("set" + Capital + ":")})
+      if (inherits(Class.Class, Side::Instance, Accessor) &&
+          llvm::none_of(Class.Methods, [&](const Method &M) {
+            return M.On == Side::Instance && M.Selector == Accessor;
+          }))
+        Class.Methods.push_back({.Selector = Accessor, .Where = P.Where, .Synthesised = true});
+    return inherits(Class.Class, Side::Instance, Getter);
+  }
+
 private:
+  bool inherits(Name Class, Side On, Name Selector) const {
+    return llvm::any_of(chain(Class), [&](const ClassInfo *Info) {
+      std::optional<SystemClass> Known = indexed(*Info);
+      return Known && Known->lists(On, Selector.str(), Target) != Listing::No;
+    });
+  }
+
   static std::optional<SystemClass> indexed(const ClassInfo &Info) {
     return Info.System && Info.Where.Line == 0 ? findSystemClass(Info.Class.str()) : std::nullopt;
   }
@@ -78,11 +98,14 @@ private:
 
 } // namespace
 
-void addSystemFacts(Unit &Facts, const llvm::Triple &Target) {
+void addSystemFacts(Unit &Facts, ArrayRef<LostProperty> Lost, const llvm::Triple &Target) {
   Completer System(Facts, Target);
   for (Implementation &Impl : Facts.Implementations) {
     if (!Impl.IsCategory) {
       System.dropInheritedAccessors(Impl);
+      for (const LostProperty &P : Lost)
+        if (P.Class == Impl.Class && !System.addAccessors(Impl, P))
+          Facts.Partial = true;
       continue;
     }
     llvm::DenseSet<std::pair<Name, unsigned>> Written;

@@ -96,6 +96,8 @@ void TokenWriter::declarator(TokenRange Range, bool Named, bool Member) {
 
 /// Counts the words from `I` that could be the type or the name of a declaration.
 size_t TokenWriter::wordsFrom(size_t I, size_t End, bool Named) const {
+  // Real declarations are far shorter. The limit keeps the work linear.
+  End = std::min(End, I + 1000);
   size_t Count = 0;
   for (; I < End && !In.is(I, tok::equal, tok::comma, tok::colon); I = In.after(I)) {
     if (size_t Next = In.afterAngles(I); Next != I)

@@ -54,6 +54,12 @@ void parseTokens(clang::Sema &Sema, const Tokens &In, StandIns &Supplied) {
     Done = Parser.ParseTopLevelDecl(Group, State);
 }
 
+void addSymbols(std::vector<Name> &Sorted, ArrayRef<Name> More) {
+  llvm::append_range(Sorted, More);
+  llvm::sort(Sorted);
+  Sorted.erase(llvm::unique(Sorted), Sorted.end());
+}
+
 class TolerantAction : public clang::ASTFrontendAction {
 public:
   TolerantAction(Unit &Facts, bool HasSdk) : Facts(Facts), HasSdk(HasSdk) {}
@@ -90,7 +96,8 @@ private:
   void read(clang::CompilerInstance &Clang, const ErrorPlaces &Errors) {
     clang::Preprocessor &PP = Clang.getPreprocessor();
     Collector Gather(PP);
-    Mended File = mend(preprocess(PP, HasSdk), PP);
+    Preprocessed Source = preprocess(PP, HasSdk);
+    Mended File = mend(Source.All, PP);
     Tokens In(std::move(File.List));
 
     // Conditionals have seen the true options by now. ARC would reject each unknown message, and
@@ -105,12 +112,12 @@ private:
 
     Damage Found = markDamage(Clang.getASTContext(), In, File, *Supplied, Errors.Places);
     Facts = Gather.collect(Clang.getASTContext());
-    Facts.Partial = File.Partial || Found.LostMethods || Errors.LostText;
-    llvm::copy_if(Found.References, std::back_inserter(Facts.References),
-                  [&](Name Symbol) { return !llvm::binary_search(Facts.Defines, Symbol); });
-    llvm::sort(Facts.References);
-    Facts.References.erase(llvm::unique(Facts.References), Facts.References.end());
-    addSystemFacts(Facts, Clang.getTarget().getTriple());
+    Facts.Partial = Source.Partial || File.Partial || Found.LostMethods || Errors.LostText;
+    addSymbols(Facts.Defines, Found.Defines);
+    addSymbols(Facts.References, Found.References);
+    llvm::erase_if(Facts.References,
+                   [&](Name Symbol) { return llvm::binary_search(Facts.Defines, Symbol); });
+    addSystemFacts(Facts, Found.Properties, Clang.getTarget().getTriple());
   }
 
   Unit &Facts;

@@ -128,5 +128,19 @@ TEST(NoSdkSymbols, IncludeThoseOfStatementsWithErrors) {
   EXPECT_THAT(Facts.References, Contains(Name("_feed")));
 }
 
+TEST(NoSdkSymbols, IncludeDefinitionsThatClangRejects) {
+  Unit Facts = Snippet().parse("extern VendorKey const Key; NSString *const Key = @\"k\";");
+  EXPECT_THAT(Facts.Defines, testing::ElementsAre(Name("_Key")));
+}
+
+TEST(NoSdkSymbols, ComeFromPlainCAndCPlusPlusToo) {
+  for (Language Lang : {Language::C, Language::CXX}) {
+    Unit Facts = Snippet{.Lang = Lang}.parse(
+        "#include <gone.h>\n__BEGIN_DECLS Status run(Task *t) { return step(t, YES); } __END_DECLS");
+    EXPECT_THAT(Facts.Defines, testing::ElementsAre(Name("_run")));
+    EXPECT_THAT(Facts.References, Contains(Name("_step")));
+  }
+}
+
 } // namespace
 } // namespace catscan

@@ -63,13 +63,15 @@ typedef NS_ENUM(NSInteger, Size) { Small VENDOR_SINCE(2) = 1, Large } VENDOR_SIN
 struct VENDOR_PACKED Pair { int a; };
 VENDOR_SINCE(3)
 @protocol Tame <Pet> VENDOR_OLD @optional - (void)sit VENDOR_OLD; @end
-VENDOR_EXPORT VENDOR_SINCE(3)
+VENDOR_EXPORT
+VENDOR_SINCE(3)
 @interface Dog : NSObject
 VENDOR_NO_INIT
 - (void)bark VENDOR_OLD;
 @end
 @implementation Dog
 NS_HEADER_AUDIT_BEGIN(nullability)
+VENDOR_COLD static void growl(void) {}
 - (void)bark {}
 @end
 VENDOR_END)"),
@@ -113,6 +115,17 @@ TEST(NoSdkMethods, LeaveOutAccessorsThatASystemSuperclassHas) {
 @synthesize contentSize;
 @end)"),
             "-contentSize -setContentSize: -page");
+}
+
+TEST(NoSdkMethods, IncludeThoseOfAnUnseenPropertyOrElseArePartial) {
+  auto Synthesize = [](std::string Super, std::string Names) {
+    return methodsOf("@interface A : " + Super + " <Unseen> @end @implementation A @synthesize " +
+                     Names + "; @end");
+  };
+  EXPECT_EQ(Synthesize("NSInputStream", "delegate = _delegate, streamError"),
+            "-delegate -setDelegate: -streamError");
+  EXPECT_EQ(Synthesize("NSOperation", "executing"), "-isExecuting");
+  EXPECT_EQ(Synthesize("NSObject", "bridge"), "...");
 }
 
 TEST(NoSdkMethods, SurviveMissingCPlusPlusHeaders) {
@@ -183,6 +196,17 @@ TEST(NoSdkConditionals, FollowThePlatform) {
   EXPECT_EQ(Snippet{"arm64-apple-tvos15"}.methods(Code), "-tv -uikit");
   EXPECT_EQ(Snippet{"arm64_32-apple-watchos8"}.methods(Code), "-uikit");
   EXPECT_EQ(Snippet{"x86_64-linux-gnu"}.methods(Code), "");
+}
+
+TEST(NoSdkConditionals, OnAMissingHeadersMacroMakeTheUnitPartial) {
+  auto Under = [](std::string Import, std::string Condition, std::string Hidden) {
+    return methodsOf("#import " + Import + "\n" +
+                     inCategory("- (void)a {}\n#if " + Condition + "\n" + Hidden + "\n#endif"));
+  };
+  EXPECT_EQ(Under("<Kit/Config.h>", "KIT_HAS_B", "- (void)b {}"), "-a ...");
+  EXPECT_EQ(Under("<Kit/Config.h>", "KIT_HAS_B", "static int b;"), "-a");
+  EXPECT_EQ(Under("<Kit/Config.h>", "defined(KIT_HAS_B) || DEBUG", "- (void)b {}"), "-a");
+  EXPECT_EQ(Under("<UIKit/UIKit.h>", "KIT_HAS_B", "- (void)b {}"), "-a");
 }
 
 TEST(NoSdkConditionals, KnowReleases) {
