@@ -9,6 +9,9 @@
 
 namespace catscan {
 
+/// What each word counts for besides its text, so that empty ones add up too.
+constexpr size_t WordOverhead = 32;
+
 struct ListFiles::Expansion {
   Path Directory;
   Words Argv;
@@ -46,7 +49,7 @@ void ListFiles::define(Path File, StringRef Text) {
 
 Error ListFiles::expandInto(Expansion &Result, ArrayRef<std::string> Argv) {
   for (const std::string &Word : Argv) {
-    Result.Bytes += Word.size() + sizeof Word;
+    Result.Bytes += Word.size() + WordOverhead;
     if (Result.Bytes > MaxCommandBytes)
       return makeError("its response files expand to more than {0} MB", MaxCommandBytes >> 20);
     if (!namesResponseFile(Word)) {

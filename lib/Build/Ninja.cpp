@@ -14,7 +14,8 @@ namespace catscan {
 namespace {
 
 constexpr unsigned MaxNesting = 32;
-/// How much text, and how many variables, expansion may go through in all.
+/// How much text expansion may go through in all. Each step counts too, even for no text.
+constexpr size_t StepCost = 32;
 constexpr size_t MaxExpansion = size_t{256} << 20;
 
 using Variables = llvm::StringMap<std::string>;
@@ -111,7 +112,7 @@ private:
     while (Spent <= MaxExpansion) {
       auto [Plain, Rest] = Text.split('$');
       Result += Plain;
-      Spent += Plain.size() + sizeof Result;
+      Spent += Plain.size() + StepCost;
       if (Rest.empty())
         break;
       StringRef Variable =

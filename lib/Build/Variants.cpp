@@ -97,8 +97,7 @@ static void keepOneLink(Project &Steps, const Variant &Wanted) {
         Products.join(I, Other);
     };
     std::string Recipe = recipeOf(Step, Makers);
-    std::string File = path::filename(Step.Output.str()).str();
-    Join(File + '/' + Recipe, false);
+    Join(text("{0}/{1}", path::filename(Step.Output.str()), Recipe), false);
     Join(Recipe, true);
     // The slices of one universal binary.
     for (Path Alias : Step.Aliases)

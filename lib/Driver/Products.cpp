@@ -150,6 +150,7 @@ std::vector<Failure> readUnits(Project &Steps, ArrayRef<CompileStep *> Sources, 
     if (Round.empty())
       break;
     std::vector<std::optional<Unit>> Objects;
+    Objects.reserve(Round.size());
     for (CompileStep *Step : Round)
       Objects.push_back(std::exchange(Step->Facts, std::nullopt));
     // The failures come in the steps' order.

@@ -48,7 +48,10 @@ public:
 
   llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const llvm::Twine &File) override {
     auto Found = ProxyFileSystem::openFileForRead(File);
-    if (Found || !(Found = ProxyFileSystem::openFileForRead(respelt(File.str()))))
+    if (Found)
+      return Found;
+    Found = ProxyFileSystem::openFileForRead(respelt(File.str()));
+    if (!Found)
       return Found;
     return std::make_unique<RenamedFile>(std::move(*Found));
   }

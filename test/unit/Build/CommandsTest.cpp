@@ -15,9 +15,8 @@ TEST_F(Commands, CompilesWithAndWithoutAnOutput) {
   EXPECT_THAT(compiles(), ElementsAre("a.m > a.o", "b.mm > b.o", "sub/c.c > sub/o/c.o",
                                       "d.txt > d.o", "sub/f.c > sub/f.o"));
   EXPECT_EQ(arguments(1), "clang -c b.mm");
-  std::vector<Language> Languages;
-  for (const CompileStep &Step : Steps.Compiles)
-    Languages.push_back(Step.Lang);
+  auto Languages = llvm::to_vector(
+      llvm::map_range(Steps.Compiles, [](const CompileStep &Step) { return Step.Lang; }));
   EXPECT_THAT(Languages, ElementsAre(Language::ObjC, Language::ObjCXX, Language::C, Language::ObjC,
                                      Language::ObjC));
   EXPECT_THAT(links(), IsEmpty());
