@@ -21,6 +21,7 @@ include(cmake/Toolchain.cmake)
 
 add_subdirectory(lib)
 add_subdirectory(tool)
+add_subdirectory(plugin)
 if(CATSCAN_TESTS)
   enable_testing()
   add_subdirectory(test)

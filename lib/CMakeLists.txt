@@ -33,3 +33,14 @@ target_sources(catscanDriver PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/Driver/Options.
 file(READ Report/Page.html page)
 file(CONFIGURE OUTPUT Report/Page.inc CONTENT "R\"page(@page@)page\"" @ONLY)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS Report/Page.html)
+
+# Facts that the plugin wrote are used only by a program that would extract the same ones.
+file(GLOB_RECURSE extractor CONFIGURE_DEPENDS Facts/*.h Facts/*.cpp Extract/*.h Extract/*.cpp)
+add_custom_command(
+  OUTPUT Facts/SourceHash.inc
+  COMMAND ${CMAKE_COMMAND} "-DSOURCES=${extractor}" -DOUTPUT=Facts/SourceHash.inc
+          -P ${PROJECT_SOURCE_DIR}/cmake/SourceHash.cmake
+  DEPENDS ${extractor}
+  COMMENT "Hashing the extractor's sources"
+  VERBATIM)
+target_sources(catscanFacts PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/Facts/SourceHash.inc)

@@ -38,7 +38,7 @@ std::string saveIndex(Project Steps) {
   return encode(IndexKind, Steps, [&](StringRef File) { return Root.relative(File); });
 }
 
-Expected<Project> readIndex(Path File) {
+Expected<Project> readIndex(Path File, Path Near) {
   auto Buffer = readFile(File);
   if (!Buffer)
     return Buffer.takeError();
@@ -47,7 +47,7 @@ Expected<Project> readIndex(Path File) {
   if (!Steps)
     return makeError("cannot read the index {0}: {1}; `catscan index` writes a new one",
                      displayPath(File), llvm::toString(Steps.takeError()));
-  Path Root = findIndexRoot(*Steps, File);
+  Path Root = findIndexRoot(*Steps, File, absolutePath(".", Near));
   Steps = decode<Project>(IndexKind, Bytes,
                           [&](StringRef Stored) { return absolutePath(Stored, Root).string(); });
   // No index is written with commands, and one that was made by other means must not run any.
@@ -55,6 +55,13 @@ Expected<Project> readIndex(Path File) {
     for (CompileStep &Step : Steps->Compiles)
       Step.Arguments.clear();
   return Steps;
+}
+
+void forgetProducts(Project &Steps) {
+  llvm::DenseSet<Name> Outputs;
+  for (const LinkStep &Step : Steps.Links)
+    Outputs.insert(Step.Output);
+  llvm::erase_if(Steps.Binaries, [&](const Binary &File) { return Outputs.contains(File.File); });
 }
 
 /// Only steps of this run have commands.
@@ -126,6 +133,18 @@ static llvm::DenseSet<Name> sourcesWithoutFacts(const Project &Steps) {
   return Sources;
 }
 
+/// Whether `Fresh` has read a source in this run, and found other facts than `Old` has.
+static bool outdates(const Project &Fresh, const Project &Old) {
+  llvm::DenseMap<Name, const CompileStep *> Live;
+  for (const CompileStep &Step : Fresh.Compiles)
+    if (isLive(Step))
+      Live[Step.Source] = &Step;
+  return llvm::any_of(Old.Compiles, [&](const CompileStep &Step) {
+    const CompileStep *Now = Live.lookup(Step.Source);
+    return Now && Now->Facts != Step.Facts;
+  });
+}
+
 void mergePart(Project &Whole, Project Part) {
   if (Whole == Project()) {
     Whole = std::move(Part);
@@ -133,6 +152,10 @@ void mergePart(Project &Whole, Project Part) {
   }
   std::pair<Project *, llvm::DenseSet<Name>> Sides[] = {{&Whole, sourcesWithoutFacts(Whole)},
                                                         {&Part, sourcesWithoutFacts(Part)}};
+  if (outdates(Whole, Part))
+    forgetProducts(Part);
+  if (outdates(Part, Whole))
+    forgetProducts(Whole);
   mergeCompiles(Whole, std::move(Part.Compiles));
   addNew(Whole.Links, Part.Links, &LinkStep::Output);
   addNew(Whole.NamedBinaries, Part.NamedBinaries, std::identity());

@@ -95,15 +95,15 @@ std::string IndexRoot::scrub(std::string Sentence) const {
   return Sentence;
 }
 
-/// Where to look, best first: around the working directory and the index, then a little below.
-static std::vector<Path> candidateRoots(Path Index) {
+/// Where to look, best first: around `Near` and the index, then a little below.
+static std::vector<Path> candidateRoots(Path Index, Path Near) {
   constexpr unsigned MaxDepth = 3;
   constexpr size_t MaxListed = 256;
   std::vector<Path> Folders;
-  for (StringRef Start : {absolutePath(".").str(), path::parent_path(Index.str())})
+  for (StringRef Start : {Near.str(), path::parent_path(Index.str())})
     for (; !Start.empty(); Start = path::parent_path(Start))
       Folders.emplace_back(Start);
-  std::vector<std::pair<Path, unsigned>> Below = {{absolutePath("."), 0}};
+  std::vector<std::pair<Path, unsigned>> Below = {{Near, 0}};
   for (size_t I = 0; I < std::min(Below.size(), MaxListed) && Below[I].second < MaxDepth; ++I)
     for (Path Entry : listFolder(Below[I].first))
       if (!path::filename(Entry.str()).starts_with(".") && fs::is_directory(Entry.str())) {
@@ -113,7 +113,7 @@ static std::vector<Path> candidateRoots(Path Index) {
   return Folders;
 }
 
-Path findIndexRoot(const Project &Stored, Path Index) {
+Path findIndexRoot(const Project &Stored, Path Index, Path Near) {
   constexpr size_t MaxProbes = 32;
   std::vector<Path> Files = landmarks(Stored);
   llvm::erase_if(Files, [](Path File) { return path::is_absolute(File.str()); });
@@ -126,11 +126,11 @@ Path findIndexRoot(const Project &Stored, Path Index) {
   };
 
   // Some files may be gone, or not generated yet, so the folder with the most wins.
-  Path Best = absolutePath(".");
+  Path Best = Near;
   size_t Most = Score(Best);
   if (Most * 2 > Probes.size() || Probes.empty())
     return Best;
-  for (Path Root : candidateRoots(Index)) {
+  for (Path Root : candidateRoots(Index, Near)) {
     if (size_t Found = Score(Root); Found > Most)
       std::tie(Best, Most) = std::pair(Root, Found);
     if (Most * 2 > Probes.size())

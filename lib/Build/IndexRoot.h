@@ -23,7 +23,7 @@ private:
 };
 
 /// The root under which the files of `Stored`, whose paths are still relative, exist here. Failing
-/// that, the working directory.
-Path findIndexRoot(const Project &Stored, Path Index);
+/// that, `Near`, where the search starts.
+Path findIndexRoot(const Project &Stored, Path Index, Path Near);
 
 } // namespace catscan

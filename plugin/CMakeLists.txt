@@ -1,0 +1,19 @@
+add_library(catscanDiagnostics OBJECT Diagnostics.cpp)
+target_link_libraries(catscanDiagnostics PUBLIC catscanExtract catscanReport)
+target_precompile_headers(catscanDiagnostics REUSE_FROM catscanClangHeaders)
+
+# A module links no LLVM: the host that loads it supplies those symbols.
+function(catscan_module name)
+  add_library(${name} MODULE ${ARGN})
+  target_link_libraries(${name} PRIVATE catscanDiagnostics)
+  target_precompile_headers(${name} REUSE_FROM catscanClangHeaders)
+  if(APPLE)
+    target_link_options(${name} PRIVATE LINKER:-undefined,dynamic_lookup LINKER:-dead_strip)
+  else()
+    target_link_options(${name} PRIVATE -fuse-ld=lld -B${LLVM_TOOLS_BINARY_DIR}
+                        LINKER:--gc-sections LINKER:--as-needed LINKER:--exclude-libs,ALL)
+  endif()
+endfunction()
+
+catscan_module(catscan-plugin ClangPlugin.cpp FactsWriter.cpp)
+catscan_module(catscan-tidy TidyModule.cpp)
