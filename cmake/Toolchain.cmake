@@ -44,6 +44,10 @@ add_library(catscanStaticLLVM INTERFACE)
 target_link_libraries(catscanStaticLLVM INTERFACE
   clangTooling clangToolingCore clangFrontend clangAnalysis clangOptions ${llvm_libraries})
 if(APPLE)
+  # macOS has no zstd of its own, and the program must run without Homebrew's.
+  get_target_property(needs LLVMSupport INTERFACE_LINK_LIBRARIES)
+  list(TRANSFORM needs REPLACE libzstd_shared libzstd_static)
+  set_target_properties(LLVMSupport PROPERTIES INTERFACE_LINK_LIBRARIES "${needs}")
   target_link_options(catscanStaticLLVM INTERFACE LINKER:-dead_strip LINKER:-dead_strip_dylibs)
 else()
   # Not position-independent: relocating Clang's tables would be most of the start-up time.
