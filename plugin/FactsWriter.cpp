@@ -8,7 +8,6 @@
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Serialization/ASTReader.h"
-#include "llvm/Support/xxhash.h"
 
 namespace catscan {
 namespace path = llvm::sys::path;
@@ -83,7 +82,7 @@ void FactsWriter::write(Path Output, const Unit &Facts) const {
     llvm::SmallString<256> Full = File.getName();
     path::make_absolute(Stored.Directory.str(), Full);
     path::remove_dots(Full);
-    Stored.Stamps.push_back({Full.str(), llvm::xxh3_64bits(*Text) | 2});
+    Stored.Stamps.push_back({Full.str(), hashContents(*Text)});
     Covered.insert(Full.str());
   }
 

@@ -3,6 +3,7 @@
 #include "Driver/Exclude.h"
 #include "Driver/Indexes.h"
 #include "Driver/Libraries.h"
+#include "Driver/PluginFacts.h"
 #include "Driver/Products.h"
 #include "Extract/Command.h"
 #include "Link/Members.h"
@@ -60,6 +61,7 @@ static Project loadUnindexed(const Options &O, Console &Log) {
 
   std::vector<CompileStep *> Unread = unreadSources(Steps);
   keepIndexPart(Unread, Steps, O);
+  takePluginFacts(Unread, Log);
   llvm::DenseMap<Name, const CompileStep *> Required;
   for (const CompileStep *Step : Unread)
     if (isObjC(Step->Lang))

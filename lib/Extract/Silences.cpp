@@ -1,13 +1,26 @@
 #include "Extract/Silences.h"
 
 #include "clang/AST/DeclObjC.h"
+#include "clang/Basic/DiagnosticSema.h"
 #include "clang/Lex/Preprocessor.h"
 
 namespace catscan {
 
 class Silences::Watcher : public clang::PPCallbacks {
 public:
-  explicit Watcher(std::shared_ptr<std::vector<Change>> Changes) : Changes(std::move(Changes)) {}
+  Watcher(const clang::Preprocessor &PP, std::shared_ptr<std::vector<Change>> Changes)
+      : PP(PP), Changes(std::move(Changes)) {}
+
+  /// The pragmas of a precompiled header are not replayed, but their effect is in force when the
+  /// predefined macros are read.
+  void FileChanged(clang::SourceLocation Where, FileChangeReason /*Reason*/,
+                   clang::SrcMgr::CharacteristicKind /*Kind*/, clang::FileID /*From*/) override {
+    if (Where != PP.getSourceManager().getLocForStartOfFile(PP.getPredefinesFileID()))
+      return;
+    for (const auto &[Id, Mapping] : PP.getDiagnostics().getDiagnosticMappings())
+      if (Id == clang::diag::warn_category_method_impl_match && Mapping.isPragma())
+        set(Where, Mapping.getSeverity() == clang::diag::Severity::Ignored);
+  }
 
   void PragmaDiagnosticPush(clang::SourceLocation /*Where*/, StringRef /*Namespace*/) override {
     Saved.push_back(ignored());
@@ -32,12 +45,13 @@ private:
       Changes->push_back({Where, Ignored});
   }
 
+  const clang::Preprocessor &PP;
   std::shared_ptr<std::vector<Change>> Changes;
   llvm::SmallVector<bool> Saved;
 };
 
 Silences::Silences(clang::Preprocessor &PP) : Sources(PP.getSourceManager()) {
-  PP.addPPCallbacks(std::make_unique<Watcher>(Changes));
+  PP.addPPCallbacks(std::make_unique<Watcher>(PP, Changes));
 }
 
 bool Silences::allowsOverride(clang::SourceLocation Where) const {

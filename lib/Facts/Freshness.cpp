@@ -49,11 +49,13 @@ Stamp read(Path File, const FileStatus &Status) {
   if (!Status.Regular)
     return Result;
   if (auto Bytes = llvm::MemoryBuffer::getFile(File.str(), false, /*RequiresNullTerminator=*/false))
-    Result.Contents = llvm::xxh3_64bits((*Bytes)->getBuffer()) | 2;
+    Result.Contents = hashContents((*Bytes)->getBuffer());
   return Result;
 }
 
 } // namespace
+
+uint64_t hashContents(StringRef Bytes) { return llvm::xxh3_64bits(Bytes) | 2; }
 
 std::optional<Stamp> stampFile(Path File, Clock::time_point Started) {
   std::optional<FileStatus> Before = statusOf(File);

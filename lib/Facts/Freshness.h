@@ -29,6 +29,9 @@ struct Stamp {
   CATSCAN_RECORD(Stamp, File, Contents, Status);
 };
 
+/// `Stamp::Contents` of a regular file with these bytes.
+uint64_t hashContents(StringRef Bytes);
+
 /// Stamps a file that was parsed at or after `Started`. Empty if the file has changed since then,
 /// because the parse may have seen other contents.
 std::optional<Stamp> stampFile(Path File, std::chrono::system_clock::time_point Started);
