@@ -27,12 +27,13 @@ std::string spellSend(const Action &Send) {
   return text("[{0} {1}]", Send.Class.empty() ? Self : Send.Class.str(), Send.What);
 }
 
+bool isFunctionStatic(const Action &Access) {
+  return Access.What.str().rtrim("0123456789").ends_with(":");
+}
+
 std::string spellVariable(const Action &Access) {
   StringRef Variable = Access.What.str();
-  // A function's static variable ends with its line.
-  if (StringRef Bare = Variable.rtrim("0123456789"); Bare.consume_back(":"))
-    Variable = Bare;
-  return text("'{0}'", Variable);
+  return text("'{0}'", isFunctionStatic(Access) ? Variable.rsplit(':').first : Variable);
 }
 
 std::vector<Fix> fixesFor(const Routine &In, const Location &Where) {

@@ -127,8 +127,8 @@ Finding describeCycle(const CallGraph &Calls, ArrayRef<Node *> Cycle) {
   }
   F.Where = F.Parties.front().Where;
   F.Message =
-      text("{0} {1} part of the cycle {2}{3}; one class is used before it is ready, and two "
-           "threads can deadlock",
+      text("{0} {1} part of the cycle {2}{3}; two threads that start at different classes can "
+           "deadlock",
            F.Subject, Conditional ? "may be" : "is", Chain, Cycle.front()->Class->name());
   return F;
 }

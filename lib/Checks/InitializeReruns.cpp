@@ -30,25 +30,29 @@ Confidence isLinked(const Member &M) {
   return Confidence::assuming(M.Doubtful ? text("{0} is linked", describe(M)) : "");
 }
 
+/// The class whose +initialize answers for `Class`, if each class on the way is known to have none.
+const ClassNode *ownerFor(const Context &In, const ClassNode &Class) {
+  const ClassNode *Owner = In.Calls.answer(Class, initializeMessage()).Class;
+  for (const ClassNode *Between = &Class; Owner && Between != Owner; Between = Between->Super)
+    if ((Between->Bodies.empty() && !Between->Info.Swift) ||
+        In.Calls.mayHaveUnreadMethod(*Between, initializeMessage()))
+      return nullptr;
+  return Owner;
+}
+
 void addHeirs(const Context &In, Reruns &All) {
   for (const ClassNode *Class : In.Classes.classes()) {
     bool Seen = !Class->Bodies.empty() && !Class->Bodies.front()->In->System;
     if (!Seen && !Class->Info.Swift)
       continue;
-    const ClassNode *Owner = In.Calls.answer(*Class, initializeMessage()).Class;
+    const ClassNode *Owner = ownerFor(In, *Class);
     if (!Owner || Owner == Class || All[Owner].size() >= MaxReruns)
       continue;
-    // Every class on the way must be known to have no +initialize.
-    const ClassNode *Between = Class;
-    while (Between != Owner && (!Between->Bodies.empty() || Between->Info.Swift) &&
-           !mayHaveUnreadMethod(In.Classes, *Between, initializeMessage()))
-      Between = Between->Super;
-    if (Between == Owner)
-      All[Owner].push_back({Class, text("for its subclass {0}", Class->name()),
-                            Party{Class->name().string(),
-                                  Seen ? Class->Bodies.front()->Impl->Where : Class->Info.Where},
-                            text("{0} has no +initialize, so it inherits this one", Class->name()),
-                            Seen ? isLinked(*Class->Bodies.front()->From) : Confidence()});
+    All[Owner].push_back({Class, text("for its subclass {0}", Class->name()),
+                          Party{Class->name().string(),
+                                Seen ? Class->Bodies.front()->Impl->Where : Class->Info.Where},
+                          text("{0} has no +initialize, so it inherits this one", Class->name()),
+                          Seen ? isLinked(*Class->Bodies.front()->From) : Confidence()});
   }
 }
 
@@ -61,7 +65,7 @@ void addSenders(const Context &In, Reruns &All) {
         continue;
       Frame Sender{.Runs = R, .Self = R.Plain ? nullptr : &In.Classes.classOf(*R.Method.Owner)};
       const ClassNode *From = In.Calls.searchedClass(Sender, A);
-      const ClassNode *Owner = From ? In.Calls.answer(*From, initializeMessage()).Class : nullptr;
+      const ClassNode *Owner = From ? ownerFor(In, *From) : nullptr;
       if (!Owner || !Sender.admits(A) || All[Owner].size() >= MaxReruns)
         continue;
       // A method that a category replaces sends nothing.

@@ -4,24 +4,31 @@
 
 namespace catscan {
 
-/// The nearest class, up to `Last`, whose code cannot be seen.
+/// The nearest class, up to `Last`, whose code is not in view. If no +load is known, there must be
+/// one that stays out of view however much of the program is read.
 static const ClassNode *firstUnseen(const Graph &G, const ClassNode *Class, const ClassNode *Last) {
-  for (; Class && Class != Last; Class = Class->Super)
+  const ClassNode *Nearest = nullptr;
+  for (; Class && Class != Last; Class = Class->Super) {
+    if (!Nearest && (Class->Bodies.empty() || Class->Info.System))
+      Nearest = Class;
     if (Class->Info.System || G.isUnseen(*Class))
-      return Class;
-  return nullptr;
+      return Nearest;
+  }
+  return Last ? Nearest : nullptr;
 }
 
 static std::optional<Finding> judge(const Context &In, const Routine &Caller, const Action &Send) {
   const Graph &G = In.Classes;
   Frame Sender{.Runs = Caller, .Self = Caller.Plain ? nullptr : &G.classOf(*Caller.Method.Owner)};
   const ClassNode *From = In.Calls.searchedClass(Sender, Send);
-  if (!From)
+  // Without an SDK, even the name of a superclass may be unknown.
+  const ClassNode Nameless{{.Class = "the superclass", .System = true}};
+  if (!From && (Send.To != Action::Receiver::Super || !Sender.Self || !Sender.Self->Info.Opaque))
     return std::nullopt;
-  const Resolution &Found = In.Calls.answer(*From, {Side::Class, Send.What});
+  Resolution Found = From ? In.Calls.answer(*From, {Side::Class, Send.What}) : Resolution();
   // A root class's -load is an ordinary method.
   bool Known = !Found.Ranked.empty() && Found.Ranked.front().Entry->On == Side::Class;
-  const ClassNode *Unseen = firstUnseen(G, From, Found.Class);
+  const ClassNode *Unseen = From ? firstUnseen(G, From, Found.Class) : &Nameless;
   if (!Known && (!Unseen || !Found.Ranked.empty()))
     return std::nullopt;
 

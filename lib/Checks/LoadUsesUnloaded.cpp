@@ -16,8 +16,8 @@ Frame firstFrame(const Graph &G, const Definition &Load) {
 
 /// What a +load prepares for the code of its class or category.
 struct Preparation {
-  /// It sets a variable of its own file, or the user defaults.
-  std::optional<Note> State;
+  /// Where it sets a variable of its own file, its shared instance, or the user defaults.
+  std::vector<std::pair<const Action *, Note>> State;
   /// The selectors that it names, if it swizzles.
   llvm::DenseSet<Name> Swizzled;
 };
@@ -28,26 +28,38 @@ Preparation preparationOf(const CallGraph &Calls, const Definition &Load) {
   Calls.explore(firstFrame(Calls.classes(), Load), [&](const Frame &In, const Action &A) {
     if (A.When > Action::Timing::Maybe)
       return false;
-    Swizzles |=
-        A.Does == Kind::Swizzle || (A.isCall() && A.What.str().contains_insensitive("swizzle"));
+    Swizzles |= A.Does == Kind::Swizzle;
     if (A.Does == Kind::Selector && In.Near)
       Result.Swizzled.insert(A.What);
-    // A function's own static is a flag or a lazy value, which any caller would set as well.
-    bool Sets = A.isWrite() && !A.What.str().rtrim("0123456789").ends_with(":") &&
-                llvm::none_of(In.Runs.Code->guardOf(A),
-                              [&](const Condition &C) { return In.Caller && C.isLatch(); });
+    bool Sets = A.isWrite() && !isFunctionStatic(A);
     bool Configures = A.Does == Kind::Send && !In.Caller &&
                       (A.What.str() == "registerDefaults:" ||
                        (A.To == Action::Receiver::Singleton &&
                         (A.Class.empty() || A.Class == Load.Owner->Impl->Class)));
-    if (!Result.State && In.Runs.From == Load.Owner->From && (Sets || Configures))
-      Result.State = Note{In.Runs.placeOf(A), text("{0} sets up {1} here", Load.spell(),
-                                                   Sets ? spellVariable(A) : "shared state")};
+    if (In.Runs.From == Load.Owner->From && (Sets || Configures))
+      Result.State.emplace_back(
+          &A, Note{In.Runs.placeOf(A), text("{0} sets up {1} here", Load.spell(),
+                                            Sets ? spellVariable(A) : "shared state")});
     return true;
   });
   if (!Swizzles)
     Result.Swizzled.clear();
   return Result;
+}
+
+/// What a message will miss of a preparation. Code that sets itself up lazily misses nothing.
+std::optional<Note> missedBy(const CallGraph &Calls, const Frame &Callee,
+                             const Preparation &Needed) {
+  llvm::DenseSet<const Action *> Own;
+  if (!Needed.State.empty())
+    Calls.explore(Callee, [&](const Frame &, const Action &A) {
+      Own.insert(&A);
+      return A.When <= Action::Timing::Maybe;
+    });
+  for (const auto &[Step, Where] : Needed.State)
+    if (!Own.contains(Step))
+      return Where;
+  return std::nullopt;
 }
 
 class Search {
@@ -105,7 +117,8 @@ private:
     if (New)
       Entry->second = preparationOf(Calls, Late);
     const Preparation &Needed = Entry->second;
-    if (!Needed.State && !Needed.Swizzled.contains(Send.What))
+    std::optional<Note> Missed = missedBy(Calls, *Calls.follow(In, Send), Needed);
+    if (!Missed && !Needed.Swizzled.contains(Send.What))
       return std::nullopt;
 
     Finding F{.Subject = Load.spell(),
@@ -120,7 +133,7 @@ private:
     if (In.Caller)
       F.Related.push_back(
           {In.Runs.placeOf(Send), text("{0} sends {1}", In.Runs.spell(), Send.What)});
-    F.Related.push_back(Needed.State.value_or(
+    F.Related.push_back(Missed.value_or(
         Note{Late.Entry->Where, text("{0} swizzles {1}", Late.spell(), Send.What)}));
     if (!Unknown)
       F.Related.push_back({Late.Entry->Where, "runs later: " + whyLater(*Load.Owner, Used)});

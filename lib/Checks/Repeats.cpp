@@ -79,7 +79,8 @@ private:
       case Condition::Kind::Once:
         return true;
       case Condition::Kind::State:
-        return Written.contains(variableOf(In, C));
+        return Written.contains(variableOf(In, C)) ||
+               (!C.Local && Calls.classes().process().Partial);
       case Condition::Kind::Answer:
         return mayAnswerDifferently(In, C.What);
       default:
@@ -189,6 +190,9 @@ private:
   /// Whether a use can happen between the two runs, and not only as a part of each.
   bool runsAtOtherTimes(const Routine &By, const Action &Use) const {
     if (!Reached.contains(By.Code) || Use.When == Timing::Unknown)
+      return true;
+    // What the first run added for its class is gone after the second.
+    if (Use.isWrite() && Use.Does != Kind::Store && Use.UsesSelf && !SameClass)
       return true;
     if (By.Code == FirstRun.front().Runs.Code)
       return false;

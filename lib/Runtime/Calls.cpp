@@ -1,7 +1,5 @@
 #include "Runtime/Calls.h"
 
-#include "llvm/ADT/DenseSet.h"
-
 namespace catscan {
 
 using Receiver = Action::Receiver;
@@ -41,11 +39,29 @@ bool Frame::expects(const Action &A) const {
   return A.When <= Timing::Maybe && (Near || !maySkip(A)) && admits(A);
 }
 
+static bool defines(const ClassNode &Class, Message M) {
+  return llvm::any_of(llvm::concat<const Part *const>(Class.Bodies, Class.Categories),
+                      [&](const Part *P) {
+                        return llvm::any_of(P->Impl->Methods, [&](const Method &Entry) {
+                          return Entry.Selector == M.Selector && Entry.On == M.On;
+                        });
+                      });
+}
+
 const Resolution &CallGraph::answer(const ClassNode &Receiver, Message M) const {
-  auto [Entry, New] = Answers.try_emplace({&Receiver, M});
-  if (New)
-    Entry->second = lookUp(G, Receiver, M);
-  return Entry->second;
+  // Every class is asked about +initialize, so those without a method are passed over before
+  // `lookUp` would build their tables.
+  llvm::SmallVector<const ClassNode *> Passed;
+  const Resolution *Found = nullptr;
+  for (const ClassNode *Class = &Receiver; !Found; Class = Class->Super) {
+    Passed.push_back(Class);
+    Found = Answers.lookup({Class, M.Selector, M.On == Side::Class});
+    if (!Found && (!Class->Super || defines(*Class, M)))
+      Found = &Resolutions.emplace_back(lookUp(G, *Class, M));
+  }
+  for (const ClassNode *Class : Passed)
+    Answers[{Class, M.Selector, M.On == Side::Class}] = Found;
+  return *Found;
 }
 
 std::optional<Frame> CallGraph::start(const ClassNode &Receiver, Name Selector) const {
@@ -169,24 +185,28 @@ std::vector<CallGraph::Use> CallGraph::usesOf(const Routine &In, const Action &A
   return Result;
 }
 
-bool mayHaveUnreadMethod(const Graph &G, const ClassNode &Class, Message M) {
+bool CallGraph::mayHaveUnreadMethod(const ClassNode &Class, Message M) const {
   if (!G.process().Partial)
     return false;
-  bool Explained = false;
-  for (const Loaded &L : G.process().Images)
-    for (const Member &Unread : L.In->Members) {
-      if (Unread.Facts ? !Unread.Facts->Partial
-                       : !isObjC(Unread.Lang) && Unread.Lang != Language::Swift)
-        continue;
-      // A file that was read in part names the classes that it extends.
-      if (Unread.Facts ? llvm::is_contained(llvm::map_range(Unread.Facts->Implementations,
-                                                            std::mem_fn(&Implementation::Class)),
-                                            Class.name())
-                       : isObjC(Unread.Lang) || M != Message{Side::Class, "initialize"})
-        return true;
-      Explained = true;
-    }
-  return !Explained;
+  if (!Unread) {
+    Unread = Gaps{};
+    bool InPart = false;
+    for (const Loaded &L : G.process().Images)
+      for (const Member &File : L.In->Members) {
+        Unread->Swift |= !File.Facts && File.Lang == Language::Swift;
+        Unread->Files |= !File.Facts && isObjC(File.Lang);
+        if (!File.Facts || !File.Facts->Partial)
+          continue;
+        InPart = true;
+        for (const Implementation &Impl : File.Facts->Implementations)
+          Unread->Classes.insert(Impl.Class);
+      }
+    // With no other reason, the rest of the program was never given, as in the plugin.
+    Unread->Files |= !Unread->Swift && !InPart;
+  }
+  // Swift refuses to compile a +initialize.
+  return Unread->Files || Unread->Classes.contains(Class.name()) ||
+         (Unread->Swift && M != Message{Side::Class, "initialize"});
 }
 
 } // namespace catscan

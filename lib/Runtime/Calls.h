@@ -3,6 +3,8 @@
 
 #include "Runtime/Lookup.h"
 
+#include "llvm/ADT/DenseSet.h"
+
 namespace catscan {
 
 /// A method or a function.
@@ -93,23 +95,33 @@ public:
   /// Every action on the variable, or every call of the function or selector, that `A` names.
   std::vector<Use> usesOf(const Routine &In, const Action &A) const;
 
+  /// Whether code that was not read could add a method to a class.
+  bool mayHaveUnreadMethod(const ClassNode &Class, Message M) const;
+
 private:
+  /// Why a process is only partly in view.
+  struct Gaps {
+    bool Swift = false;
+    /// Objective-C files that were not read at all.
+    bool Files = false;
+    /// The classes that files which were read in part implement or extend.
+    llvm::DenseSet<Name> Classes;
+  };
+
   std::optional<Routine> findFunction(Name Identifier, bool Local, const Member &From) const;
 
   /// A name, and the unit if it is local to one.
   using Symbol = std::pair<Name, const Unit *>;
 
   const Graph &G;
-  mutable std::map<std::pair<const ClassNode *, Message>, Resolution> Answers;
+  mutable std::deque<Resolution> Resolutions;
+  mutable llvm::DenseMap<std::tuple<const ClassNode *, Name, unsigned>, const Resolution *> Answers;
+  mutable std::optional<Gaps> Unread;
   mutable std::deque<ClassNode> RuntimeClasses;
   mutable std::optional<std::vector<Routine>> Routines;
   mutable llvm::DenseMap<Symbol, llvm::SmallVector<Routine, 1>> Functions;
   mutable bool FunctionsListed = false;
   mutable llvm::DenseMap<Symbol, std::vector<Use>> Uses;
 };
-
-/// Whether code that was not read could add a method to a class. Swift cannot write a
-/// `+initialize`.
-bool mayHaveUnreadMethod(const Graph &G, const ClassNode &Class, Message M);
 
 } // namespace catscan

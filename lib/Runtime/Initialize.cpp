@@ -58,31 +58,34 @@ void Initializer::send(const ClassNode &From, InitializeCall Call,
   Out.push_back(std::move(Call));
 }
 
+bool Initializer::passesLatches(const Frame &In, const Action &A, size_t Run) {
+  // A flag is set on the way in, so it is closed even to a run that starts inside this one.
+  return llvm::all_of(In.Runs.Code->guardOf(A), [&](const Condition &C) {
+    const void *Scope =
+        C.Is == Condition::Kind::Once ? static_cast<const void *>(&A) : In.Runs.Code;
+    return !C.isLatch() || Latches.try_emplace({Scope, C.What}, Run).first->second == Run;
+  });
+}
+
 void Initializer::play(const Frame &In, Entered &Seen, std::vector<InitializeCall> &Out) {
   llvm::SaveAndRestore Deeper(Depth, Depth + 1);
   if (Depth > MaxDepth || Turns > MaxTurns || !Seen.insert({In.Runs.Code, In.Self}).second)
     return;
-  // A flag is set on the way in, so a run that starts inside this one finds all of it spent.
-  llvm::SmallVector<const Action *> Due;
+  size_t Run = ++Plays;
   for (const Action &A : In.Runs.Code->Actions) {
-    bool Latched = llvm::any_of(In.Runs.Code->guardOf(A), std::mem_fn(&Condition::isLatch));
-    if (A.isCall() && In.expects(A) && (!Latched || Spent.insert(&A).second))
-      Due.push_back(&A);
-  }
-
-  for (const Action *A : Due) {
-    InitializeCall Call{.From = In.Runs.placeOf(*A),
-                        .Conditional = In.Conditional || In.maySkip(*A)};
-    const ClassNode *Messaged = Calls.messagedClass(In, *A);
+    if (!A.isCall() || !In.expects(A) || !passesLatches(In, A, Run))
+      continue;
+    InitializeCall Call{.From = In.Runs.placeOf(A), .Conditional = In.Conditional || In.maySkip(A)};
+    const ClassNode *Messaged = Calls.messagedClass(In, A);
     if (Messaged)
       wake(*Messaged, Call, Out);
-    if (Messaged && A->What == initializeMessage().Selector) {
+    if (Messaged && A.What == initializeMessage().Selector) {
       Call.Receiver = Call.Messaged = Messaged;
-      Call.Why = A->To == Action::Receiver::Super ? InitializeCall::Cause::Super
-                                                  : InitializeCall::Cause::Explicit;
-      if (const ClassNode *From = Calls.searchedClass(In, *A))
+      Call.Why = A.To == Action::Receiver::Super ? InitializeCall::Cause::Super
+                                                 : InitializeCall::Cause::Explicit;
+      if (const ClassNode *From = Calls.searchedClass(In, A))
         send(*From, Call, Out);
-    } else if (std::optional<Frame> Next = Calls.follow(In, *A)) {
+    } else if (std::optional<Frame> Next = Calls.follow(In, A)) {
       play(*Next, Seen, Out);
     }
   }

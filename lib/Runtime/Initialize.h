@@ -49,12 +49,14 @@ private:
 
   void wake(const ClassNode &Class, InitializeCall Call, std::vector<InitializeCall> &Out);
   void send(const ClassNode &From, InitializeCall Call, std::vector<InitializeCall> &Out);
+  bool passesLatches(const Frame &In, const Action &A, size_t Run);
   void play(const Frame &In, Entered &Seen, std::vector<InitializeCall> &Out);
 
   const CallGraph &Calls;
   llvm::DenseSet<const ClassNode *> Started;
-  /// Actions behind a flag or `dispatch_once` that have had their run.
-  llvm::DenseSet<const Action *> Spent;
+  /// For each flag of a body, and each action under `dispatch_once`, the one run that got through.
+  llvm::DenseMap<std::pair<const void *, Name>, size_t> Latches;
+  size_t Plays = 0;
   llvm::DenseSet<std::pair<const Resolution *, const ClassNode *>> Running;
   size_t Turns = 0;
   unsigned Depth = 0;

@@ -163,11 +163,14 @@ ConditionSet Guards::implied(const Expr *Test, bool Outcome, unsigned Depth) {
   }
   // Code that finds a method missing goes on to add it, and a method can be added only once.
   Purpose Asks = Code.purposeOf(Test);
-  if (Asks == Purpose::Responds || Asks == Purpose::FindMethod || Asks == Purpose::AddMethod)
+  if (asksForMethod(Asks))
     return Outcome == (Asks == Purpose::AddMethod) ? bit({Kind::Once}, Test, Outcome) : 0;
   const auto *Send = dyn_cast<ObjCMessageExpr>(Test);
-  if (Code.isSelf(Test) || (Asks == Purpose::Inherited && Outcome && Send->getInstanceReceiver() &&
-                            Code.isSelf(Send->getInstanceReceiver())))
+  bool IsNullTest =
+      isa_and_nonnull<ParmVarDecl>(Spelling::variable(Test)) && !Test->getType()->isIntegerType();
+  if (IsNullTest || Code.isSelf(Test) ||
+      (Asks == Purpose::Inherited && Outcome && Send && Send->getInstanceReceiver() &&
+       Code.isSelf(Send->getInstanceReceiver())))
     return 0;
 
   SmallVector<Condition> Found;

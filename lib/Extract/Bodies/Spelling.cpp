@@ -54,7 +54,8 @@ std::optional<bool> literalTruth(const Expr *E) {
     return Flag->getValue();
   if (const auto *Flag = dyn_cast<CXXBoolLiteralExpr>(E))
     return Flag->getValue();
-  return isa<CXXNullPtrLiteralExpr, GNUNullExpr>(E) ? std::optional(false) : std::nullopt;
+  return isa<CXXNullPtrLiteralExpr, GNUNullExpr, ImplicitValueInitExpr>(E) ? std::optional(false)
+                                                                           : std::nullopt;
 }
 
 static bool isNamed(const ObjCMessageExpr &Send, std::initializer_list<StringRef> Selectors) {

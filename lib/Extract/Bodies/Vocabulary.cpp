@@ -69,8 +69,10 @@ Purpose purposeOfSelector(StringRef Selector) {
           .StartsWith("append", Purpose::Append)
           .Default(Purpose::None);
   if (Known == Purpose::None &&
-      startsWithWord(Selector, {"add", "set", "insert", "remove", "replace", "register", "push",
-                                "pop", "union", "minus", "delete", "enqueue", "lock"}))
+      startsWithWord(Selector,
+                     {"add", "set",   "insert", "remove",    "replace", "register", "push",
+                      "pop", "union", "minus",  "delete",    "enqueue", "lock",     "store",
+                      "put", "save",  "update", "increment", "clear",   "reset"}))
     return Purpose::Change;
   return Known;
 }

@@ -38,6 +38,11 @@ enum class Purpose : uint8_t {
   SendSuper,
 };
 
+/// Whether the result says if a class has a method.
+inline bool asksForMethod(Purpose P) {
+  return P == Purpose::Responds || P == Purpose::FindMethod || P == Purpose::AddMethod;
+}
+
 Purpose purposeOfFunction(StringRef Function);
 Purpose purposeOfSelector(StringRef Selector);
 

@@ -19,6 +19,14 @@ using Timing = Action::Timing;
 constexpr unsigned MaxNesting = 1000;
 constexpr unsigned MaxRegions = 2000;
 
+bool hasDeadCode(const CompoundStmt &Block) {
+  return std::adjacent_find(Block.body_begin(), Block.body_end(),
+                            [](const Stmt *First, const Stmt *Next) {
+                              return isa<ReturnStmt>(First) &&
+                                     !isa<SwitchCase, LabelStmt, BreakStmt, NullStmt>(Next);
+                            }) != Block.body_end();
+}
+
 class Walk {
 public:
   Walk(const Decl &Owner, Lexicon &Names)
@@ -96,9 +104,16 @@ private:
     case Stmt::SwitchStmtClass:
       noteTest(visit(cast<SwitchStmt>(S)->getCond()));
       return visitPerhaps(*cast<SwitchStmt>(S)->getBody());
+    case Stmt::ObjCForCollectionStmtClass: {
+      const auto *Loop = cast<ObjCForCollectionStmt>(S);
+      Sources From = visit(Loop->getCollection());
+      if (const auto *Element = dyn_cast<DeclStmt>(Loop->getElement()))
+        Code.assign(*cast<VarDecl>(Element->getSingleDecl()), nullptr, From);
+      return visitPerhaps(*Loop->getBody());
+    }
     case Stmt::ForStmtClass:
     case Stmt::CXXForRangeStmtClass:
-    case Stmt::ObjCForCollectionStmtClass:
+
     case Stmt::ObjCAtCatchStmtClass:
     case Stmt::CXXCatchStmtClass:
       return visitPerhaps(*S);
@@ -109,6 +124,9 @@ private:
       return 0;
     case Stmt::RecoveryExprClass:
       return visitChildren(*S) | FromAnswer;
+    case Stmt::CompoundStmtClass:
+      Out.Regions[Current].Tested |= hasDeadCode(*cast<CompoundStmt>(S));
+      return visitChildren(*S);
     case Stmt::UnaryExprOrTypeTraitExprClass:
       return 0;
     default:
@@ -129,11 +147,9 @@ private:
   Sources visitPerhaps(const Stmt &S) {
     Timing Before = std::exchange(When, std::max(When, Timing::Maybe));
     unsigned ExitsBefore = Exits;
-    if (const auto *Loop = dyn_cast<ObjCForCollectionStmt>(&S))
-      if (const auto *Element = dyn_cast<DeclStmt>(Loop->getElement()))
-        Code.assign(*cast<VarDecl>(Element->getSingleDecl()), nullptr,
-                    visit(Loop->getCollection()));
-    Sources From = visitChildren(S);
+    Sources From = isa<ForStmt, CXXForRangeStmt, ObjCAtCatchStmt, CXXCatchStmt>(S)
+                       ? visitChildren(S)
+                       : visit(&S);
     if (Exits == ExitsBefore)
       When = Before;
     return From;
@@ -155,7 +171,7 @@ private:
       return From;
     if (std::optional<bool> Truth = literalTruth(Test))
       return visit(*Truth ? Then : Else);
-    noteTest(Code.purposeOf(Test) == Purpose::None ? From : From | FromAnswer);
+    noteTest(From);
     Guards::Outcomes Sure = Tests.outcomes(Test);
     Timing Before = When;
     Timing Perhaps = std::max(When, Timing::Maybe);
@@ -236,7 +252,7 @@ private:
   Sources visitDeclarations(const DeclStmt &S) {
     for (const Decl *D : S.decls()) {
       const auto *Variable = dyn_cast<VarDecl>(D);
-      if (!Variable || !Variable->getInit())
+      if (!Variable || !Variable->getInit() || isa<ImplicitValueInitExpr>(Variable->getInit()))
         continue;
       // C++ runs a static variable's initialiser once.
       if (Variable->isStaticLocal()) {
@@ -264,8 +280,12 @@ private:
                                       : branch(E.getLHS(), nullptr, E.getRHS());
     if (!E.isAssignmentOp())
       return visitChildren(E);
+    size_t Before = Out.Sites.size();
     Sources From = visit(E.getRHS(), Kind::Share);
     const VarDecl *Variable = Spelling::variable(E.getLHS());
+    if (const auto *Field = dyn_cast<MemberExpr>(E.getLHS()->IgnoreParens()))
+      if (const VarDecl *Node = Spelling::variable(Field->getBase()); Node && (From & FromState))
+        Links.emplace_back(Node, Code.sharedVariable(E.getRHS()));
     if (!Variable)
       return From | visit(E.getLHS(), Kind::Change);
     if (!Code.isShared(*Variable)) {
@@ -274,7 +294,12 @@ private:
     }
     Action Store =
         access(E.getOpcode() == BO_AddAssign ? Kind::Accumulate : Kind::Change, *Variable);
-    if (!E.isCompoundAssignmentOp()) {
+    // A value that is built from the old one, as a list's new head is, loses nothing.
+    bool KeepsOld =
+        llvm::is_contained(Links, std::pair(Spelling::variable(E.getRHS()), Variable)) ||
+        llvm::any_of(llvm::drop_begin(Out.Sites, Before),
+                     [&](const Site &S) { return S.Does.isAccess() && S.Does.What == Store.What; });
+    if (!E.isCompoundAssignmentOp() && !KeepsOld) {
       Store.Does = Kind::Store;
       Code.describeValue(E.getRHS(), Store);
     }
@@ -299,7 +324,7 @@ private:
     if (!Callee.System)
       add({.What = Callee.Id, .Does = Kind::Call, .Local = Callee.Local}, E, From);
     notePurpose(E, Callee, From, Use);
-    return From | (Callee.System ? 0 : FromAnswer);
+    return From | (Callee.System && !asksForMethod(Callee.Does) ? 0 : FromAnswer);
   }
 
   void notePurpose(const CallExpr &E, const Lexicon::Word &Callee, Sources From, Kind Use) {
@@ -360,10 +385,13 @@ private:
     } else if (Selector.Does == Purpose::Append && To && keepsRepeats(To->Class.str())) {
       if (const VarDecl *List = Code.sharedVariable(Object))
         add(access(Kind::Accumulate, *List), E, From);
+    } else if (Changes && Object && (From & FromSelf) != 0 && !Code.inInstanceMethod()) {
+      if (const VarDecl *Table = Code.sharedVariable(Object))
+        add(access(Kind::Change, *Table), E, From);
     }
     if (To && isWorthKeeping(*To, Selector))
       add({.What = Selector.Id, .Class = To->Class, .To = To->To, .On = To->On}, E, From);
-    return From | OfObject | (To && !To->System ? FromAnswer : 0);
+    return From | OfObject | ((To && !To->System) || asksForMethod(Selector.Does) ? FromAnswer : 0);
   }
 
   /// Instance methods are most of a program, and little of them runs under +load or +initialize.
@@ -409,6 +437,8 @@ private:
   unsigned Exits = 0;
   SmallVector<const Decl *> Open;
   llvm::SmallDenseMap<const Stmt *, Sources, 16> Opaques;
+  /// Variables, each with the shared variable that one of its fields was given.
+  SmallVector<std::pair<const VarDecl *, const VarDecl *>> Links;
 
   /// The calls that set a method's code, and how the code that they replace is treated.
   SmallVector<const Stmt *> Replaces;
