@@ -27,6 +27,15 @@ bool hasDeadCode(const CompoundStmt &Block) {
                             }) != Block.body_end();
 }
 
+/// The variable whose address is a call's first argument, or null.
+const VarDecl *addressed(const CallExpr &Call) {
+  const auto *Address = Call.getNumArgs() == 0
+                            ? nullptr
+                            : dyn_cast<UnaryOperator>(Call.getArg(0)->IgnoreParenCasts());
+  return Address && Address->getOpcode() == UO_AddrOf ? Spelling::variable(Address->getSubExpr())
+                                                      : nullptr;
+}
+
 class Walk {
 public:
   Walk(const Decl &Owner, Lexicon &Names)
@@ -313,6 +322,10 @@ private:
     const auto *Function =
         Reference ? dyn_cast<FunctionDecl>(Reference->getDecl()) : E.getDirectCallee();
     Lexicon::Word Callee = Function ? Names.of(*Function) : Lexicon::Word{.System = true};
+    // A token on the stack is new each time.
+    if (const VarDecl *Token = Callee.Does == Purpose::RunOnce ? addressed(E) : nullptr;
+        Token && Token->hasLocalStorage())
+      Callee.Does = Purpose::RunNow;
     Sources From = 0;
     for (auto [Index, Argument] : llvm::enumerate(E.arguments()))
       From |=
@@ -352,13 +365,11 @@ private:
       addSuper(E);
       break;
     case Purpose::MakeLock:
-      if (const auto *Address =
-              E.getNumArgs() ? dyn_cast<UnaryOperator>(Code.origin(E.getArg(0))) : nullptr)
-        if (const VarDecl *Lock = Code.sharedVariable(Address->getSubExpr())) {
-          Action Store = access(Kind::Store, *Lock);
-          Store.Stores = Action::Value::Lock;
-          add(Store, E);
-        }
+      if (const VarDecl *Lock = addressed(E); Lock && Code.isShared(*Lock)) {
+        Action Store = access(Kind::Store, *Lock);
+        Store.Stores = Action::Value::Lock;
+        add(Store, E);
+      }
       break;
     default:
       break;
