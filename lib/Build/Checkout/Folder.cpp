@@ -141,9 +141,6 @@ private:
     llvm::StringSet<> Read;
     for (Path Source : Sources)
       Read.insert(path::stem(Source.str()));
-    llvm::StringSet<> FolderNames;
-    for (Name Folder : SourceFolders)
-      FolderNames.insert(path::filename(Folder.str()));
     // Of one library's builds, the one for devices is read.
     auto Rank = [&](Path Binary) {
       return std::tuple(below(Binary).contains_insensitive("simulator"), Binary.str().count('/'),
@@ -154,13 +151,41 @@ private:
     for (Path Binary : Binaries) {
       StringRef Library = libraryName(Binary);
       bool Built = extensionOf(Binary) == ".o" ? Read.contains(path::stem(Binary.str()))
-                                               : FolderNames.contains(Library) &&
-                                                     below(Binary).contains_insensitive("/build/");
+                                               : isBuiltFromSources(Binary);
       if (Built || !Libraries.insert(Library).second)
         Copies.push_back(Binary);
       else
         R.Out.NamedBinaries.push_back(Binary);
     }
+  }
+
+  /// Whether the library's own sources have been read: a folder of its name has sources that it
+  /// mentions, as classes or as members. A folder that only wraps the library has none.
+  bool isBuiltFromSources(Path Binary) const {
+    constexpr size_t Samples = 8;
+    StringRef Library = libraryName(Binary);
+    std::string Folder = text("/{0}/", Library);
+    std::vector<StringRef> Titles;
+    for (Path Source : Sources)
+      if (Titles.size() < Samples &&
+          Source.str().substr(parentOf(Root).str().rtrim('/').size()).contains(Folder))
+        Titles.push_back(path::stem(Source.str()));
+    if (Titles.empty())
+      return false;
+    std::vector<Failure> Ignored;
+    std::vector<Path> Files = isFolder(Binary) ? filesBelow(
+                                                     Binary, [](Path) { return true; }, Ignored)
+                                               : std::vector{Binary};
+    return llvm::any_of(Files, [&](Path File) {
+      if (libraryName(File) != Library || isHeader(File.str()))
+        return false;
+      auto Buffer = llvm::expectedToOptional(readFile(File));
+      return Buffer && llvm::any_of(Titles, [&](StringRef Title) {
+               StringRef Bytes = (*Buffer)->getBuffer();
+               return Bytes.contains(("CLASS_$_" + Title).str() + '\0') ||
+                      Bytes.contains((Title + ".o").str());
+             });
+    });
   }
 
   StringRef below(Path File) const { return File.str().drop_front(Root.str().size()); }

@@ -99,14 +99,17 @@ TEST_F(PlainFolder, FollowsLinksOnce) {
 }
 
 TEST_F(PlainFolder, NamesOneBuildOfEachAppleBinary) {
-  touch({"Kit/k.m", "k.o", "build/libKit.a", "a-simulator/libAds.a", "b/libAds.a",
+  touch({"Kit/k.m", "k.o", "Pay/Wrapper.m", "a-simulator/libAds.a", "b/libAds.a",
          "Pay.framework/Headers/Pay.h", "Pay.framework/x.m"});
   Dir.write("libElf.a",
             "!<arch>\na.o/            0           0     0     644     4         `\n\177ELF");
+  Dir.write("build/libKit.a", "k.o");
+  Dir.write("Prebuilt/Kit.framework/Kit", std::string("_OBJC_CLASS_$_k") + '\0');
+  Dir.write("Pay.framework/Pay", "_OBJC_CLASS_$_WrapperBase");
   Dir.write("elf.o", "\177ELF");
   read();
   EXPECT_THAT(Result.NamedBinaries, ElementsAre(Dir.path("Pay.framework"), Dir.path("b/libAds.a")));
-  EXPECT_THAT(sources(), ElementsAre("Kit/k.m"));
+  EXPECT_THAT(sources(), ElementsAre("Kit/k.m", "Pay/Wrapper.m"));
 }
 
 TEST_F(PlainFolder, GivesEachLibraryItsPrefixHeader) {
