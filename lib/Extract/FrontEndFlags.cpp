@@ -33,7 +33,7 @@ static std::vector<std::string> essence(ArrayRef<std::string> Arguments, Path Di
     } else if (Is(OPT_internal_isystem, OPT_internal_externc_isystem, OPT_internal_iframework)) {
       // Each Clang has its own built-in headers, and its own way to spell the other folders.
       llvm::SmallString<128> Real;
-      if (!isUnder(Value, Args.getLastArgValue(OPT_resource_dir)) &&
+      if (!llvm::sys::fs::exists(Value + "/__stddef_size_t.h") &&
           !llvm::sys::fs::real_path(Value, Real))
         Own.emplace_back(Real);
     } else if (Is(OPT_triple, OPT_target_cpu, OPT_target_feature, OPT_pic_level,
