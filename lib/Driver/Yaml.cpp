@@ -41,6 +41,7 @@ void YamlReader::entries(Node &Value, llvm::function_ref<void(Node &, Node &)> R
   llvm::StringSet<> Seen;
   for (yaml::KeyValueNode &Entry : *Map) {
     Node *Word = Entry.getKey();
+    LastKey = Word;
     if (Word && !Seen.insert(string(*Word)).second)
       fail(*Word, text("'{0}' is given twice", string(*Word)));
     if (Word && !failed())
@@ -95,7 +96,11 @@ std::string YamlReader::choice(Node &Value, ArrayRef<std::string> Allowed) {
 }
 
 Location YamlReader::locate(const Node &Value) {
-  llvm::SMLoc Start = Value.getSourceRange().Start;
+  // LLVM gives an alias and a missing value the place of whatever follows them.
+  llvm::SMLoc Start =
+      (LastKey && llvm::isa<yaml::NullNode>(Value) ? *LastKey : Value).getSourceRange().Start;
+  if (const auto *Alias = llvm::dyn_cast<yaml::AliasNode>(&Value))
+    Start = llvm::SMLoc::getFromPointer(Alias->getName().data() - 1);
   if (Sources.FindBufferContainingLoc(Start) == 0)
     return {File, 1, 1};
   auto [Line, Column] = Sources.getLineAndColumn(Start);

@@ -46,6 +46,7 @@ private:
   Path File;
   llvm::SourceMgr Sources;
   std::optional<llvm::yaml::Stream> Input;
+  const Node *LastKey = nullptr;
   std::string Fault;
 };
 
