@@ -39,6 +39,7 @@ exclude: [Generated]
 hide: [Vendor]
 show-dependencies: true
 baseline: known.json
+category-prefixes: [abc]
 allow:
   - subject: -[Dog fetch:from:]
     check: objc-category-clash
@@ -62,6 +63,7 @@ allow:
   EXPECT_TRUE(O.Workflow.Hidden.contains(Folder.path("Vendor/A.m")));
   EXPECT_TRUE(O.ShowDependencies);
   EXPECT_EQ(O.Workflow.Baseline, Folder.path("known.json"));
+  EXPECT_THAT(O.Settings.CategoryPrefixes, ElementsAre("abc"));
   ASSERT_EQ(O.Workflow.Allowed.size(), 1U);
   const AllowedConflict &Entry = O.Workflow.Allowed.front();
   EXPECT_EQ(llvm::join_items(' ', Entry.Subject, Entry.Checks, Entry.Winner),
