@@ -81,10 +81,12 @@ private:
 
 /// If `List` ends with `@import A.B;`, takes that off and has the module's headers read next.
 void importModule(clang::Preprocessor &PP, std::vector<clang::Token> &List) {
-  size_t First = List.size() - 1;
-  while (First >= 3 && List[First - 1].is(tok::identifier) && List[First - 2].is(tok::period))
+  if (List.size() < 4)
+    return;
+  size_t First = List.size() - 2;
+  while (First >= 4 && List[First].is(tok::identifier) && List[First - 1].is(tok::period))
     First -= 2;
-  if (First-- < 3 || List[First - 2].isNot(tok::at) || List[First].isNot(tok::identifier) ||
+  if (List[First - 2].isNot(tok::at) || List[First].isNot(tok::identifier) ||
       !List[First - 1].isObjCAtKeyword(tok::objc_import))
     return;
   StringRef Module = List[First].getIdentifierInfo()->getName();

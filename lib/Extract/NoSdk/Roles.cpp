@@ -23,7 +23,8 @@ bool followsSpecifier(const Tokens &In, size_t I) {
 /// `(T)x`, as against `if (x) y`, `f(x)` and `[a b:(x) c:y]`.
 bool isCast(const Tokens &In, size_t I) {
   size_t Open = I - 1 - In.is(I - 1, tok::identifier);
-  return In.is(Open, tok::l_paren) && !In.is(Open - 1, tok::at) && !In.is(I + 3, tok::colon) && In.is(I + 1, tok::r_paren) &&
+  return In.is(Open, tok::l_paren) && !In.is(Open - 1, tok::at) && !In.is(I + 3, tok::colon) &&
+         In.is(I + 1, tok::r_paren) &&
          In.word(Open - 1).empty() != In.is(Open - 1, tok::kw_return) &&
          (!In.word(I + 2).empty() || In[I + 2].isLiteral() ||
           In.is(I + 2, tok::l_paren, tok::l_brace, tok::l_square, tok::at, tok::caret));
@@ -31,8 +32,7 @@ bool isCast(const Tokens &In, size_t I) {
 
 /// `T (^name)(...)` or `T (*)(...)`.
 bool returnsFromBlock(const Tokens &In, size_t I) {
-  return In.opensPointer(I + 1) &&
-         In.is(In.after(I + 1), tok::l_paren);
+  return In.opensPointer(I + 1) && In.is(In.after(I + 1), tok::l_paren);
 }
 
 } // namespace
@@ -57,7 +57,7 @@ Role roleAt(const Tokens &In, size_t I, bool IsType) {
     bool Likely = Capital &&
                   In.is(I - 1, tok::l_paren, tok::r_paren, tok::comma, tok::identifier) &&
                   In.is(Next + 1, tok::identifier);
-    if (Specified || Declares || Likely )
+    if (Specified || Declares || Likely)
       return Capital ? Role::Class : Role::Type;
     return Role::Value;
   }

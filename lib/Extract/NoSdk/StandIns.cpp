@@ -64,7 +64,8 @@ clang::NamedDecl *StandIns::supply(clang::IdentifierInfo &Id, clang::SourceLocat
   if (!Place)
     return findSystemClass(Word) ? makeClass(Id) : nullptr;
   // Clang looks these up before it gives them their meaning.
-  if (Word == "super" || Word == "instancetype" || Word.starts_with("__builtin_") || isInstanceVariable(Id))
+  if (Word == "super" || Word == "instancetype" || Word.starts_with("__builtin_") ||
+      isInstanceVariable(Id))
     return nullptr;
   // Nothing is known of a stand-in's class properties, so they are read from an unknown value.
   if (In.is(*Place + 1, tok::period) && In.word(*Place + 2) != "class")
@@ -75,7 +76,9 @@ clang::NamedDecl *StandIns::supply(clang::IdentifierInfo &Id, clang::SourceLocat
     return makeTypedef(Id, Type);
 
   bool Certain = File.Classes.contains(&Id) || findSystemClass(Word).has_value();
-  Role Is = Certain || In.is(*Place + 1, tok::period) ? Role::Class : roleAt(In, *Place, File.TypeNames.contains(&Id));
+  Role Is = Certain || In.is(*Place + 1, tok::period)
+                ? Role::Class
+                : roleAt(In, *Place, File.TypeNames.contains(&Id));
   switch (Is) {
   case Role::Class:
     if (!Context.getLangOpts().ObjC)
@@ -165,7 +168,7 @@ clang::NamedDecl *StandIns::makeFunction(clang::IdentifierInfo &Id) {
   if (!ExternC && Context.getLangOpts().CPlusPlus)
     ExternC = clang::LinkageSpecDecl::Create(Context, Context.getTranslationUnitDecl(), {}, {},
                                              clang::LinkageSpecLanguageIDs::C, false);
-  
+
   clang::FunctionProtoType::ExtProtoInfo Prototype;
   Prototype.Variadic = true;
   QualType Type = Context.getFunctionType(resultOf(Id.getName()), {}, Prototype);
@@ -210,8 +213,12 @@ QualType StandIns::systemType(StringRef Word) {
           .Default({});
   if (!Simple.isNull())
     return Simple;
-  if (C.getLangOpts().ObjC && llvm::is_contained({"NSNotificationName", "NSErrorDomain", "NSExceptionName", "NSAttributedStringKey", "NSErrorUserInfoKey"}, Word))
-    return C.getObjCObjectPointerType(C.getObjCInterfaceType(makeClass(Context.Idents.get("NSString"))));
+  if (C.getLangOpts().ObjC &&
+      llvm::is_contained({"NSNotificationName", "NSErrorDomain", "NSExceptionName",
+                          "NSAttributedStringKey", "NSErrorUserInfoKey"},
+                         Word))
+    return C.getObjCObjectPointerType(
+        C.getObjCInterfaceType(makeClass(Context.Idents.get("NSString"))));
   if (Word == "va_list")
     return C.getBuiltinVaListType();
   if (Word == "dispatch_block_t")

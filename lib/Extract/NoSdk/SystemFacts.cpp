@@ -57,7 +57,7 @@ public:
         });
   }
 
-/// False if no system superclass has the property, so that its accessors cannot be named.
+  /// False if no system superclass has the property, so that its accessors cannot be named.
   bool addAccessors(Implementation &Class, const LostProperty &P) const {
     std::string Capital = P.Identifier.string();
     Capital.front() = llvm::toUpper(Capital.front());

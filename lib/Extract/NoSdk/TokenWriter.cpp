@@ -134,7 +134,9 @@ size_t TokenWriter::identifier(size_t I, size_t End, bool Named, bool Member, Pr
     addWord(UnknownTypeName, In[I].getLocation());
     return Next;
   }
-  if (Seen.HasName || !Named || (looksLikeMacro(In.word(I)) && ((Called && In.is(I - 1, tok::r_brace)) || wordsFrom(Next, End, Named) > 0)))
+  if (Seen.HasName || !Named ||
+      (looksLikeMacro(In.word(I)) &&
+       ((Called && In.is(I - 1, tok::r_brace)) || wordsFrom(Next, End, Named) > 0)))
     return Next;
   Seen.HasName = true;
   return copy(I, I + 1);
@@ -145,7 +147,8 @@ size_t TokenWriter::qualifiedName(size_t I, bool Member) {
   while (In.is(End, tok::coloncolon))
     End = In.afterAngles(End + 2);
   // The namespace may be in a missing header, and Clang gives up a property of such a type.
-  if (!Member || llvm::none_of(llvm::seq(I, End), [&](size_t At) { return In.is(At, tok::coloncolon); })) {
+  if (!Member ||
+      llvm::none_of(llvm::seq(I, End), [&](size_t At) { return In.is(At, tok::coloncolon); })) {
     TypeNames.insert(In[I].getIdentifierInfo());
     return copy(I, End);
   }
@@ -158,10 +161,13 @@ size_t TokenWriter::group(size_t Begin) {
   size_t End = In.after(Begin);
   for (size_t I = Begin; I < End; ++I) {
     bool BeforeCaret = In.is(I - 1, tok::l_paren) && In.is(I + 1, tok::caret);
-    bool AfterCaret = In.is(I - 1, tok::caret) && In.is(I - 2, tok::l_paren, tok::identifier) && In.is(I + 1, tok::identifier);
+    bool AfterCaret = In.is(I - 1, tok::caret) && In.is(I - 2, tok::l_paren, tok::identifier) &&
+                      In.is(I + 1, tok::identifier);
     bool AfterEnumerator = In.is(Begin, tok::l_brace) && In.is(I - 1, tok::identifier) &&
-        In.is(I - 2, tok::comma, tok::l_brace) && !In.is(I + 1, tok::semi, tok::l_square);
-    bool Macro = (BeforeCaret || AfterCaret || AfterEnumerator) && In.is(I, tok::identifier) && looksLikeMacro(In.word(I));
+                           In.is(I - 2, tok::comma, tok::l_brace) &&
+                           !In.is(I + 1, tok::semi, tok::l_square);
+    bool Macro = (BeforeCaret || AfterCaret || AfterEnumerator) && In.is(I, tok::identifier) &&
+                 looksLikeMacro(In.word(I));
     if (In.is(Begin, tok::l_paren) && In.is(I, tok::identifier) && In.is(I + 1, tok::star) &&
         In.is(I - 1, tok::l_paren, tok::comma))
       TypeNames.insert(In[I].getIdentifierInfo());

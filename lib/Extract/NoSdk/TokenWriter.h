@@ -40,7 +40,7 @@ public:
   /// A block of statements, with its braces. False if they do not balance; it is then left empty.
   bool body(TokenRange Range);
 
-/// The names that stood where only a type can.
+  /// The names that stood where only a type can.
   llvm::DenseSet<const clang::IdentifierInfo *> TypeNames;
 
 private:

@@ -33,8 +33,8 @@ Tokens::Tokens(std::vector<clang::Token> Lexed) : List(std::move(Lexed)), After(
 }
 
 bool Tokens::opensPointer(size_t I) const {
-  return is(I, tok::l_paren) &&
-         (is(I + 1, tok::caret, tok::star) || (is(I + 2, tok::caret) && looksLikeMacro(word(I + 1))));
+  return is(I, tok::l_paren) && (is(I + 1, tok::caret, tok::star) ||
+                                 (is(I + 2, tok::caret) && looksLikeMacro(word(I + 1))));
 }
 
 StringRef Tokens::word(size_t I) const {

@@ -7,6 +7,7 @@
 #include "Extract/NoSdk/SystemFacts.h"
 
 #include "clang/AST/ASTConsumer.h"
+#include "clang/Basic/Builtins.h"
 #include "clang/Basic/DiagnosticLex.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -76,8 +77,10 @@ private:
     return true;
   }
 
-  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance & /*Clang*/,
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &Clang,
                                                         StringRef /*File*/) override {
+    // Naming ARM's thousands of vector built-ins would take longer than parsing most files.
+    Clang.getPreprocessor().getBuiltinInfo() = clang::Builtin::Context();
     return std::make_unique<clang::ASTConsumer>();
   }
 

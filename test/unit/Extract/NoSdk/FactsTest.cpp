@@ -98,6 +98,7 @@ TEST(SystemIndex, MatchesBySideNameAndArguments) {
 
 TEST(SystemIndex, HoldsOnlyWhatAClassItselfHas) {
   EXPECT_EQ(declarers("UIScrollView", "- (BOOL)isEqual:(id)o"), "NSObject*");
+  EXPECT_EQ(declarers("UILabel", "- (id)initWithCoder:(id)c"), "UIView*");
   EXPECT_EQ(declarers("UIScrollView", "+ (id)appearance"), "UIView*");
   EXPECT_EQ(declarers("UITableViewController", "- (void)scrollViewDidScroll:(id)v"), "");
   EXPECT_EQ(declarers("UIView", "- (BOOL)passThroughParent"), "");
@@ -135,8 +136,8 @@ TEST(NoSdkSymbols, IncludeDefinitionsThatClangRejects) {
 
 TEST(NoSdkSymbols, ComeFromPlainCAndCPlusPlusToo) {
   for (Language Lang : {Language::C, Language::CXX}) {
-    Unit Facts = Snippet{.Lang = Lang}.parse(
-        "#include <gone.h>\n__BEGIN_DECLS Status run(Task *t) { return step(t, YES); } __END_DECLS");
+    Unit Facts = Snippet{.Lang = Lang}.parse("#include <gone.h>\n__BEGIN_DECLS Status run(Task *t) "
+                                             "{ return step(t, YES); } __END_DECLS");
     EXPECT_THAT(Facts.Defines, testing::ElementsAre(Name("_run")));
     EXPECT_THAT(Facts.References, Contains(Name("_step")));
   }

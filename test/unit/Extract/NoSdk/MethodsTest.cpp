@@ -161,13 +161,15 @@ TEST(NoSdkMethods, ArePartialInABrokenFile) {
                       inCategory("- (void)b {}", "NSString")),
             "-a -b ...");
   EXPECT_EQ(methodsOf(inCategory("- (void)a {}") + "#if 0\n"), "-a ...");
-  EXPECT_EQ(methodsOf("@implementation A\n- (void)a {}\n@implementation B\n- (void)b {}\n@end @end"),
-            "-a -b");
+  EXPECT_EQ(
+      methodsOf("@implementation A\n- (void)a {}\n@implementation B\n- (void)b {}\n@end @end"),
+      "-a -b");
 }
 
 TEST(NoSdkMethods, AreReadFromAFileThatIsCutAnywhere) {
-  StringRef Whole = "@class A<T>, B; @protocol P <Q> @end @interface A : B <P> { int a : 1; } "
-                    "@property(copy) X x; @end @implementation A - (A<B> *)a:(int)b, ... { f(); } @end";
+  StringRef Whole =
+      "@class A<T>, B; @protocol P <Q> @end @interface A : B <P> { int a : 1; } "
+      "@property(copy) X x; @end @implementation A - (A<B> *)a:(int)b, ... { f(); } @end";
   for (size_t Size = 0; Size < Whole.size(); Size += 3)
     EXPECT_LE(Snippet().parse(Whole.take_front(Size)).Implementations.size(), 1U) << Size;
 }

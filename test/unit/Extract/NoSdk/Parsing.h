@@ -15,11 +15,12 @@ struct Snippet {
     Scratch Folder;
     for (auto [File, Text] : Headers)
       Folder.write(File, Text);
-    CompileStep Step{.Directory = Folder.path(),
-                     .Source = Folder.write("Main.m", Code),
-                     .Lang = Lang,
-                     .Arguments = {"clang", "-target", Target.str(), "-fobjc-arc", "-fmodules", "-I."},
-                     .WithoutSdk = true};
+    CompileStep Step{
+        .Directory = Folder.path(),
+        .Source = Folder.write("Main.m", Code),
+        .Lang = Lang,
+        .Arguments = {"clang", "-target", Target.str(), "-fobjc-arc", "-fmodules", "-I."},
+        .WithoutSdk = true};
     Expected<Extraction> Result = catscan::parse(Step, {Folder.path(), Folder.path("modules")});
     if (Result)
       return std::move(Result->Facts);
