@@ -125,10 +125,9 @@ std::vector<Finding> checkInitializeReruns(const Context &In) {
       continue;
     std::optional<Finding> F;
     bool CanGuard = true;
-    for (const Rerun &Again : Runs) {
-      Frame Second = *First;
-      Second.Self = Again.Receiver;
-      Repeats Found = findRepeats(In.Calls, *First, Second);
+    std::vector<Repeats> Each = findRepeats(
+        In.Calls, *First, llvm::to_vector(llvm::map_range(Runs, std::mem_fn(&Rerun::Receiver))));
+    for (auto [Again, Found] : llvm::zip(Runs, Each)) {
       CanGuard &= !Found.WorksPerClass && (Again.Receiver != Owner || Found.Unsafe.empty());
       if (!F && !Found.Unsafe.empty())
         F = describeRerun(*First, Again, Found);

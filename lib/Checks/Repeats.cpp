@@ -11,6 +11,10 @@ using Kind = Action::Kind;
 using Timing = Action::Timing;
 using Value = Action::Value;
 
+/// Conditional calls are followed this far from the method's own helpers. Beyond, they lead to most
+/// of a program.
+constexpr unsigned MaxConditionalDistance = 2;
+
 /// A variable's name, and its unit if it is local to one.
 using Variable = std::pair<Name, const Unit *>;
 
@@ -26,8 +30,20 @@ bool startsAfresh(const Action &A) {
 
 class Search {
 public:
-  Search(const CallGraph &Calls, const Frame &First, const Frame &Again)
-      : Calls(Calls), SameClass(First.Self == Again.Self) {
+  Search(const CallGraph &Calls, const Frame &First) : Calls(Calls), First(First) {}
+
+  Repeats rerun(const ClassNode &Receiver) {
+    Frame Again = First;
+    Again.Self = &Receiver;
+    SameClass = First.Self == &Receiver;
+    Result = {};
+    Calls.explore(Again, [&](const Frame &In, const Action &A) { return visit(In, A); });
+    return Result;
+  }
+
+private:
+  /// Most methods are guarded as a whole, and never need this.
+  void learnFirstRun() {
     FirstRun = Calls.explore(First, [&](const Frame &In, const Action &A) {
       if (!In.admits(A) || startsAfresh(A))
         return false;
@@ -40,12 +56,7 @@ public:
     });
     for (const Frame &F : FirstRun)
       Reached.insert(F.Runs.Code);
-    Calls.explore(Again, [&](const Frame &In, const Action &A) { return visit(In, A); });
   }
-
-  Repeats Result;
-
-private:
   /// Far from the +initialize, conditional code is mostly caches and error paths. Only a swizzle is
   /// looked for there, since a swizzling helper always tests what it is given.
   static bool isExpected(const Frame &In, const Action &A) {
@@ -56,12 +67,19 @@ private:
   }
 
   static bool mayMatter(const Frame &In, const Action &A) {
-    return A.When != Timing::Unknown && (A.When != Timing::Maybe || !In.Runs.isInstanceMethod());
+    if (A.When != Timing::Maybe || In.Near)
+      return A.When != Timing::Unknown;
+    unsigned Distance = 0;
+    for (const Frame *F = &In; !F->Near; F = F->Caller)
+      ++Distance;
+    return !In.Runs.isInstanceMethod() && (!A.isCall() || Distance <= MaxConditionalDistance);
   }
 
   bool visit(const Frame &In, const Action &A) {
     if (startsAfresh(A) || !In.admits(A))
       return false;
+    if (FirstRun.empty())
+      learnFirstRun();
     bool ToSelf = A.Does == Kind::Send && A.Class.empty() && In.SelfVaries;
     bool Unread = ToSelf && A.What.str() != "class" && !Calls.follow(In, A);
     Result.WorksPerClass |= !Done.contains(&A) || (In.Near && Unread) ||
@@ -149,9 +167,9 @@ private:
   void judgeStore(const Frame &In, const Action &Store) {
     bool MakesSelf = Store.Stores == Value::Object && Store.Class.empty();
     bool IsSubclass = !SameClass && In.SelfVaries && (Store.Stores == Value::Self || MakesSelf);
-    bool IsSingleton = Store.Stores == Value::Object && In.Self &&
-                       (MakesSelf || Store.Class == In.Self->name() ||
-                        Store.Class == FirstRun.front().Self->name());
+    bool IsSingleton =
+        Store.Stores == Value::Object && In.Self &&
+        (MakesSelf || Store.Class == In.Self->name() || Store.Class == First.Self->name());
     for (const auto &[By, Use] : Calls.usesOf(In.Runs, Store)) {
       bool Alters = Use->isWrite() && Use->Does != Kind::Store;
       bool Changes = false;
@@ -194,7 +212,7 @@ private:
     // What the first run added for its class is gone after the second.
     if (Use.isWrite() && Use.Does != Kind::Store && Use.UsesSelf && !SameClass)
       return true;
-    if (By.Code == FirstRun.front().Runs.Code)
+    if (By.Code == First.Runs.Code)
       return false;
     if (!By.Plain && (By.isInstanceMethod() ||
                       (Use.Does != Kind::Store && By.Method.Entry->Selector.str().contains(':'))))
@@ -219,8 +237,10 @@ private:
   }
 
   const CallGraph &Calls;
+  const Frame &First;
+  Repeats Result;
   /// An explicit `[X initialize]` repeats even the work on `self`.
-  bool SameClass;
+  bool SameClass = false;
   std::deque<Frame> FirstRun;
   llvm::DenseSet<const Body *> Reached;
   llvm::DenseSet<const Action *> Done;
@@ -230,8 +250,13 @@ private:
 
 } // namespace
 
-Repeats findRepeats(const CallGraph &Calls, const Frame &First, const Frame &Again) {
-  return Search(Calls, First, Again).Result;
+std::vector<Repeats> findRepeats(const CallGraph &Calls, const Frame &First,
+                                 ArrayRef<const ClassNode *> Receivers) {
+  Search Method(Calls, First);
+  std::vector<Repeats> Each;
+  for (const ClassNode *Receiver : Receivers)
+    Each.push_back(Method.rerun(*Receiver));
+  return Each;
 }
 
 } // namespace catscan

@@ -23,7 +23,8 @@ struct Repeats {
   bool WorksPerClass = false;
 };
 
-/// `First` and `Again` are two runs of one method.
-Repeats findRepeats(const CallGraph &Calls, const Frame &First, const Frame &Again);
+/// For each receiver, what another run repeats of the `First`.
+std::vector<Repeats> findRepeats(const CallGraph &Calls, const Frame &First,
+                                 ArrayRef<const ClassNode *> Receivers);
 
 } // namespace catscan
