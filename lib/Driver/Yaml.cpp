@@ -84,6 +84,8 @@ std::string YamlReader::string(Node &Value) {
     return Scalar->getValue(Storage).str();
   if (auto *Block = llvm::dyn_cast<yaml::BlockScalarNode>(&Value))
     return Block->getValue().trim().str();
+  if (llvm::isa<yaml::NullNode>(Value))
+    fail(Value, "a value is missing; quote it if it starts with # or !");
   fail(Value, "expected one piece of text; quote it if it starts with *, ! or [");
   return "";
 }

@@ -32,8 +32,13 @@ static std::string objection(const AllowedConflict &Entry, const Finding &F) {
 std::vector<const AllowedConflict *> applyAllowed(std::vector<Finding> &Findings,
                                                   ArrayRef<AllowedConflict> Allowed) {
   llvm::StringMap<llvm::SmallVector<const AllowedConflict *, 1>> BySubject;
-  for (const AllowedConflict &Entry : Allowed)
+  for (const AllowedConflict &Entry : Allowed) {
     BySubject[Entry.Subject].push_back(&Entry);
+    // People copy a method from a message, which spells it with its category.
+    if (std::string Bare = withoutCategory(Entry.Subject);
+        Bare != Entry.Subject && Bare.ends_with("]"))
+      BySubject[Bare].push_back(&Entry);
+  }
   llvm::DenseSet<const AllowedConflict *> Met;
   llvm::erase_if(Findings, [&](Finding &F) {
     bool Excused = false;

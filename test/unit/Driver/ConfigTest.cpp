@@ -107,7 +107,7 @@ TEST_F(Config, NamesTheLineOfEachMistake) {
   EXPECT_THAT(fault("hide: ['a[']"), HasSubstr(":1:8: 'a[' is not a pattern"));
   EXPECT_THAT(fault("hide: ../a"), HasSubstr("leads out of"));
   EXPECT_THAT(fault("\nhide:\n  - *.m\n"), HasSubstr(":3:5: expected one piece of text; quote it"));
-  EXPECT_THAT(fault("target:\n\nhide: a\n"), HasSubstr(":1:1: expected one piece of text"));
+  EXPECT_THAT(fault("target:\n\nhide: a\n"), HasSubstr(":1:1: a value is missing"));
   EXPECT_THAT(fault("version: 2\nnew: key\n"), HasSubstr("reads up to version 1, not '2'"));
   EXPECT_THAT(fault("hide: a\n---\nhide: b\n"), HasSubstr(":3:1: a second document"));
   EXPECT_THAT(fault("hide: [a\n"), HasSubstr("not valid YAML"));
