@@ -11,6 +11,8 @@ namespace {
 
 /// The shortest cycle is looked for through this many classes of one tangle.
 constexpr size_t MaxStarts = 64;
+/// The classes that a message names; the notes have them all.
+constexpr size_t MaxNamed = 8;
 
 /// A class for which the program has a +initialize.
 struct Node {
@@ -123,7 +125,10 @@ Finding describeCycle(const CallGraph &Calls, ArrayRef<Node *> Cycle) {
     F.Parties.push_back(partyOf(Own));
     F.Sure.limit(In->Sure);
     Conditional |= In->Conditional || In->maySkip(*Send);
-    Chain += N->Class->name().string() + " -> ";
+    if (Index <= MaxNamed)
+      Chain += (Index == MaxNamed ? text("{0} more", Cycle.size() - MaxNamed)
+                                  : N->Class->name().string()) +
+               " -> ";
   }
   F.Where = F.Parties.front().Where;
   F.Message =

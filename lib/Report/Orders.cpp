@@ -44,13 +44,6 @@ std::string whyItRuns(const InitializeCall &Call) {
   return Why;
 }
 
-void limitBy(ArrayRef<InitializeCall> Calls, Confidence &Sure) {
-  for (const InitializeCall &Call : Calls) {
-    Sure.limit(Call.Runs->Sure);
-    limitBy(Call.During, Sure);
-  }
-}
-
 void addRows(ArrayRef<InitializeCall> Calls, unsigned Depth, bool Numbered, Table &Rows) {
   for (const InitializeCall &Call : Calls) {
     std::string Method =
@@ -133,9 +126,9 @@ void printLoadOrder(const Graph &G, bool Json, llvm::raw_ostream &OS) {
 
 void printInitOrder(const Graph &G, const ClassNode &Class, bool Json, llvm::raw_ostream &OS) {
   CallGraph Code(G);
-  std::vector<InitializeCall> Calls = Initializer(Code).message(Class);
-  Confidence Sure;
-  limitBy(Calls, Sure);
+  Initializer Process(Code);
+  std::vector<InitializeCall> Calls = Process.message(Class);
+  const Confidence &Sure = Process.confidence();
   if (Json)
     return printJsonObject(OS, [&](json::OStream &J) {
       json::Array List;

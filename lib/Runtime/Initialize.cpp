@@ -48,6 +48,7 @@ void Initializer::send(const ClassNode &From, InitializeCall Call,
   const Resolution &Runs = Calls.answer(From, initializeMessage());
   if (Runs.Ranked.empty() || Runs.Ranked.front().isSystem())
     return;
+  Sure.limit(Runs.Sure);
   Call.Runs = &Runs;
   Call.Turn = ++Turns;
   if (Runs.winner() && Running.insert({&Runs, Call.Receiver}).second) {
@@ -69,7 +70,12 @@ bool Initializer::passesLatches(const Frame &In, const Action &A, size_t Run) {
 
 void Initializer::play(const Frame &In, Entered &Seen, std::vector<InitializeCall> &Out) {
   llvm::SaveAndRestore Deeper(Depth, Depth + 1);
-  if (Depth > MaxDepth || Turns > MaxTurns || !Seen.insert({In.Runs.Code, In.Self}).second)
+  if (Depth > MaxDepth || Turns > MaxTurns) {
+    Sure.limit(
+        {Certainty::Unknown, "the calls are too many, or nest too deep, to follow them all"});
+    return;
+  }
+  if (!Seen.insert({In.Runs.Code, In.Self}).second)
     return;
   size_t Run = ++Plays;
   for (const Action &A : In.Runs.Code->Actions) {

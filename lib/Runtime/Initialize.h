@@ -44,6 +44,9 @@ public:
   /// What the messages of a +load run.
   std::vector<InitializeCall> load(const Definition &Load);
 
+  /// How far all the answers so far can be trusted.
+  const Confidence &confidence() const { return Sure; }
+
 private:
   using Entered = llvm::DenseSet<std::pair<const Body *, const ClassNode *>>;
 
@@ -58,6 +61,7 @@ private:
   llvm::DenseMap<std::pair<const void *, Name>, size_t> Latches;
   size_t Plays = 0;
   llvm::DenseSet<std::pair<const Resolution *, const ClassNode *>> Running;
+  Confidence Sure;
   size_t Turns = 0;
   unsigned Depth = 0;
 };
