@@ -78,12 +78,14 @@ private:
   bool visit(const Frame &In, const Action &A) {
     if (startsAfresh(A) || !In.admits(A))
       return false;
+    Result.WorksPerClass |= In.Near && In.SelfVaries && In.Runs.Code->PassesSelf;
+    if (A.Does == Kind::Send && A.What.str() == "class")
+      return false;
     if (FirstRun.empty())
       learnFirstRun();
     bool ToSelf = A.Does == Kind::Send && A.Class.empty() && In.SelfVaries;
-    bool Unread = ToSelf && A.What.str() != "class" && !Calls.follow(In, A);
-    Result.WorksPerClass |= !Done.contains(&A) || (In.Near && Unread) ||
-                            (In.Near && In.SelfVaries && In.Runs.Code->PassesSelf);
+    bool Unread = ToSelf && !Calls.follow(In, A);
+    Result.WorksPerClass |= !Done.contains(&A) || (In.Near && Unread);
     if (!In.Runs.Code->Complete || !Done.contains(&A) || !mayMatter(In, A) || isGuarded(In, A))
       return false;
     if (A.Does == Kind::Swizzle || isExpected(In, A))
