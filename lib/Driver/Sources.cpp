@@ -1,12 +1,14 @@
 #include "Driver/Sources.h"
 
 #include "Driver/Cache.h"
+#include "Driver/Parsing.h"
 #include "Driver/Workers.h"
-#include "Extract/Parser.h"
 #include "Facts/Storage.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 #include "Support/Version.h"
+
+#include "llvm/ADT/Sequence.h"
 
 #include <csignal>
 
@@ -14,30 +16,9 @@ namespace catscan {
 namespace {
 namespace fs = llvm::sys::fs;
 
-/// What a worker sends back for one file.
-struct Reply {
-  /// An encoded `Unit`, as the cache keeps it. Empty after a failure.
-  std::string Facts;
-  Reads Files;
-  std::string Fault;
-
-  CATSCAN_RECORD(Reply, Facts, Files, Fault);
-};
-
-std::string work(const CompileStep &Step, const ParseOptions &Settings) {
-  Expected<Extraction> Parsed = parse(Step, Settings);
-  return encode("reply", Parsed ? Reply{encode("unit", Parsed->Facts), std::move(Parsed->Files)}
-                                : Reply{.Fault = llvm::toString(Parsed.takeError())});
-}
-
-Error accept(Expected<std::string> Bytes, CompileStep &Step, std::optional<Cache> &Stored) {
-  if (!Bytes)
-    return Bytes.takeError();
-  Expected<Reply> Got = decode<Reply>("reply", *Bytes);
+Error accept(Expected<Parsed> Got, CompileStep &Step, std::optional<Cache> &Stored) {
   if (!Got)
     return Got.takeError();
-  if (Got->Facts.empty())
-    return llvm::createStringError(Got->Fault);
   if (Error Failed = decode<Unit>("unit", Got->Facts).moveInto(Step.Facts))
     return Failed;
   if (Stored)
@@ -62,13 +43,32 @@ std::vector<std::string> parseAll(ArrayRef<CompileStep *> Steps, std::optional<C
 
   std::vector<std::string> Faults(Steps.size());
   size_t Finished = 0;
-  int Signal = runInWorkers(
-      Steps.size(), {O.Jobs, O.Timeout}, [&](size_t Job) { return work(*Steps[Job], Settings); },
-      [&](size_t Job, Expected<std::string> Bytes) {
-        if (Error Failed = accept(std::move(Bytes), *Steps[Job], Stored))
-          Faults[Job] = llvm::toString(std::move(Failed));
-        Log.progress(++Finished, Steps.size(), Steps[Job]->Source);
-      });
+  // Recording a file's headers pays only if another file follows in the same worker.
+  ParseMode Mode =
+      requestedParseMode().value_or(Steps.size() > O.Jobs ? ParseMode::Fast : ParseMode::Plain);
+  auto Due = llvm::to_vector(llvm::seq(Steps.size()));
+  int Signal = 0;
+  for (; !Due.empty() && Signal == 0; Mode = ParseMode::Plain) {
+    Parsing Parser(Settings, Mode, O.Jobs);
+    auto Round = std::exchange(Due, {});
+    auto Done = [&](size_t Job, Expected<std::string> Bytes) {
+      // Only the plain parser may fail a file by crashing.
+      if (Mode == ParseMode::Fast && Bytes.errorIsA<WorkerDied>()) {
+        llvm::consumeError(Bytes.takeError());
+        return Due.push_back(Round[Job]);
+      }
+      CompileStep &Step = *Steps[Round[Job]];
+      Expected<Parsed> Got = Bytes ? Parser.accept(*Bytes) : Bytes.takeError();
+      if (Mode == ParseMode::Compare && Got)
+        Log.route(Step.Source, Got->Replayed ? "replayed" : "not replayed");
+      if (Error Failed = accept(std::move(Got), Step, Stored))
+        Faults[Round[Job]] = llvm::toString(std::move(Failed));
+      Log.progress(++Finished, Steps.size(), Step.Source);
+    };
+    Signal = runInWorkers(
+        Round.size(), {O.Jobs, O.Timeout},
+        [&](size_t Job) { return Parser.work(*Steps[Round[Job]]); }, Done);
+  }
   std::ignore = fs::remove_directories(Scratch);
   if (Signal != 0) {
     Log.progress(Steps.size(), Steps.size(), {});

@@ -21,6 +21,8 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+constexpr unsigned MaxGigabytes = 4;
+constexpr int OutOfMemory = 99;
 constexpr int StopSignals[] = {SIGINT, SIGTERM, SIGHUP};
 volatile std::sig_atomic_t Interrupted = 0;
 
@@ -63,6 +65,17 @@ StringRef bytesOf(const size_t &Number) {
   return {reinterpret_cast<const char *>(&Number), sizeof Number};
 }
 
+/// Makes a worker that needs too much memory exit with `OutOfMemory`.
+void limitMemory() {
+  // The sanitiser's own tables would exceed any limit.
+  if (rlimit Data = {}; !LLVM_ADDRESS_SANITIZER_BUILD && getrlimit(RLIMIT_DATA, &Data) == 0) {
+    Data.rlim_cur = std::min(Data.rlim_cur, rlim_t{MaxGigabytes} << 30);
+    setrlimit(RLIMIT_DATA, &Data);
+  }
+  std::set_new_handler([] { _exit(OutOfMemory); });
+  llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { _exit(OutOfMemory); });
+}
+
 /// A worker's life. It reads a job's number, and replies with a length and that many bytes.
 [[noreturn]] void serve(int Socket, llvm::function_ref<std::string(size_t)> Work) {
 #ifdef __linux__
@@ -73,6 +86,7 @@ StringRef bytesOf(const size_t &Number) {
   // A crash leaves no core file in the user's tree, and Clang neither prints nor waits for input.
   rlimit NoCore = {};
   setrlimit(RLIMIT_CORE, &NoCore);
+  limitMemory();
   int Null = open("/dev/null", O_RDWR);
   for (int Stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
     dup2(Null, Stream);
@@ -104,12 +118,22 @@ struct Worker {
   }
 };
 
+/// The jobs that are set aside for one worker.
+struct Share {
+  size_t Next = 0;
+  size_t End = 0;
+
+  size_t size() const { return End - Next; }
+};
+
 class Pool {
 public:
   Pool(size_t Count, WorkerLimits Limits, llvm::function_ref<std::string(size_t)> Work,
        llvm::function_ref<void(size_t, Expected<std::string>)> Done)
-      : Count(Count), Limits(Limits), Work(Work), Done(Done),
-        Workers(std::min<size_t>(Count, Limits.Processes)) {}
+      : Limits(Limits), Work(Work), Done(Done), Workers(std::min<size_t>(Count, Limits.Processes)) {
+    for (size_t I = 0; I < Workers.size(); ++I)
+      Shares.push_back({Count * I / Workers.size(), Count * (I + 1) / Workers.size()});
+  }
 
   void run() {
     for (Worker &W : Workers)
@@ -148,10 +172,21 @@ private:
     return W.Pid > 0;
   }
 
+  /// The next job of the worker's share. When that is done, it takes half of the largest.
+  std::optional<size_t> take(const Worker &W) {
+    Share &Own = Shares[&W - Workers.data()];
+    if (Own.size() == 0) {
+      Share &Largest = *std::ranges::max_element(Shares, {}, &Share::size);
+      size_t Middle = Largest.Next + (Largest.size() / 2);
+      Own = {Middle, std::exchange(Largest.End, Middle)};
+    }
+    return Own.size() == 0 ? std::nullopt : std::optional(Own.Next++);
+  }
+
   void assign(Worker &W) {
     W.Job.reset();
-    while (Next < Count) {
-      size_t Job = Next++;
+    while (std::optional<size_t> Taken = take(W)) {
+      size_t Job = *Taken;
       if (W.Pid < 0 && !spawn(W)) {
         Done(Job, makeError("cannot start a worker process: {0}", llvm::sys::StrError()));
         continue;
@@ -190,18 +225,22 @@ private:
     if (TimedOut)
       Done(Job, makeError("Clang did not finish in {0}; --timeout sets the limit",
                           counted(Limits.Timeout.count(), "second")));
+    else if (WIFEXITED(Status) && WEXITSTATUS(Status) == OutOfMemory)
+      Done(Job, llvm::make_error<WorkerDied>(
+                    text("Clang ran out of memory; the limit is {0} GB", MaxGigabytes)));
     else if (WIFSIGNALED(Status))
-      Done(Job, makeError("Clang crashed ({0})", strsignal(WTERMSIG(Status))));
+      Done(Job,
+           llvm::make_error<WorkerDied>(text("Clang crashed ({0})", strsignal(WTERMSIG(Status)))));
     else
-      Done(Job, makeError("Clang stopped with status {0}", WEXITSTATUS(Status)));
+      Done(Job, llvm::make_error<WorkerDied>(
+                    text("Clang stopped with status {0}", WEXITSTATUS(Status))));
   }
 
-  const size_t Count;
   const WorkerLimits Limits;
   llvm::function_ref<std::string(size_t)> Work;
   llvm::function_ref<void(size_t, Expected<std::string>)> Done;
   std::vector<Worker> Workers;
-  size_t Next = 0;
+  std::vector<Share> Shares;
 };
 
 } // namespace

@@ -14,9 +14,18 @@ struct WorkerLimits {
   std::chrono::seconds Timeout{300};
 };
 
+/// The error of a job whose worker ended of itself.
+class WorkerDied : public llvm::ErrorInfo<WorkerDied, llvm::StringError> {
+public:
+  explicit WorkerDied(const std::string &Message)
+      : ErrorInfo(Message, llvm::inconvertibleErrorCode()) {}
+  static inline char ID = 0;
+};
+
 /// Calls `Work` for each job from 0 to `Count`, in forked copies of this process that each take
 /// many jobs, and hands its bytes to `Done` here, in no fixed order. A job whose worker died or ran
 /// out of time gets an error. No worker outlives the call.
+/// Neighbouring jobs mostly go to the same worker, which may then reuse what it has learnt.
 ///
 /// Returns the signal that interrupted the run, or 0. The caller cleans up and raises it again.
 int runInWorkers(size_t Count, WorkerLimits Limits, llvm::function_ref<std::string(size_t)> Work,

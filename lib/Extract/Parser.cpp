@@ -82,8 +82,6 @@ Expected<Extraction> parseWith(const CompileStep &Step, ArrayRef<std::string> Fl
       makeInvocation(Step, Flags, Options, *DriverDiagnostics);
   if (!Invocation)
     return DriverErrors.take();
-  bool Bitcode = Invocation->getCodeGenOpts().PrepareForLTO;
-  bool AutoLink = Invocation->getCodeGenOpts().Autolink;
 
   FirstError Errors(Step.Directory);
   Extraction Result;
@@ -96,9 +94,7 @@ Expected<Extraction> parseWith(const CompileStep &Step, ArrayRef<std::string> Fl
                : std::make_unique<CollectAction>(Result.Facts);
   if (!Clang.ExecuteAction(*Action) || Errors.getNumErrors() > 0)
     return Errors.take();
-  Result.Facts.Bitcode = Bitcode;
-  if (!AutoLink)
-    Result.Facts.AutoLinks.clear();
+  applyOutputFlags(Clang.getInvocation(), Result.Facts);
   Result.Files = Files->reads(Options.ModuleCache);
   return Result;
 }
@@ -132,6 +128,12 @@ Expected<Extraction> parseStrictly(const CompileStep &Step, const ParseOptions &
 }
 
 } // namespace
+
+void applyOutputFlags(const clang::CompilerInvocation &Invocation, Unit &Facts) {
+  Facts.Bitcode = Invocation.getCodeGenOpts().PrepareForLTO;
+  if (!Invocation.getCodeGenOpts().Autolink)
+    Facts.AutoLinks.clear();
+}
 
 Expected<Extraction> parse(const CompileStep &Step, const ParseOptions &Options) {
   if (!Step.WithoutSdk) {

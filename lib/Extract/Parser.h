@@ -18,4 +18,7 @@ struct Extraction {
 /// worker process. Nothing is written outside `Options.ModuleCache`.
 Expected<Extraction> parse(const CompileStep &Step, const ParseOptions &Options);
 
+/// Adds what only the command says about the object file.
+void applyOutputFlags(const clang::CompilerInvocation &Invocation, Unit &Facts);
+
 } // namespace catscan

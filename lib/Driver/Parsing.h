@@ -1,0 +1,46 @@
+// What a worker process does with a source file, and how the result travels back.
+#pragma once
+
+#include "Extract/Replay/FastParser.h"
+
+namespace catscan {
+
+enum class ParseMode : uint8_t {
+  Fast,
+  /// Only the reference parser.
+  Plain,
+  /// Both parsers. A file on which they differ fails.
+  Compare
+};
+
+/// For tests and benchmarks, the variable CATSCAN_PARSER may say `plain` or `compare`.
+std::optional<ParseMode> requestedParseMode();
+
+struct Parsed {
+  /// An encoded `Unit`, as the cache keeps it.
+  std::string Facts;
+  Reads Files;
+  bool Replayed = false;
+};
+
+/// Make one before the workers start. Each has a copy for `work`, and the original gets all their
+/// replies, each worker's in order.
+class Parsing {
+public:
+  Parsing(ParseOptions Options, ParseMode Mode, unsigned Workers);
+
+  std::string work(const CompileStep &Step);
+  Expected<Parsed> accept(StringRef Bytes);
+
+private:
+  Expected<Extraction> extract(const CompileStep &Step, bool &Replayed);
+
+  const ParseOptions Options;
+  const ParseMode Mode;
+  FastParser Fast;
+  /// Most files read the same paths, so a worker sends each once and then refers to it by number.
+  llvm::DenseMap<Name, uint32_t> Numbers;
+  llvm::DenseMap<uint32_t, std::vector<Path>> PathsByWorker;
+};
+
+} // namespace catscan

@@ -1,0 +1,183 @@
+#include "Extract/Replay/FastParser.h"
+
+#include "Extract/Replay/Session.h"
+#include "Support/Text.h"
+
+#include "clang/Frontend/CompilerInvocation.h"
+#include "clang/Lex/HeaderSearchOptions.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Options/Options.h"
+#include "llvm/Option/ArgList.h"
+
+namespace catscan {
+
+/// What Clang's driver makes of the flags that some steps share.
+struct FastParser::Command {
+  /// What a session is made from. Null if no session can serve these flags.
+  std::unique_ptr<clang::CompilerInvocation> Shared;
+  /// Equal for commands that can share a session.
+  Name SessionKey;
+  clang::HeaderSearchOptions Search;
+  clang::PreprocessorOptions Directives;
+};
+
+struct FastParser::Slot {
+  Name Key;
+  std::unique_ptr<replay::Session> Live;
+};
+
+namespace {
+
+constexpr size_t MaxSessions = 4;
+constexpr unsigned MaxPenalty = 64;
+
+/// As `-D` or, if the second is true, `-U` gives it.
+using Macro = std::pair<std::string, bool>;
+
+/// Takes the macros out, since they are often all that differs between files.
+std::vector<Macro> takeMacros(std::vector<std::string> &Flags) {
+  std::vector<const char *> Argv;
+  for (const std::string &Flag : Flags)
+    Argv.push_back(Flag.c_str());
+  unsigned Missing[2] = {};
+  llvm::opt::InputArgList Args = clang::getDriverOptTable().ParseArgs(
+      Argv, Missing[0], Missing[1], llvm::opt::Visibility(clang::options::ClangOption));
+  std::vector<Macro> Macros;
+  std::vector<bool> Taken(Flags.size());
+  for (const llvm::opt::Arg *A : Args.filtered(clang::options::OPT_D, clang::options::OPT_U)) {
+    Macros.emplace_back(A->getValue(), A->getOption().matches(clang::options::OPT_U));
+    Taken[A->getIndex()] = true;
+    if (Flags[A->getIndex()] == A->getSpelling())
+      Taken[A->getIndex() + 1] = true;
+  }
+  std::vector<std::string> Rest;
+  for (auto [Flag, Gone] : llvm::zip(Flags, Taken))
+    if (!Gone)
+      Rest.push_back(std::move(Flag));
+  Flags = std::move(Rest);
+  return Macros;
+}
+
+/// The text that Clang itself makes of macros and forced includes. Empty in odd cases.
+std::optional<std::string> preludeOf(ArrayRef<Macro> Own,
+                                     const clang::PreprocessorOptions &Driver) {
+  auto NameOf = [](const Macro &M) { return StringRef(M.first).split('=').first; };
+  for (const Macro &Added : Driver.Macros)
+    if (llvm::any_of(Own, [&](const Macro &M) { return NameOf(M) == NameOf(Added); }))
+      return std::nullopt;
+  std::string Text;
+  for (const auto &[Words, Undefine] : llvm::concat<const Macro>(Own, Driver.Macros)) {
+    if (StringRef(Words).find_first_of("\r\n") != StringRef::npos ||
+        StringRef(Words).rtrim().ends_with("\\"))
+      return std::nullopt;
+    auto [Head, Body] = StringRef(Words).split('=');
+    Text += (Undefine ? "#undef " + StringRef(Words) + "\n"
+                      : "#define " + Head + " " + (Head == Words ? "1" : Body) + "\n")
+                .str();
+  }
+  for (const std::string &File : Driver.Includes)
+    Text += "#include \"" + File + "\"\n";
+  return Text;
+}
+
+bool isReplayable(const clang::CompilerInvocation &Invocation) {
+  const clang::LangOptions &Lang = Invocation.getLangOpts();
+  const clang::PreprocessorOptions &Directives = Invocation.getPreprocessorOpts();
+  return !Lang.CPlusPlus && !Lang.Modules && !Lang.MicrosoftExt && !Lang.MSVCCompat &&
+         !Lang.OpenMP && !Invocation.getHeaderSearchOpts().ImplicitModuleMaps &&
+         Invocation.getFrontendOpts().ModuleMapFiles.empty() && Directives.MacroIncludes.empty() &&
+         Directives.ImplicitPCHInclude.empty();
+}
+
+} // namespace
+
+FastParser::FastParser(ParseOptions Options, size_t MemoryLimit)
+    : Options(Options), MemoryLimit(MemoryLimit) {}
+
+FastParser::~FastParser() = default;
+
+const FastParser::Command &FastParser::commandFor(const CompileStep &Step,
+                                                  ArrayRef<std::string> Flags) {
+  std::unique_ptr<Command> &Known =
+      Commands[text("{0} {1}", static_cast<int>(Step.Lang), Step.Directory) + '\0' +
+               llvm::join(Flags, StringRef("", 1))];
+  if (Known)
+    return *Known;
+  Known = std::make_unique<Command>();
+  clang::DiagnosticOptions Quiet;
+  auto Diagnostics = llvm::makeIntrusiveRefCnt<clang::DiagnosticsEngine>(
+      clang::DiagnosticIDs::create(), Quiet, new clang::IgnoringDiagConsumer);
+  std::unique_ptr<clang::CompilerInvocation> Shared =
+      makeInvocation(Step, Flags, Options, *Diagnostics);
+  if (!Shared || !isReplayable(*Shared))
+    return *Known;
+
+  Known->Search = Shared->getHeaderSearchOpts();
+  for (clang::HeaderSearchOptions::Entry &Folder : Known->Search.UserEntries)
+    if (llvm::sys::path::is_relative(Folder.Path)) {
+      Folder.Path = text("{0}/{1}", Step.Directory, Folder.Path);
+      Folder.IgnoreSysRoot = true;
+    }
+  Shared->getHeaderSearchOpts().UserEntries.clear();
+  Known->Directives.Macros = std::exchange(Shared->getPreprocessorOpts().Macros, {});
+  Known->Directives.Includes = std::exchange(Shared->getPreprocessorOpts().Includes, {});
+  Shared->getFrontendOpts().Inputs.clear();
+  clang::CodeGenOptions &Output = Shared->getCodeGenOpts();
+  Output.MainFileName = Output.DebugCompilationDir = Output.CoverageCompilationDir = "";
+  std::string Key = llvm::join(Shared->getCC1CommandLine(), "\n");
+  if (!Known->Search.VFSOverlayFiles.empty())
+    Key += Step.Directory.str();
+  Known->SessionKey = Key + (Step.Headers ? "+" : "-");
+  Known->Shared = std::move(Shared);
+  return *Known;
+}
+
+std::optional<Extraction> FastParser::replay(const CompileStep &Step, const Command &How,
+                                             StringRef Prelude) {
+  auto Fitting = llvm::find_if(Sessions, [&](const Slot &S) {
+    return S.Key == How.SessionKey && S.Live->worksIn(Step.Directory);
+  });
+  if (Fitting != Sessions.end())
+    Sessions.splice(Sessions.begin(), Sessions, Fitting);
+  else if (auto Fresh = replay::Session::create(*How.Shared, Step))
+    Sessions.push_front({How.SessionKey, std::move(Fresh)});
+  else
+    return std::nullopt;
+
+  std::optional<Extraction> Result = Sessions.front().Live->parse(Step, How.Search, Prelude);
+  if (!Result)
+    Sessions.pop_front();
+  size_t Total = 0;
+  size_t Count = 0;
+  Sessions.remove_if([&](const Slot &S) {
+    return (Total += S.Live->size()) > MemoryLimit || ++Count > MaxSessions;
+  });
+  return Result;
+}
+
+std::optional<Extraction> FastParser::parse(const CompileStep &Step) {
+  if (Step.WithoutSdk || !llvm::sys::fs::is_regular_file(Step.Source.str()))
+    return std::nullopt;
+  std::vector<std::string> Flags = parseFlags(Step);
+  std::vector<Macro> Macros = takeMacros(Flags);
+  const Command &How = commandFor(Step, Flags);
+  std::optional<std::string> Prelude =
+      How.Shared ? preludeOf(Macros, How.Directives) : std::nullopt;
+  if (!Prelude)
+    return std::nullopt;
+  if (Declining > 0) {
+    --Declining;
+    return std::nullopt;
+  }
+  std::optional<Extraction> Result = replay(Step, How, *Prelude);
+  if (!Result) {
+    Declining = Penalty / 4;
+    Penalty = std::min((2 * Penalty) + 1, MaxPenalty);
+    return std::nullopt;
+  }
+  Penalty -= Penalty > 0;
+  applyOutputFlags(*How.Shared, Result->Facts);
+  return Result;
+}
+
+} // namespace catscan

@@ -1,0 +1,186 @@
+#include "Extract/Replay/Internals.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/Basic/TargetInfo.h"
+#include "clang/Lex/HeaderSearch.h"
+
+namespace catscan::replay {
+namespace {
+
+using namespace clang;
+
+// Access is not checked in an explicit instantiation, so one can hand out a private member.
+template <typename Tag, auto Member> struct Expose {
+  friend constexpr auto pointerTo(Tag /*Which*/) { return Member; }
+};
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define EXPOSE(Tag, Member)                                                                        \
+  struct Tag {                                                                                     \
+    friend constexpr auto pointerTo(Tag);                                                          \
+  };                                                                                               \
+  template struct Expose<Tag, &Member>
+// NOLINTEND(bugprone-macro-parentheses)
+
+template <typename Tag, typename Owner> auto &field(Owner &Object) {
+  return Object.*pointerTo(Tag{});
+}
+
+EXPOSE(TagLink, Redeclarable<TagDecl>::RedeclLink);
+EXPOSE(TypedefLink, Redeclarable<TypedefNameDecl>::RedeclLink);
+EXPOSE(FunctionLink, Redeclarable<FunctionDecl>::RedeclLink);
+EXPOSE(VariableLink, Redeclarable<VarDecl>::RedeclLink);
+EXPOSE(ClassLink, Redeclarable<ObjCInterfaceDecl>::RedeclLink);
+EXPOSE(ClassData, ObjCInterfaceDecl::Data);
+EXPOSE(ProtocolData, ObjCProtocolDecl::Data);
+EXPOSE(NextCategory, ObjCCategoryDecl::NextClassCategory);
+EXPOSE(NextDecl, Decl::NextInContextAndBits);
+EXPOSE(LastDecl, DeclContext::LastDecl);
+EXPOSE(FileType, ASTContext::FILEDecl);
+EXPOSE(JumpType, ASTContext::jmp_bufDecl);
+EXPOSE(SignalJumpType, ASTContext::sigjmp_bufDecl);
+EXPOSE(ContextType, ASTContext::ucontext_tDecl);
+EXPOSE(IdType, ASTContext::ObjCIdRedefinitionType);
+EXPOSE(ClassType, ASTContext::ObjCClassRedefinitionType);
+EXPOSE(SelectorType, ASTContext::ObjCSelRedefinitionType);
+EXPOSE(StringType, ASTContext::ObjCConstantStringType);
+EXPOSE(Implementations, ASTContext::ObjCImpls);
+EXPOSE(Layouts, ASTContext::ObjCLayouts);
+EXPOSE(Callbacks, Preprocessor::Callbacks);
+EXPOSE(Lexers, Preprocessor::IncludeMacroStack);
+EXPOSE(Guard, PreprocessorLexer::MIOpt);
+EXPOSE(Contents, SourceManager::getOrCreateContentCache);
+EXPOSE(Hits, HeaderSearch::LookupFileCache);
+EXPOSE(Origins, HeaderSearch::SearchDirToHSEntry);
+EXPOSE(Frameworks, HeaderSearch::FrameworkMap);
+EXPOSE(SeenFiles, FileManager::SeenFileEntries);
+EXPOSE(SeenFolders, FileManager::SeenDirEntries);
+
+template <typename Link, typename Kind> void makeLatestIf(Decl &D) {
+  if (auto *Typed = dyn_cast<Kind>(&D))
+    field<Link>(*Typed->getFirstDecl()).setLatest(Typed);
+}
+
+template <typename Map> void eraseFailures(Map &Seen) {
+  for (auto Entry = Seen.begin(); Entry != Seen.end();)
+    if (auto This = Entry++; !This->second)
+      Seen.erase(This);
+}
+
+} // namespace
+
+void makeLatest(Decl &D) {
+  makeLatestIf<TagLink, TagDecl>(D);
+  makeLatestIf<TypedefLink, TypedefNameDecl>(D);
+  makeLatestIf<FunctionLink, FunctionDecl>(D);
+  makeLatestIf<VariableLink, VarDecl>(D);
+  makeLatestIf<ClassLink, ObjCInterfaceDecl>(D);
+}
+
+void redeclare(ObjCInterfaceDecl &Class, bool Defines) {
+  ObjCInterfaceDecl &First = *Class.getFirstDecl();
+  auto &Link = field<ClassLink>(Class);
+  Link = {std::remove_reference_t<decltype(Link)>::PreviousLink, First.getMostRecentDecl()};
+  makeLatest(Class);
+  if (!Defines) {
+    field<ClassData>(Class) = field<ClassData>(First);
+    return;
+  }
+  auto *Data = field<ClassData>(Class).getPointer();
+  Data->CategoryList = nullptr;
+  Data->IvarList = nullptr;
+  Data->IvarListMissingImplementation = true;
+  std::construct_at(&Data->AllReferencedProtocols);
+  for (ObjCInterfaceDecl *Other : Class.redecls())
+    field<ClassData>(*Other).setPointer(Data);
+}
+
+void undefine(ObjCInterfaceDecl &First) {
+  makeLatest(First);
+  field<ClassData>(First).setPointer(nullptr);
+}
+
+void *definitionOf(ObjCProtocolDecl &Protocol) {
+  return field<ProtocolData>(Protocol).getPointer();
+}
+
+void define(ObjCProtocolDecl &Protocol, void *Definition) {
+  for (ObjCProtocolDecl *Other : Protocol.redecls()) {
+    auto &Data = field<ProtocolData>(*Other);
+    Data.setPointer(static_cast<decltype(Data.getPointer())>(Definition));
+  }
+}
+
+void attach(ObjCCategoryDecl &Category) {
+  ObjCInterfaceDecl &Class = *Category.getClassInterface();
+  field<NextCategory>(Category) = Class.getCategoryListRaw();
+  Class.setCategoryListRaw(&Category);
+}
+
+Decl *lastDecl(ASTContext &Context) { return field<LastDecl>(*Context.getTranslationUnitDecl()); }
+
+void spliceDecls(Decl &After, Decl *First, Decl *Last) {
+  field<NextDecl>(After).setPointer(First);
+  if (Last)
+    field<NextDecl>(*Last).setPointer(nullptr);
+  field<LastDecl>(*After.getLexicalDeclContext()) = Last ? Last : &After;
+}
+
+SpecialTypes SpecialTypes::of(ASTContext &C) {
+  return {{field<FileType>(C), field<JumpType>(C), field<SignalJumpType>(C), field<ContextType>(C)},
+          {field<IdType>(C), field<ClassType>(C), field<SelectorType>(C)}};
+}
+
+void SpecialTypes::setIn(ASTContext &C) const {
+  C.setFILEDecl(Library[0]);
+  C.setjmp_bufDecl(Library[1]);
+  C.setsigjmp_bufDecl(Library[2]);
+  C.setucontext_tDecl(Library[3]);
+  C.setObjCIdRedefinitionType(ObjC[0]);
+  C.setObjCClassRedefinitionType(ObjC[1]);
+  C.setObjCSelRedefinitionType(ObjC[2]);
+}
+
+void forgetImplementations(ASTContext &Context) {
+  field<Implementations>(Context).clear();
+  field<Layouts>(Context).clear();
+}
+
+void forgetStringClass(ASTContext &Context) { field<StringType>(Context) = {}; }
+
+std::unique_ptr<PPCallbacks> takeCallbacks(Preprocessor &PP) {
+  return std::move(field<Callbacks>(PP));
+}
+
+void clearLexers(Preprocessor &PP) {
+  while (!field<Lexers>(PP).empty())
+    PP.RemoveTopOfLexerStack();
+}
+
+void forgetGuard(Lexer &Text) { field<Guard>(Text).Invalidate(); }
+
+SrcMgr::ContentCache &contentsOf(SourceManager &Sources, FileEntryRef File) {
+  return (Sources.*pointerTo(Contents{}))(File, /*isSystemFile=*/false);
+}
+
+void setSearchPath(Preprocessor &PP, const HeaderSearchOptions &Options) {
+  HeaderSearch &Headers = PP.getHeaderSearchInfo();
+  field<Hits>(Headers).clear();
+  field<Frameworks>(Headers).clear();
+  eraseFailures(field<SeenFiles>(Headers.getFileMgr()));
+  eraseFailures(field<SeenFolders>(Headers.getFileMgr()));
+  ApplyHeaderSearchOptions(Headers, Options, PP.getLangOpts(), PP.getTargetInfo().getTriple());
+  // These would be taken as indexes into the options that Clang started with.
+  field<Origins>(Headers).clear();
+}
+
+ConstSearchDirIterator takeHit(HeaderSearch &Headers, StringRef Spelling) {
+  auto &Cache = field<Hits>(Headers);
+  auto Entry = Cache.find(Spelling);
+  if (Entry == Cache.end())
+    return nullptr;
+  ConstSearchDirIterator Hit = Entry->second.HitIt;
+  Cache.erase(Entry);
+  return Hit == std::as_const(Headers).search_dir_end() ? nullptr : Hit;
+}
+
+} // namespace catscan::replay

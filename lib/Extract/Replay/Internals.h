@@ -1,0 +1,59 @@
+// The few private parts of Clang that must be set back between two files. They are all reached from
+// here, so a new release of Clang that changes one fails to compile in one place.
+#pragma once
+
+#include "Support/Name.h"
+
+#include "clang/AST/DeclObjC.h"
+#include "clang/Lex/Preprocessor.h"
+
+namespace catscan::replay {
+
+/// Makes a tag, typedef, function, variable or class the last of its redeclarations.
+void makeLatest(clang::Decl &D);
+
+/// Puts a declaration of a class at the end of the class's redeclarations again. With `Defines`, it
+/// becomes the definition, as yet without categories.
+void redeclare(clang::ObjCInterfaceDecl &Class, bool Defines);
+/// Leaves a class's first declaration on its own, and undefined.
+void undefine(clang::ObjCInterfaceDecl &First);
+
+/// What `define` needs in order to bring a protocol's definition back.
+void *definitionOf(clang::ObjCProtocolDecl &Protocol);
+/// Null makes the protocol undefined.
+void define(clang::ObjCProtocolDecl &Protocol, void *Definition);
+
+/// Puts a category at the head of its class's list again.
+void attach(clang::ObjCCategoryDecl &Category);
+
+/// The last declaration at file scope.
+clang::Decl *lastDecl(clang::ASTContext &Context);
+/// Makes `First` to `Last` follow `After` at file scope, and drops all others that followed it.
+void spliceDecls(clang::Decl &After, clang::Decl *First, clang::Decl *Last);
+
+/// The types that Clang notes when it sees their typedefs, such as `FILE` and `id`.
+struct SpecialTypes {
+  std::array<clang::TypeDecl *, 4> Library = {};
+  std::array<clang::QualType, 3> ObjC = {};
+
+  static SpecialTypes of(clang::ASTContext &Context);
+  void setIn(clang::ASTContext &Context) const;
+  bool operator==(const SpecialTypes &) const = default;
+};
+
+void forgetImplementations(clang::ASTContext &Context);
+void forgetStringClass(clang::ASTContext &Context);
+
+std::unique_ptr<clang::PPCallbacks> takeCallbacks(clang::Preprocessor &PP);
+/// Drops what is left of the last file's lexers.
+void clearLexers(clang::Preprocessor &PP);
+/// Keeps a lexer that skips text from concluding that its file has an include guard.
+void forgetGuard(clang::Lexer &Text);
+clang::SrcMgr::ContentCache &contentsOf(clang::SourceManager &Sources, clang::FileEntryRef File);
+
+/// Also drops all that depends on the old path, and what is known to be absent.
+void setSearchPath(clang::Preprocessor &PP, const clang::HeaderSearchOptions &Options);
+/// The search folder in which a spelling was found, if it was searched for since the last call.
+clang::ConstSearchDirIterator takeHit(clang::HeaderSearch &Headers, StringRef Spelling);
+
+} // namespace catscan::replay

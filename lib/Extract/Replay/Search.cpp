@@ -1,0 +1,137 @@
+#include "Extract/Replay/Search.h"
+
+#include "Extract/Replay/Internals.h"
+
+namespace catscan::replay {
+
+namespace path = llvm::sys::path;
+
+static Path asPath(Name File) {
+  Path Result;
+  static_cast<Name &>(Result) = File;
+  return Result;
+}
+
+Path LoggedDisk::nameOf(const llvm::Twine &File) {
+  llvm::SmallString<256> Full;
+  File.toVector(Full);
+  std::ignore = makeAbsolute(Full);
+  // ".." stays: after a symbolic link, it does not undo the component before it.
+  if (Full.str().contains("/./") || Full.str().contains("//") || Full.ends_with("/.") ||
+      Full.ends_with("/"))
+    path::remove_dots(Full);
+  return Full.str();
+}
+
+template <typename Lookup> auto LoggedDisk::logged(const llvm::Twine &File, Lookup Ask) {
+  Path Full = nameOf(File);
+  decltype(Ask()) Result =
+      KnownAbsent.contains(Full) ? std::errc::no_such_file_or_directory : Ask();
+  if (Result.getError() == std::errc::no_such_file_or_directory)
+    KnownAbsent.insert(Full);
+  (Result ? Present : Absent).push_back(Full);
+  FoundRelativePath |= Result && !path::is_absolute(File) && File.str() != ".";
+  return Result;
+}
+
+llvm::ErrorOr<llvm::vfs::Status> LoggedDisk::status(const llvm::Twine &File) {
+  auto Status = logged(File, [&] { return ProxyFileSystem::status(File); });
+  if (Status && Status->isDirectory())
+    Present.pop_back();
+  return Status;
+}
+
+llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+LoggedDisk::openFileForRead(const llvm::Twine &File) {
+  return logged(File, [&] { return ProxyFileSystem::openFileForRead(File); });
+}
+
+Search::Search(clang::Preprocessor &PP, LoggedDisk &Disk)
+    : PP(PP), Headers(PP.getHeaderSearchInfo()), Disk(Disk) {}
+
+clang::OptionalFileEntryRef Search::start(Path Source, const clang::HeaderSearchOptions &Options) {
+  ++FileNumber;
+  if (Route *Wanted = &Routes[&Options]; Wanted != std::exchange(Current, Wanted))
+    setSearchPath(PP, Options);
+  Main.File = PP.getFileManager().getOptionalFileRef(Source.str(), /*OpenFile=*/true);
+  Main.OnDisk = drain("", Main.File);
+  use(Main);
+  return Main.File;
+}
+
+Search::Key Search::keyOf(const Request &What, const Asker &Who) {
+  return {What.Spelling, !What.Angled && Who.File ? &Who.File->getDir().getMapEntry() : nullptr,
+          What.Next && Who.Folder ? &*Who.Folder : nullptr,
+          (Who.Kind * 4) + (What.Angled * 2) + What.Next};
+}
+
+/// Files the disk's log away. Clang looks a path up once, however many requests lead there, so
+/// absent paths are kept by their last component for all requests that spell it.
+Path Search::drain(StringRef Spelling, clang::OptionalFileEntryRef Found) {
+  for (Path Missing : std::exchange(Disk.Absent, {})) {
+    StringRef Last = path::filename(Missing.str());
+    bool Spelled = llvm::is_contained(llvm::split(Spelling, '/'), Last);
+    (Spelled ? Current->ByName[Last] : Current->Always).Paths.insert(Missing);
+  }
+  Path Result = Found ? Disk.nameOf(Found->getNameAsRequested()) : Path();
+  for (Path File : std::exchange(Disk.Present, {}))
+    if (EverPresent.insert(File).second && File != Result)
+      AlwaysPresent.insert(File);
+  // Otherwise it exists only in a virtual file system.
+  return EverPresent.contains(Result) ? Result : Path();
+}
+
+void Search::use(Answer &Found) {
+  if (std::exchange(Found.UsedBy, FileNumber) != FileNumber)
+    Used.push_back(&Found);
+}
+
+const Answer *Search::recall(const Request &What, const Asker &Who) {
+  auto Known = Current->Answers.find(keyOf(What, Who));
+  if (Known == Current->Answers.end())
+    return nullptr;
+  use(*Known->second);
+  return Known->second.get();
+}
+
+const Answer &Search::learn(const Request &What, const Asker &Who, clang::OptionalFileEntryRef File,
+                            clang::SrcMgr::CharacteristicKind Kind) {
+  StringRef Spelling = What.Spelling.str();
+  Answer Fresh{{File, takeHit(Headers, Spelling), Kind},
+               File ? Headers.getFileDirFlavor(*File) : Kind,
+               drain(Spelling, File)};
+  std::unique_ptr<Answer> &Known = Current->Answers[keyOf(What, Who)];
+  if (!Known) {
+    for (StringRef Part : llvm::split(Spelling, '/'))
+      Fresh.Missed.push_back(&Current->ByName[Part]);
+    Known = std::make_unique<Answer>(std::move(Fresh));
+  }
+  use(*Known);
+  return *Known;
+}
+
+Reads Search::finish() {
+  drain("", std::nullopt);
+  Reads Result;
+  auto AddAbsent = [&](Misses &Missed) {
+    if (std::exchange(Missed.UsedBy, FileNumber) != FileNumber)
+      llvm::append_range(Result.Absent, llvm::map_range(Missed.Paths, asPath));
+  };
+  AddAbsent(Current->Always);
+  llvm::append_range(Result.Present, llvm::map_range(AlwaysPresent, asPath));
+  for (Answer *Found : std::exchange(Used, {})) {
+    for (Misses *Missed : Found->Missed)
+      AddAbsent(*Missed);
+    if (!Found->OnDisk.empty())
+      Result.Present.push_back(Found->OnDisk);
+    if (Found->File) {
+      clang::HeaderFileInfo &Info = Headers.getFileInfo(*Found->File);
+      Info.isImport = Info.isPragmaOnce = false;
+      Info.DirInfo = clang::SrcMgr::C_User;
+    }
+  }
+  PP.getIncludedFiles().clear();
+  return Result;
+}
+
+} // namespace catscan::replay

@@ -1,0 +1,125 @@
+#include "Extract/Replay/Session.h"
+
+#include "Build/Checkout/Headers.h"
+#include "Extract/Collector.h"
+#include "Extract/Replay/Player.h"
+
+#include "clang/Basic/Stack.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendActions.h"
+
+namespace catscan::replay {
+
+struct Session::Parts {
+  explicit Parts(const clang::CompilerInvocation &Shared)
+      : Clang(std::make_shared<clang::CompilerInvocation>(Shared)) {}
+  Parts(const Parts &) = delete;
+  ~Parts() {
+    if (!Parser)
+      return;
+    Parser.reset();
+    Action.EndSourceFile();
+  }
+
+  llvm::IntrusiveRefCntPtr<LoggedDisk> Disk = llvm::makeIntrusiveRefCnt<LoggedDisk>();
+  Path Directory;
+  clang::IgnoringDiagConsumer Silent;
+  /// Clang's parts refer to these two until they are gone.
+  std::unique_ptr<clang::PPCallbacks> SemaCallbacks;
+  std::optional<Memory> Known;
+  clang::CompilerInstance Clang;
+  clang::SyntaxOnlyAction Action;
+  std::optional<clang::Parser> Parser;
+  /// Every source counts as included from here, so that Clang can order any two places.
+  clang::SourceLocation Root;
+  size_t SourceBytes = 0;
+};
+
+Session::Session(std::unique_ptr<Parts> Own) : Own(std::move(Own)) {}
+Session::~Session() = default;
+
+std::unique_ptr<Session> Session::create(const clang::CompilerInvocation &Shared,
+                                         const CompileStep &First) {
+  clang::noteBottomOfStack();
+  auto Own = std::make_unique<Parts>(Shared);
+  Own->Directory = First.Directory;
+  if (Own->Disk->setCurrentWorkingDirectory(First.Directory.str()))
+    return nullptr;
+  clang::CompilerInstance &Clang = Own->Clang;
+  Clang.createVirtualFileSystem(withHeaders(First.Headers, Own->Disk), &Own->Silent);
+  Clang.createDiagnostics(&Own->Silent, /*ShouldOwnClient=*/false);
+  clang::FrontendInputFile Empty(llvm::MemoryBufferRef("\n", "<session>"),
+                                 Clang.getFrontendOpts().DashX);
+  if (!Clang.createTarget() || !Own->Action.BeginSourceFile(Clang, Empty))
+    return nullptr;
+  Clang.createSema(clang::TU_Complete, nullptr);
+  clang::Preprocessor &PP = Clang.getPreprocessor();
+  Own->Parser.emplace(PP, Clang.getSema(), /*SkipFunctionBodies=*/false);
+  PP.EnterMainSourceFile();
+  Own->Parser->Initialize();
+  if (Own->Parser->getCurToken().isNot(clang::tok::eof) || PP.getDiagnostics().hasErrorOccurred())
+    return nullptr;
+  Own->Root = PP.getSourceManager().getLocForStartOfFile(PP.getSourceManager().getMainFileID());
+  Own->SemaCallbacks = takeCallbacks(PP);
+  Own->Known.emplace(Clang.getSema(), *Own->Disk);
+  return std::unique_ptr<Session>(new Session(std::move(Own)));
+}
+
+bool Session::worksIn(Path Directory) const {
+  return Directory == Own->Directory || !Own->Disk->FoundRelativePath;
+}
+
+std::optional<Extraction> Session::parse(const CompileStep &Step,
+                                         const clang::HeaderSearchOptions &Search,
+                                         StringRef Prelude) {
+  clang::CompilerInstance &Clang = Own->Clang;
+  clang::Preprocessor &PP = Clang.getPreprocessor();
+  clang::SourceManager &Sources = Clang.getSourceManager();
+  Memory &Known = *Own->Known;
+  if (std::exchange(Own->Directory, Step.Directory) != Step.Directory &&
+      Clang.getVirtualFileSystem().setCurrentWorkingDirectory(Step.Directory.str()))
+    return std::nullopt;
+  clang::OptionalFileEntryRef Source = Known.Headers.start(Step.Source, Search);
+  if (!Source)
+    return std::nullopt;
+  contentsOf(Sources, *Source).OrigEntry = Source;
+  clang::FileID Main = Sources.createFileID(*Source, Own->Root, clang::SrcMgr::C_User);
+  if (Main.isInvalid() || !Sources.getBufferOrNone(Main))
+    return std::nullopt;
+  Sources.setMainFileID(Main);
+  Own->SourceBytes += Source->getSize();
+  clang::FileID Flags =
+      Sources.createFileID(llvm::MemoryBuffer::getMemBufferCopy(Prelude, "<command line>"),
+                           clang::SrcMgr::C_User, 0, 0, Sources.getLocForStartOfFile(Main));
+
+  clearLexers(PP);
+  PP.setCounterValue(0);
+  std::optional<Extraction> Result;
+  {
+    Collector Gather(PP);
+    auto Owned = std::make_unique<Player>(*Own->Parser, Known);
+    Player &Play = *Owned;
+    PP.addPPCallbacks(std::move(Owned));
+    if (Play.play(Main, Flags)) {
+      Result = {.Files = Known.Headers.finish()};
+      Result->Facts = Gather.collect(Clang.getASTContext());
+      // The collector only opens included files again, perhaps under tidier names.
+      Own->Disk->Present.clear();
+    }
+    takeCallbacks(PP);
+  }
+  if (Result) {
+    Known.Declared->reset();
+    Known.Identifiers.reset();
+  }
+  return Result;
+}
+
+size_t Session::size() const {
+  const clang::CompilerInstance &Clang = Own->Clang;
+  // Places in sources are 31-bit numbers, so those run out too.
+  return Clang.getASTContext().getASTAllocatedMemory() + Clang.getPreprocessor().getTotalMemory() +
+         Own->SourceBytes + (Clang.getSourceManager().getNextLocalOffset() / 4);
+}
+
+} // namespace catscan::replay
