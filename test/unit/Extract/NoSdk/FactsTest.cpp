@@ -37,6 +37,7 @@ TEST(NoSdkTypes, AreLeftEmptyOtherwise) {
 /// Each class as `Name:Superclass`, with `?` if it is opaque and `*` if it is the system's.
 std::string classesOf(const Unit &Facts) {
   std::vector<std::string> Words;
+  Words.reserve(Facts.Classes.size());
   for (const ClassInfo &C : Facts.Classes)
     Words.push_back(C.Class.string() + (C.System ? "*" : "") + (C.Opaque ? "?" : ":") +
                     C.Superclass.string());

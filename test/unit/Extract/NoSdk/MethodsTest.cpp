@@ -118,7 +118,7 @@ TEST(NoSdkMethods, LeaveOutAccessorsThatASystemSuperclassHas) {
 }
 
 TEST(NoSdkMethods, IncludeThoseOfAnUnseenPropertyOrElseArePartial) {
-  auto Synthesize = [](std::string Super, std::string Names) {
+  auto Synthesize = [](const std::string &Super, const std::string &Names) {
     return methodsOf("@interface A : " + Super + " <Unseen> @end @implementation A @synthesize " +
                      Names + "; @end");
   };
@@ -201,7 +201,8 @@ TEST(NoSdkConditionals, FollowThePlatform) {
 }
 
 TEST(NoSdkConditionals, OnAMissingHeadersMacroMakeTheUnitPartial) {
-  auto Under = [](std::string Import, std::string Condition, std::string Hidden) {
+  auto Under = [](const std::string &Import, const std::string &Condition,
+                  const std::string &Hidden) {
     return methodsOf("#import " + Import + "\n" +
                      inCategory("- (void)a {}\n#if " + Condition + "\n" + Hidden + "\n#endif"));
   };
