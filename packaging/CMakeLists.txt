@@ -42,6 +42,10 @@ set(made ${CMAKE_CURRENT_BINARY_DIR})
 install(FILES ${made}/catscan.1 DESTINATION share/man/man1)
 install(FILES ${made}/catscan.bash DESTINATION share/bash-completion/completions RENAME catscan)
 install(FILES ${made}/catscan.zsh DESTINATION share/zsh/site-functions RENAME _catscan)
+if(NOT APPLE)
+  # Under /usr, Debian's zsh looks only here.
+  install(FILES ${made}/catscan.zsh DESTINATION share/zsh/vendor-completions RENAME _catscan)
+endif()
 install(FILES ${made}/catscan.fish DESTINATION share/fish/vendor_completions.d)
 
 string(REPLACE aarch64 arm64 processor ${CMAKE_SYSTEM_PROCESSOR})

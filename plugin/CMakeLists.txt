@@ -10,7 +10,8 @@ function(catscan_module name)
   if(APPLE)
     target_link_options(${name} PRIVATE LINKER:-undefined,dynamic_lookup LINKER:-dead_strip)
   else()
-    target_link_options(${name} PRIVATE -fuse-ld=lld -B${LLVM_TOOLS_BINARY_DIR}
+    # Binding its own functions at link time shortens loading, which every compile pays for.
+    target_link_options(${name} PRIVATE -fuse-ld=lld -B${LLVM_TOOLS_BINARY_DIR} LINKER:-Bsymbolic-functions
                         LINKER:--gc-sections LINKER:--as-needed LINKER:--exclude-libs,ALL)
   endif()
 endfunction()

@@ -80,8 +80,10 @@ void FactsWriter::write(Path Output, const Unit &Facts) const {
     if (!Text || Contents->BufferOverridden)
       continue;
     llvm::SmallString<256> Full = File.getName();
-    path::make_absolute(Stored.Directory.str(), Full);
-    path::remove_dots(Full);
+    if (!Full.starts_with("/") || Full.str().contains("/./")) {
+      path::make_absolute(Stored.Directory.str(), Full);
+      path::remove_dots(Full);
+    }
     Stored.Stamps.push_back({Full.str(), hashContents(*Text)});
     Covered.insert(Full.str());
   }
