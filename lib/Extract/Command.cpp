@@ -221,10 +221,8 @@ std::unique_ptr<clang::CompilerInvocation> makeInvocation(const CompileStep &Ste
   clang::HeaderSearchOptions &Search = Invocation->getHeaderSearchOpts();
   Search.ModuleCachePath = Options.ModuleCache.string();
   if (!llvm::Triple(Invocation->getTargetOpts().Triple).isOSDarwin() &&
-      Search.UseStandardSystemIncludes) {
-    if (StringRef GnuHeaders = gnuRuntimeHeaders(); !GnuHeaders.empty())
-      Search.AddPath(GnuHeaders, clang::frontend::After, false, /*IgnoreSysRoot=*/true);
-  }
+      Search.UseStandardSystemIncludes)
+    addGnuRuntimeHeaders(*Invocation);
   return Invocation;
 }
 

@@ -1,5 +1,7 @@
 #include "Extract/Gcc.h"
 
+#include "clang/Frontend/CompilerInvocation.h"
+#include "clang/Lex/PreprocessorOptions.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -30,7 +32,23 @@ const Installation &newestGcc() {
 
 } // namespace
 
-StringRef gnuRuntimeHeaders() { return newestGcc().Headers; }
+void addGnuRuntimeHeaders(clang::CompilerInvocation &Invocation) {
+  const std::string &Folder = newestGcc().Headers;
+  if (Folder.empty())
+    return;
+  Invocation.getHeaderSearchOpts().AddPath(Folder, clang::frontend::After, false,
+                                           /*IgnoreSysRoot=*/true);
+  // A hosted Clang's <stdatomic.h> yields to any later one. The one in this folder needs GCC's
+  // built-ins, so it is made to hand back.
+  static const std::unique_ptr<llvm::MemoryBuffer> HandBack =
+      llvm::MemoryBuffer::getMemBuffer("#undef __CLANG_STDATOMIC_H\n"
+                                       "#undef __STDC_HOSTED__\n"
+                                       "#include <stdatomic.h>\n"
+                                       "#define __STDC_HOSTED__ 1\n");
+  clang::PreprocessorOptions &Preprocessor = Invocation.getPreprocessorOpts();
+  Preprocessor.RetainRemappedFileBuffers = true;
+  Preprocessor.addRemappedFile(Folder + "/stdatomic.h", HandBack.get());
+}
 
 void imitateGcc(const CompileStep &Step, std::vector<std::string> &Flags) {
   StringRef Compiler = Step.Arguments.empty() ? "" : llvm::sys::path::filename(Step.Arguments[0]);

@@ -3,11 +3,15 @@
 
 #include "Build/Project.h"
 
+namespace clang {
+class CompilerInvocation;
+} // namespace clang
+
 namespace catscan {
 
-/// The folder in which the newest installed GCC keeps the GNU runtime's headers, where Clang does
-/// not look. Empty if there is none.
-StringRef gnuRuntimeHeaders();
+/// Adds the folder in which the newest installed GCC keeps the GNU runtime's headers, where Clang
+/// does not look.
+void addGnuRuntimeHeaders(clang::CompilerInvocation &Invocation);
 
 /// If the step's compiler is GCC, puts the flags that stand for its defaults ahead of `Flags`.
 void imitateGcc(const CompileStep &Step, std::vector<std::string> &Flags);
