@@ -5,6 +5,7 @@
 #include "Support/Files.h"
 #include "Support/Text.h"
 
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -30,8 +31,23 @@ static Error readNinja(Path File, Path Folder, StepBuilder &Steps) {
   return Error::success();
 }
 
+/// The `CMakeFiles/App.dir` folders: from CMake's list, or else those that hold the objects.
+static Expected<Words> targetFolders(Path TargetList, StepBuilder &Steps) {
+  if (fs::exists(TargetList.str()))
+    return Steps.lists().lines(TargetList);
+  Words Folders;
+  llvm::StringSet<> Seen;
+  for (const CompileStep &Step : Steps.project().Compiles)
+    if (StringRef Object = Step.Object.str(); !cmakeTarget(Object).empty())
+      if (StringRef Folder =
+              Object.take_front(Object.find(".dir/", Object.find("CMakeFiles/")) + 4);
+          Seen.insert(Folder).second)
+        Folders.emplace_back(Folder);
+  return Folders;
+}
+
 static Error readMakefiles(Path TargetList, StepBuilder &Steps) {
-  Expected<Words> Targets = Steps.lists().lines(TargetList);
+  Expected<Words> Targets = targetFolders(TargetList, Steps);
   if (!Targets)
     return Targets.takeError();
   for (StringRef Target : *Targets) {
@@ -68,9 +84,8 @@ void readGeneratedLinks(Path Folder, StepBuilder &Steps) {
   if (fs::exists(Ninja.str())) {
     if (Error Failed = readNinja(Ninja, Folder, Steps))
       Into.fail(Ninja, std::move(Failed));
-  } else if (fs::exists(TargetList.str())) {
-    if (Error Failed = readMakefiles(TargetList, Steps))
-      Into.fail(TargetList, std::move(Failed));
+  } else if (Error Failed = readMakefiles(TargetList, Steps)) {
+    Into.fail(TargetList, std::move(Failed));
   }
   if (!Into.Links.empty())
     for (CompileStep &Step : Into.Compiles)
