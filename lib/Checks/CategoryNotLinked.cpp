@@ -7,6 +7,10 @@
 namespace catscan {
 
 static std::string cure(const Image &Linked, const Member &Dropped) {
+  if (StringRef Triple = Linked.Step->Triple.str();
+      Triple.empty() ? Dropped.Facts->Platform == "linux" : !llvm::Triple(Triple).isOSDarwin())
+    return text("link {0} between -Wl,--whole-archive and -Wl,--no-whole-archive",
+                displayPath(Dropped.Archive));
   // -ObjC misses automatically linked archives, and categories on Swift stub classes.
   if (Linked.Step->ObjC)
     return text("add -force_load {0} to the link flags, since -ObjC does not reach it",
@@ -17,7 +21,7 @@ static std::string cure(const Image &Linked, const Member &Dropped) {
 std::vector<Finding> checkCategoryNotLinked(const Context &In) {
   const Graph &G = In.Classes;
   std::vector<Finding> Findings;
-  llvm::DenseSet<std::pair<Name, Name>> Reported;
+  llvm::DenseMap<Name, std::vector<const Implementation *>> Reported;
   for (const Loaded &L : G.process().Images) {
     if (L.In->SymbolsUnread)
       continue;
@@ -35,9 +39,11 @@ std::vector<Finding> checkCategoryNotLinked(const Context &In) {
         bool HasCopy = Class && llvm::any_of(Class->Categories, [&](const Part *P) {
                          return isSameCode(*P->Impl, Impl);
                        });
+        auto IsSame = [&](const Implementation *Other) { return isSameCode(*Other, Impl); };
         if (!Impl.IsCategory || ClassIsGone || HasCopy ||
-            !Reported.insert({Impl.Class, Impl.Category}).second)
+            llvm::any_of(Reported[Impl.Class], IsSame))
           continue;
+        Reported[Impl.Class].push_back(&Impl);
         Findings.push_back(
             {.Subject = spell(Impl),
              .Message = text("{0} is left out of {1}, because no symbol of {2} is needed; {3}",

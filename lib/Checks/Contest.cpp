@@ -40,8 +40,8 @@ std::optional<Contest> judge(const Graph &G, const ClassNode &Class, Message M,
   if (!HasOwn && hasUnseenMethods(G, Class)) {
     for (const Definition &D : All)
       for (const Declaration &Seen : D.Entry->Declared)
-        if (!C.Promised && !Initialize && Seen.Class == Class.name() &&
-            promisesUnseenMethod(G, Seen))
+        if ((!C.Promised || C.Promised->In == Place::SystemIndex) && !Initialize &&
+            Seen.Class == Class.name() && promisesUnseenMethod(G, Seen))
           C.Promised = &Seen;
     C.WithUnseen = C.Promised ||
                    (G.isUnseen(Class) && (Initialize || (!IsClassSide && M.Selector == "dealloc")));
@@ -119,10 +119,12 @@ std::string mention(const Definition &D) {
 Finding describeContest(const Graph &G, const Contest &C, StringRef Unseen) {
   const Resolution &R = C.Rivals;
   const Definition &First = R.Ranked.front();
+  // A class that is only imported is not the importer's, whoever's it is.
+  bool Imported = C.WithUnseen && R.Class->Info.Where.File.empty();
   Finding F{.Subject = spell(C.Selector.On, R.Class->name(), C.Selector.Selector),
             .Winner = R.winner() ? First.spell() : "",
             .Sure = R.Sure,
-            .ConcernsApp = R.Class->Info.System && C.Of != Contest::Kind::Clash};
+            .ConcernsApp = Imported || (R.Class->Info.System && C.Of != Contest::Kind::Clash)};
   // People act on source, so a winner in a binary is reported at a rival that has a line.
   auto Anchor = llvm::find_if(R.Ranked, [](const Definition &D) { return D.Entry->Where.Line; });
   if (Anchor == R.Ranked.end())

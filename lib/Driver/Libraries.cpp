@@ -1,6 +1,7 @@
 #include "Driver/Libraries.h"
 
 #include "Build/Foreign.h"
+#include "Extract/NoSdk/SystemIndex.h"
 #include "Link/Catalog.h"
 #include "MachO/Binaries.h"
 #include "Support/Files.h"
@@ -11,12 +12,33 @@
 namespace catscan {
 namespace {
 
+/// A binary has no headers to say which classes and methods are the system's, so the built-in list
+/// does.
+void markSystemClasses(Unit &Facts) {
+  llvm::Triple Target("arm64", "apple", Facts.Platform.str());
+  llvm::DenseMap<Name, SystemClass> Imported;
+  for (ClassInfo &Info : Facts.Classes)
+    if (std::optional<SystemClass> Known = findSystemClass(Info.Class.str());
+        Info.Opaque && Known && Known->existsOn(Target)) {
+      Info.System = true;
+      Imported[Info.Class] = *Known;
+    }
+  for (Implementation &Impl : Facts.Implementations)
+    if (auto Known = Imported.find(Impl.Class); Known != Imported.end())
+      for (Method &M : Impl.Methods)
+        if (Known->second.lists(M.On, M.Selector.str(), Target) == SystemClass::Listing::Yes)
+          M.Declared.push_back(
+              {.Class = Impl.Class, .In = Declaration::Place::SystemIndex, .System = true});
+}
+
 void read(Path File, const llvm::Triple &Wanted, Project &Steps, Console &Log) {
   Log.route(File, "read as a binary");
-  if (Expected<Binary> Read = readBinary(File, Wanted))
-    Steps.Binaries.push_back(std::move(*Read));
-  else
-    Steps.fail(File, Read.takeError());
+  Expected<Binary> Read = readBinary(File, Wanted);
+  if (!Read)
+    return Steps.fail(File, Read.takeError());
+  if (!Read->System)
+    llvm::for_each(Read->Units, markSystemClasses);
+  Steps.Binaries.push_back(std::move(*Read));
 }
 
 /// A link input may be an xcframework. Its library is then known by the folder's name.
@@ -57,6 +79,20 @@ bool linksMachO(const LinkStep &Step, Path File) {
     return llvm::Triple(Step.Triple.str()).isOSBinFormatMachO();
   // A `.so` file may be a script for the linker.
   return !File.str().ends_with(".so") && !isForeignBinary(File);
+}
+
+/// Where a library that `Loader` loads may lie: beside it, or where the link looks for libraries.
+std::vector<Path> placesOf(const LibraryUse &Use, Path Loader, const LinkStep &Step) {
+  // The file's name, from the framework's folder on if it is in one.
+  auto Split = [](StringRef File) {
+    size_t Start = File.take_front(File.rfind(".framework/")).rfind('/') + 1;
+    return std::pair(File.take_front(Start), File.drop_front(Start));
+  };
+  StringRef Library = Split(Use.InstallName.str()).second;
+  std::vector<Path> Places = {absolutePath(Split(Loader.str()).first + Library)};
+  for (Path Folder : Library.contains('/') ? Step.FrameworkPaths : Step.LibraryPaths)
+    Places.push_back(absolutePath(Library, Folder));
+  return Places;
 }
 
 } // namespace
@@ -118,11 +154,24 @@ void readLinkedBinaries(Project &Steps, Console &Log) {
     }
   };
   for (const LinkStep &Step : Steps.Links) {
+    size_t Next = Found.Binaries.size();
     for (const LinkInput &Input : Step.Inputs)
       Use(Input, Step);
     if (Step.Kind != BinaryKind::Archive)
       for (Name Option : AutoLinks)
         Use(autoLinkInput(Option), Step);
+    // A library's own libraries share the process, though no link line names them.
+    for (; Next < Found.Binaries.size(); ++Next)
+      for (const LibraryUse &Needed : std::vector(Found.Binaries[Next].Libraries)) {
+        if (Files.findLibrary(Needed.InstallName) || !Needed.InstallName.str().starts_with("@"))
+          continue;
+        std::vector<Path> Places = placesOf(Needed, Found.Binaries[Next].File, Step);
+        auto File = llvm::find_if(Places, [](Path P) { return llvm::sys::fs::exists(P.str()); });
+        if (File != Places.end() && llvm::none_of(Found.Binaries, [&](const Binary &Read) {
+              return Read.InstallName == Needed.InstallName;
+            }))
+          Use({.File = *File}, Step);
+      }
   }
   llvm::move(Found.Binaries, std::back_inserter(Steps.Binaries));
   llvm::append_range(Steps.Failures, Found.Failures);

@@ -24,6 +24,8 @@ Catalog::Catalog(const Project &Steps) {
     if (Step.Kind == BinaryKind::Dylib)
       Libraries.try_emplace(baseName(Step.Output), &Made);
   }
+  for (const Failure &F : Steps.Failures)
+    Failed.insert(F.File);
   for (const Binary &File : Steps.Binaries) {
     Artefact &Read = At(File.File);
     Read.Read = &File;
@@ -42,6 +44,11 @@ const Artefact *Catalog::resolve(const LinkInput &Input, const LinkStep &Step) c
     if (const Artefact *Found = find(File))
       return Found;
   return nullptr;
+}
+
+bool Catalog::isUnread(const LinkInput &Input, const LinkStep &Step) const {
+  return !Failed.empty() &&
+         llvm::any_of(candidates(Input, Step), [&](Path File) { return Failed.contains(File); });
 }
 
 const Artefact *Catalog::findLibrary(Name InstallName) const {

@@ -4,6 +4,7 @@
 #include "Build/Project.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 
 #include <deque>
 
@@ -30,6 +31,9 @@ public:
   /// Null for a library that is neither built nor read, which is taken to be the system's.
   const Artefact *resolve(const LinkInput &Input, const LinkStep &Step) const;
 
+  /// Whether an input that does not resolve is missing or damaged, rather than the system's.
+  bool isUnread(const LinkInput &Input, const LinkStep &Step) const;
+
   /// The dynamic library that a load command names.
   const Artefact *findLibrary(Name InstallName) const;
 
@@ -37,6 +41,7 @@ private:
   std::deque<Artefact> Artefacts;
   llvm::DenseMap<Name, Artefact *> ByPath;
   llvm::DenseMap<Name, Artefact *> Libraries;
+  llvm::DenseSet<Name> Failed;
 };
 
 /// The files that an input may mean, in the order in which the linker tries them.

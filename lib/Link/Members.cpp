@@ -103,8 +103,10 @@ private:
 
   void add(const LinkInput &Input, bool Automatic) {
     const Artefact *File = Unpack.Files.resolve(Input, Step);
-    if (!File)
+    if (!File) {
+      InputUnread |= Unpack.Files.isUnread(Input, Step);
       return;
+    }
     auto [Entry, New] = Seen.try_emplace(File);
     if (New)
       Entry->second = &Sources.emplace_back(
@@ -198,7 +200,7 @@ private:
         Result.SymbolsUnread |= llvm::any_of(O.Members, [&](const Member &M) {
           return M.Facts ? O.Taken && M.Facts->Partial : true;
         });
-    Result.SymbolsUnread |= Step.Inferred && !Step.ObjC && !Step.AllLoad;
+    Result.SymbolsUnread |= InputUnread || (Step.Inferred && !Step.ObjC && !Step.AllLoad);
 
     std::vector<Object *> Order = Lld ? Fetched : std::vector<Object *>();
     for (Source &S : Sources) {
@@ -236,6 +238,7 @@ private:
   const LinkStep &Step;
   Unpacker &Unpack;
   const bool Lld;
+  bool InputUnread = false;
   std::deque<Source> Sources;
   llvm::DenseMap<const Artefact *, Source *> Seen;
   llvm::DenseSet<Name> AutoLinked;

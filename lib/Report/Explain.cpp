@@ -27,7 +27,25 @@ std::string whyItRuns(const Resolution &R, const Definition &D, const ClassNode 
   return Why;
 }
 
+/// A clause for each category with the method that the linker leaves out.
+std::vector<std::string> droppedDefinitions(const Graph &G, const ClassNode &Receiver,
+                                            Message Sent) {
+  std::vector<std::string> Clauses;
+  for (const Loaded &L : G.process().Images)
+    for (const Member &From : L.In->Dropped)
+      for (const Implementation &Impl : From.Facts->Implementations)
+        if (const ClassNode *Class = G.find(Impl.Class);
+            Impl.IsCategory && Receiver.isKindOf(*Class))
+          for (const Method &M : Impl.Methods)
+            if (Message{M.On, M.Selector} == Sent)
+              Clauses.push_back(text("{0} is left out of {1}, because no symbol of {2} is needed",
+                                     spell(Impl, M), describe(*L.In), describe(From)));
+  return Clauses;
+}
+
 Error noSuchMethod(const Graph &G, const ClassNode &Receiver, Message Sent) {
+  if (std::vector<std::string> Dropped = droppedDefinitions(G, Receiver, Sent); !Dropped.empty())
+    return makeError("{0}", Dropped.front());
   std::vector<std::string> Known;
   const ClassNode *Unseen = nullptr;
   for (const ClassNode *Class = &Receiver; Class; Class = Class->Super) {
@@ -41,12 +59,30 @@ Error noSuchMethod(const Graph &G, const ClassNode &Receiver, Message Sent) {
                    didYouMean(spellShort(Sent.On, Sent.Selector), Known));
 }
 
-/// A class whose code is unseen may answer before the one that catscan found.
-void doubtUnseenOverrides(const ClassNode &Receiver, Resolution &R) {
-  for (const ClassNode *Class = &Receiver; Class && Class != R.Class; Class = Class->Super)
-    if (Class->Bodies.empty())
-      R.Sure.limit(Confidence::assuming(
-          text("{0}, whose code cannot be seen, does not implement it", Class->name())));
+struct Row {
+  std::string Method;
+  Location Where;
+  std::string Why;
+};
+
+/// The JSON form of an answer, whose first rows are the candidates.
+void printAnswer(llvm::raw_ostream &OS, StringRef Subject, StringRef Winner, const Confidence &Sure,
+                 ArrayRef<Row> Rows, size_t Candidates) {
+  printJsonObject(OS, [&](json::OStream &J) {
+    auto Write = [&](StringRef Key, ArrayRef<Row> Some) {
+      J.attributeArray(Key, [&] {
+        for (const Row &Each : Some)
+          J.value(json::Object{{"method", jsonText(Each.Method)},
+                               {"location", jsonLocation(Each.Where)},
+                               {"reason", jsonText(Each.Why)}});
+      });
+    };
+    J.attribute("subject", jsonText(Subject));
+    J.attribute("winner", jsonTextOrNull(Winner));
+    writeConfidence(J, Sure);
+    Write("candidates", Rows.take_front(Candidates));
+    Write("replaced", Rows.drop_front(Candidates));
+  });
 }
 
 /// objc4 realises a class at launch if it, a subclass or one of its categories is non-lazy.
@@ -136,21 +172,19 @@ Expected<const ClassNode *> findClass(const Graph &G, Name Class) {
 Error explainMethod(const Graph &G, const ClassNode &Class, Message Sent, bool Json,
                     llvm::raw_ostream &OS) {
   Resolution R = lookUp(G, Class, Sent);
-  if (!R.Class)
-    return noSuchMethod(G, Class, Sent);
-  doubtUnseenOverrides(Class, R);
-  const Definition &First = R.Ranked.front();
   std::string Subject = spell(Sent.On, Class.name(), Sent.Selector);
+  if (!R.Class) {
+    if (Json)
+      printAnswer(OS, Subject, "", {Certainty::Unknown, "the program does not implement it"}, {},
+                  0);
+    return noSuchMethod(G, Class, Sent);
+  }
+  const Definition &First = R.Ranked.front();
   // The class's own method, if only a header shows it.
   auto Promised = llvm::find_if(First.Entry->Declared, [&](const Declaration &D) {
     return D.Class == R.Class->name() && R.Class->Bodies.empty() && promisesUnseenMethod(G, D);
   });
 
-  struct Row {
-    std::string Method;
-    Location Where;
-    std::string Why;
-  };
   std::vector<Row> Rows;
   for (const Definition &D : R.candidates())
     Rows.push_back({D.spell(), D.Entry->Where, whyItRuns(R, D, Class, Sent)});
@@ -161,21 +195,7 @@ Error explainMethod(const Graph &G, const ClassNode &Class, Message Sent, bool J
                     "a category always beats its class"});
 
   if (Json) {
-    printJsonObject(OS, [&](json::OStream &J) {
-      auto Write = [&](StringRef Key, ArrayRef<Row> Some) {
-        J.attributeArray(Key, [&] {
-          for (const Row &Each : Some)
-            J.value(json::Object{{"method", jsonText(Each.Method)},
-                                 {"location", jsonLocation(Each.Where)},
-                                 {"reason", jsonText(Each.Why)}});
-        });
-      };
-      J.attribute("subject", jsonText(Subject));
-      J.attribute("winner", jsonTextOrNull(R.winner() ? First.spell() : ""));
-      writeConfidence(J, R.Sure);
-      Write("candidates", ArrayRef(Rows).take_front(R.Candidates));
-      Write("replaced", ArrayRef(Rows).drop_front(R.Candidates));
-    });
+    printAnswer(OS, Subject, R.winner() ? First.spell() : "", R.Sure, Rows, R.Candidates);
     return Error::success();
   }
   OS << printable(R.winner() ? text("{0} is answered by {1}", Subject, First.spell())
@@ -186,6 +206,8 @@ Error explainMethod(const Graph &G, const ClassNode &Class, Message Sent, bool J
     Lines.add({Index >= R.Candidates ? "replaced" : (R.winner() ? "runs" : "may run"), Each.Method,
                spell(Each.Where), Each.Why});
   Lines.print(OS);
+  for (const std::string &Clause : droppedDefinitions(G, Class, Sent))
+    OS << printable(Clause) << ".\n";
   if (Sent.On == Side::Class && Sent.Selector == "load")
     OS << "That holds for a +load sent as a message. At launch, the runtime calls every one.\n";
   printConfidence(OS, R.Sure);

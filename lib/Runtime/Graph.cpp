@@ -3,6 +3,7 @@
 #include "Link/Dependencies.h"
 #include "Support/Text.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -41,6 +42,13 @@ void Graph::addParts() {
         if (!System || Class.Bodies.empty() || Class.Bodies.front()->In->System)
           (P.Impl->IsCategory ? Class.Categories : Class.Bodies).push_back(&P);
       }
+
+  // People ask why a method is missing, so the class of a dropped category is known too.
+  for (const Loaded &L : Running.Images)
+    for (const Member &M : L.In->Dropped)
+      for (const Implementation &Impl : M.Facts->Implementations)
+        if (Impl.IsCategory)
+          node(Impl.Class);
 
   for (const Loaded &L : Running.Images)
     for (const Member &M : L.In->Members)
@@ -100,6 +108,8 @@ static std::set<Message> selectorsOf(const Implementation &Impl) {
 }
 
 bool isSameCode(const Implementation &A, const Implementation &B) {
+  if (&A == &B)
+    return true;
   if (A.Category != B.Category)
     return false;
   if (A.Where.Line == 0 || B.Where.Line == 0)
@@ -125,19 +135,39 @@ void Graph::findCopies(const ClassNode &Class) {
 
 const Part &Graph::original(const Part &P) const { return *Originals.lookup_or(&P, &P); }
 
+/// The image whose copy of the class a part belongs to. The linker binds a category to its own
+/// image's class, or else to that of the first library that has one.
+static const Image *homeOf(const ClassNode &Class, const Part &P) {
+  auto Has = [&](const Image *In) {
+    return llvm::any_of(Class.Bodies, [&](const Part *Body) { return Body->In == In; });
+  };
+  if (Has(P.In))
+    return P.In;
+  for (const Image::Library &Library : P.In->Libraries)
+    if (Has(Library.Loads))
+      return Library.Loads;
+  return Class.Bodies.front()->In;
+}
+
 const MethodTable &Graph::methods(const ClassNode &Class) const {
   auto [Entry, New] = Tables.try_emplace(&Class);
   MethodTable &Table = Entry->second;
   if (!New)
     return Table;
   // Classes of one name are distinct to the runtime, so they never replace each other's methods.
-  for (const Part *P : Class.Bodies)
+  llvm::MapVector<const Image *, MethodTable> Copies;
+  for (const Part *P : llvm::concat<const Part *const>(Class.Bodies, Class.Categories)) {
+    MethodTable &Own = Class.Bodies.size() > 1 ? Copies[homeOf(Class, *P)] : Table;
     for (const Method &M : P->Impl->Methods)
-      if (auto &Known = Table[{M.On, M.Selector}]; Known.empty() || Known.front().Owner == P)
+      if (auto &Known = Own[{M.On, M.Selector}];
+          P->Impl->IsCategory || Known.empty() || Known.front().Owner == P)
         Known.push_back({P, &M});
-  for (const Part *P : Class.Categories)
-    for (const Method &M : P->Impl->Methods)
-      Table[{M.On, M.Selector}].push_back({P, &M});
+  }
+  // For each selector, the copy in which it is most contested speaks for the class.
+  for (MethodTable &Own : llvm::make_second_range(Copies))
+    for (auto &[Selector, All] : Own)
+      if (auto &Known = Table[Selector]; All.size() > Known.size())
+        Known = std::move(All);
   return Table;
 }
 

@@ -98,6 +98,11 @@ Confidence orderOf(const Graph &G, const Part &A, const Part &B) {
   if (Root != G.placeOf(*B.In).Root)
     return {Certainty::Unknown,
             text("nothing says in which order {0} and {1} load", describe(*A.In), describe(*B.In))};
+  // No link order moves the root among its libraries, or a late image among the early ones.
+  bool Inferred = Root->Step && Root->Step->Inferred;
+  if ((A.In == Root || B.In == Root || G.placeOf(*A.In).Late != G.placeOf(*B.In).Late) &&
+      !Inferred && !A.From->Facts->GnuRuntime)
+    return {};
   Confidence Result = Confidence::assuming(Root->Assumption);
   Result.limit(Confidence::assuming(A.In->Assumption));
   Result.limit(Confidence::assuming(B.In->Assumption));
@@ -121,15 +126,25 @@ Resolution resolve(const Graph &G, const ClassNode &Class, Message M) {
 }
 
 Resolution lookUp(const Graph &G, const ClassNode &Receiver, Message M) {
-  const ClassNode *Root = nullptr;
-  for (const ClassNode *Class = &Receiver; Class; Root = Class, Class = Class->Super)
-    if (Resolution Found = resolve(G, *Class, M); !Found.Ranked.empty())
-      return Found;
+  Resolution Found;
+  const ClassNode *Last = nullptr;
+  // The nearest class that may answer unnoticed.
+  const ClassNode *Unseen = nullptr;
+  for (const ClassNode *Class = &Receiver; Class; Last = Class, Class = Class->Super) {
+    if (Found = resolve(G, *Class, M); !Found.Ranked.empty())
+      break;
+    Unseen = Unseen || !Class->Bodies.empty() ? Unseen : Class;
+  }
   // The runtime gives root classes an empty +initialize, so -initialize never stands in for it.
-  if (M.On == Side::Class && !Root->Info.Opaque && M.Selector != "initialize")
-    if (Resolution Found = resolve(G, *Root, {Side::Instance, M.Selector}); !Found.Ranked.empty())
-      return Found;
-  return {};
+  if (Found.Ranked.empty() && M.On == Side::Class && !Last->Info.Opaque &&
+      M.Selector != "initialize")
+    Found = resolve(G, *Last, {Side::Instance, M.Selector});
+  if (Found.Ranked.empty())
+    return {};
+  if (Unseen)
+    Found.Sure.limit(Confidence::assuming(text("{0}, whose code cannot be seen, has no {1}{2}",
+                                               Unseen->name(), sign(M.On), M.Selector)));
+  return Found;
 }
 
 Confidence rankCategories(const Graph &G, const ClassNode &Class,
