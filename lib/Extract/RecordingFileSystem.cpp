@@ -9,9 +9,11 @@ namespace catscan {
 void RecordingFileSystem::note(const llvm::Twine &File, bool Found) {
   llvm::SmallString<256> Full;
   File.toVector(Full);
-  std::ignore = makeAbsolute(Full);
-  // ".." stays: after a symbolic link, it does not undo the component before it.
-  llvm::sys::path::remove_dots(Full);
+  if (!Full.starts_with("/") || Full.str().contains("/./")) {
+    std::ignore = makeAbsolute(Full);
+    // ".." stays: after a symbolic link, it does not undo the component before it.
+    llvm::sys::path::remove_dots(Full);
+  }
   (Found ? Present : Absent).insert(Full.str());
 }
 
