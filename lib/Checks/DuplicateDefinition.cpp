@@ -1,4 +1,5 @@
 #include "Checks/Registry.h"
+#include "Link/Dependencies.h"
 #include "Runtime/LoadOrder.h"
 #include "Support/Text.h"
 
@@ -9,10 +10,14 @@ namespace catscan {
 static Finding describeCopies(const Graph &G, ArrayRef<const Part *> Copies) {
   const Implementation &Impl = *Copies.front()->Impl;
   Finding F{.Subject = spell(Impl), .Where = Impl.Where};
-  F.ConcernsApp = llvm::any_of(Copies, [&](const Part *P) { return P->In != Copies.front()->In; });
+  bool SeveralImages =
+      llvm::any_of(Copies, [&](const Part *P) { return P->In != Copies.front()->In; });
+  F.ConcernsApp = SeveralImages;
   std::vector<std::string> Places;
   for (const Part *P : Copies) {
-    bool ByImage = F.ConcernsApp && !P->In->File.empty();
+    bool ByImage = SeveralImages && !P->In->File.empty();
+    // A dependency's header makes a copy in each of the app's files that imports it.
+    F.ConcernsApp |= dependencyOf(P->From->File) != dependencyOf(P->Impl->Where.File);
     Places.push_back(ByImage ? describe(*P->In) : describe(*P->From));
     F.Parties.push_back({F.Subject, P->Impl->Where});
     if (P->Impl->Where != F.Where)

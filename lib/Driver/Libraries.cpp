@@ -155,6 +155,8 @@ void readLinkedBinaries(Project &Steps, Console &Log) {
   };
   for (const LinkStep &Step : Steps.Links) {
     size_t Next = Found.Binaries.size();
+    if (!Step.Host.empty() && llvm::sys::fs::exists(Step.Host.str()))
+      Use({.File = Step.Host}, Step);
     for (const LinkInput &Input : Step.Inputs)
       Use(Input, Step);
     if (Step.Kind != BinaryKind::Archive)

@@ -49,7 +49,9 @@ const Image &ImageMaker::of(const Artefact &File) {
   if (Made.Kind == BinaryKind::Object || Made.Kind == BinaryKind::Archive) {
     Made.Members = allMembers(File, Files);
   } else if (File.Link) {
-    Selection Chosen = selectMembers(*File.Link, Files, LinkedBy);
+    Selection Chosen =
+        selectMembers(*File.Link, Files, LinkedBy,
+                      [&](const Artefact &Other) -> const Image & { return of(Other); });
     Made.Step = File.Link;
     Made.Product = File.Read;
     Made.Members = std::move(Chosen.Members);

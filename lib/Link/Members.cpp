@@ -42,16 +42,15 @@ struct Object {
 /// nothing.
 class Unpacker {
 public:
-  Unpacker(const Catalog &Files, Linker LinkedBy) : Files(Files), LinkedBy(LinkedBy) {}
+  Unpacker(const Catalog &Files, Linker LinkedBy, ImageSource ImageOf = nullptr)
+      : Files(Files), LinkedBy(LinkedBy), ImageOf(ImageOf) {}
 
   std::vector<Object> objects(const Artefact &File, Name Target);
   Selection select(const LinkStep &Step);
 
-  /// The symbols that a dynamic library may define.
-  std::vector<Name> exports(const Artefact &Library);
-
   const Catalog &Files;
   const Linker LinkedBy;
+  const ImageSource ImageOf;
 
 private:
   llvm::DenseSet<const Artefact *> Open;
@@ -79,6 +78,10 @@ public:
     if (Step.Kind == BinaryKind::Executable)
       Undefined.insert("_main");
     Undefined.insert_range(Step.Roots);
+    // The compiler's driver names a bundle's host before every input.
+    Source Host{Unpack.Files.find(Step.Host)};
+    if (Host.File)
+      offerExports(Host);
     // Loading a unit may add the libraries that it asks for, which come after all others.
     for (size_t I = 0; I < Sources.size(); ++I) // NOLINT(modernize-loop-convert)
       read(Sources[I]);
@@ -127,12 +130,19 @@ private:
     return Step.ObjC && !S.Automatic && O.hasObjC() ? "-ObjC loads it" : nullptr;
   }
 
-  void read(Source &S) {
-    if (S.File->kind() == BinaryKind::Dylib) {
-      for (Name Symbol : Unpack.exports(*S.File))
-        offer(Symbol, {&S, nullptr});
+  void offerExports(Source &S) {
+    // `ld -r` binds nothing to another image.
+    if (Step.Kind == BinaryKind::Object)
       return;
-    }
+    for (const Member &M : Unpack.ImageOf(*S.File).Members)
+      if (M.Facts)
+        for (Name Symbol : M.Facts->Defines)
+          offer(Symbol, {&S, nullptr});
+  }
+
+  void read(Source &S) {
+    if (S.File->kind() == BinaryKind::Dylib)
+      return offerExports(S);
     bool Sorted =
         S.File->Link ? S.File->Link->SortedSymbols : S.File->Read && S.File->Read->SortedSymbols;
     std::vector<std::pair<Name, Object *>> Table;
@@ -279,27 +289,11 @@ std::vector<Object> Unpacker::objects(const Artefact &File, Name Target) {
   return Result;
 }
 
-std::vector<Name> Unpacker::exports(const Artefact &Library) {
-  std::vector<Name> Symbols;
-  if (!Library.Link) {
-    for (const Unit &U : Library.Read->Units)
-      llvm::append_range(Symbols, U.Defines);
-    return Symbols;
-  }
-  // Its own libraries are left out, so that each library is unpacked once per link.
-  for (const LinkInput &Input : Library.Link->Inputs)
-    if (const Artefact *Inner = Files.resolve(Input, *Library.Link))
-      for (const Object &O : objects(*Inner, {}))
-        if (Inner->kind() == BinaryKind::Object || Input.ForceLoad || Library.Link->AllLoad ||
-            (Library.Link->ObjC && O.hasObjC()))
-          O.forEach(&Unit::Defines, [&](Name Symbol) { Symbols.push_back(Symbol); });
-  return Symbols;
-}
-
 } // namespace
 
-Selection selectMembers(const LinkStep &Step, const Catalog &Files, Linker LinkedBy) {
-  return Unpacker(Files, LinkedBy).select(Step);
+Selection selectMembers(const LinkStep &Step, const Catalog &Files, Linker LinkedBy,
+                        ImageSource ImageOf) {
+  return Unpacker(Files, LinkedBy, ImageOf).select(Step);
 }
 
 std::vector<Member> allMembers(const Artefact &File, const Catalog &Files) {

@@ -15,8 +15,12 @@ struct Selection {
   std::vector<std::pair<const Artefact *, bool>> Libraries;
 };
 
+/// Gives the image of a dynamic library or a host, which tells the symbols that it supplies.
+using ImageSource = llvm::function_ref<const Image &(const Artefact &)>;
+
 /// Resolves symbols as the linker would. `LinkedBy` overrules the step's own linker, if known.
-Selection selectMembers(const LinkStep &Step, const Catalog &Files, Linker LinkedBy);
+Selection selectMembers(const LinkStep &Step, const Catalog &Files, Linker LinkedBy,
+                        ImageSource ImageOf);
 
 /// Every unit of an object or an archive, in order.
 std::vector<Member> allMembers(const Artefact &File, const Catalog &Files);
