@@ -9,10 +9,13 @@
 
 namespace catscan {
 
-/// The main program, unless only another one has the class.
-static const Graph &chooseProgram(const Analysis &Programs, Name Class, Report &R) {
+/// The main program, unless only another one has the class or the method.
+static const Graph &chooseProgram(const Analysis &Programs, const Topic &About, Report &R) {
   const std::deque<Graph> &All = Programs.graphs();
-  auto Has = llvm::find_if(All, [&](const Graph &G) { return G.find(Class); });
+  auto Has = llvm::find_if(All, [&](const Graph &G) {
+    const ClassNode *Class = G.find(About.Class);
+    return Class && (!About.Sent || lookUp(G, *Class, *About.Sent).Class);
+  });
   const Graph &Chosen = Has == All.end() ? All.front() : *Has;
   if (All.size() > 1 && !Chosen.process().Label.empty())
     R.Notes.push_back(
@@ -60,7 +63,7 @@ ExitStatus runQuestion(const Options &O, Console &Log, llvm::raw_ostream &Out) {
   if (O.Run == Command::Methods)
     printMethods(Steps, O.Format == "json", Out);
   else if (R.Analysed > 0)
-    if (Error Failed = answer(O, *About, chooseProgram(Programs, About->Class, R), Out))
+    if (Error Failed = answer(O, *About, chooseProgram(Programs, *About, R), Out))
       R.Failed.push_back({{}, llvm::toString(std::move(Failed))});
   Out.flush();
   Log.report(R);

@@ -6,6 +6,7 @@
 #include "Link/Members.h"
 
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 namespace catscan {
@@ -38,13 +39,14 @@ struct Candidate {
 
   /// A library for another platform, or built from the same sources by other steps, is a variant of
   /// the program and not a part of it.
-  bool admits(const Image &Library) const {
+  bool admits(const Image &Library, bool AnyPlatform) const {
     auto IsVariant = [&](const Member &M) {
       if (!M.Facts)
         return false;
       const Unit *Twin = Sources.lookup(M.File);
       return (Twin && Twin != M.Facts) || (HasMain && Library.File.empty() && definesMain(M)) ||
-             (!Platform.empty() && !M.Facts->Platform.empty() && M.Facts->Platform != Platform);
+             (!AnyPlatform && !Platform.empty() && !M.Facts->Platform.empty() &&
+              M.Facts->Platform != Platform);
     };
     Process Alone;
     load(Alone, Library);
@@ -69,13 +71,15 @@ public:
         startBundle(*Root);
     addLooseUnits(Roots);
 
+    leaveOutStripped();
+
     std::vector<const Image *> System;
     for (const Artefact *Root : Roots) {
       BinaryKind Kind = Root->kind();
       if (Root->Read && Root->Read->System)
         System.push_back(&Make.of(*Root));
       else if (Kind == BinaryKind::Dylib)
-        join(Make.of(*Root));
+        join(Make.of(*Root), !Root->Link);
       else if (Kind == BinaryKind::Archive || (Kind == BinaryKind::Object && Root->Link))
         joinUnlinked(*Root);
     }
@@ -122,6 +126,19 @@ private:
     return Order;
   }
 
+  /// A library that `-dead_strip_dylibs` drops is not one that nothing links: it is known not to
+  /// load.
+  void leaveOutStripped() {
+    Process Named;
+    for (const LinkStep &Step : Steps.Links)
+      for (const LinkInput &Input : Step.Inputs)
+        if (const Artefact *File = Step.DeadStripDylibs ? Files.resolve(Input, Step) : nullptr;
+            File && File->kind() == BinaryKind::Dylib)
+          load(Named, Make.of(*File));
+    for (const Loaded &L : Named.Images)
+      Placed.insert(L.In);
+  }
+
   Candidate &start(const Image &Root) {
     Candidate &New = Candidates.emplace_back();
     New.Running.Label = Root.Kind == BinaryKind::Executable || Root.Kind == BinaryKind::Bundle
@@ -149,16 +166,15 @@ private:
     add(Hosted, Make.of(Bundle), &Make.of(*Host));
   }
 
-  void join(const Image &Library) {
-    if (Placed.contains(&Library))
-      return;
-    bool Joined = false;
-    for (Candidate &C : Candidates)
-      if (C.admits(Library)) {
-        add(C, Library);
-        Joined = true;
-      }
-    if (!Joined)
+  /// A prebuilt library was named with the rest, so it joins them even if no platform matches.
+  void join(const Image &Library, bool Prebuilt = false) {
+    auto Join = [&](bool AnyPlatform) {
+      for (Candidate &C : Candidates)
+        if (C.admits(Library, AnyPlatform))
+          add(C, Library);
+      return Placed.contains(&Library);
+    };
+    if (!Placed.contains(&Library) && !Join(false) && !(Prebuilt && Join(true)))
       start(Library);
   }
 
@@ -168,7 +184,7 @@ private:
     size_t Count = Rest.size();
     llvm::erase_if(Rest, [&](const Member &M) { return InImages.contains(M.Facts); });
     if (Rest.size() == Count)
-      join(Make.of(Archive));
+      join(Make.of(Archive), !Archive.Link);
     else if (!Rest.empty())
       join(Make.standIn(std::move(Rest), /*MayBeSeveral=*/false));
   }
@@ -177,10 +193,15 @@ private:
   void addLooseUnits(ArrayRef<const Artefact *> Roots) {
     std::vector<Member> Members;
     llvm::DenseSet<Name> Seen;
+    llvm::DenseSet<llvm::sys::fs::UniqueID> OnDisk;
     bool Recorded = false;
     for (const CompileStep &Step : Steps.Compiles) {
       const Artefact *Object = Files.find(Step.Object);
       if ((Object && Consumed.contains(Object)) || !Seen.insert(Step.Source).second)
+        continue;
+      // A database may reach one file through a symbolic link too.
+      if (llvm::sys::fs::UniqueID Id;
+          !llvm::sys::fs::getUniqueID(Step.Source.str(), Id) && !OnDisk.insert(Id).second)
         continue;
       Members.emplace_back(memberOf(Step)).Unordered = Step.Listed == Listing::Unordered;
       Recorded |= Step.Listed != Listing::Named;

@@ -56,7 +56,7 @@ const Resolution &CallGraph::answer(const ClassNode &Receiver, Message M) const 
   for (const ClassNode *Class = &Receiver; !Found; Class = Class->Super) {
     Passed.push_back(Class);
     Found = Answers.lookup({Class, M.Selector, M.On == Side::Class});
-    if (!Found && (!Class->Super || defines(*Class, M)))
+    if (!Found && (!Class->Super || Class->Bodies.empty() || defines(*Class, M)))
       Found = &Resolutions.emplace_back(lookUp(G, *Class, M));
   }
   for (const ClassNode *Class : Passed)
