@@ -15,6 +15,7 @@ namespace path = llvm::sys::path;
 /// The files that every part of a project lists, so that all parts choose one root.
 static std::vector<Path> landmarks(const Project &Steps) {
   std::vector<Path> Files;
+  Files.reserve(Steps.Compiles.size());
   for (const CompileStep &Step : Steps.Compiles)
     Files.push_back(Step.Source);
   return Files.empty() ? Steps.NamedBinaries : Files;

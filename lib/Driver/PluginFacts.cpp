@@ -78,10 +78,11 @@ void takePluginFacts(std::vector<CompileStep *> &Unread, Console &Log) {
     // The steps of a checkout were never run.
     if (!Step->Object.empty() && !Step->Headers &&
         llvm::sys::fs::exists(factsFileOf(Step->Object).str())) {
-      Error Stale = Reader.read(*Step).moveInto(Step->Facts);
-      Log.route(Step->Source,
-                Stale ? "the plugin's facts are not used: " + llvm::toString(std::move(Stale))
-                      : "read from the plugin's facts");
+      if (Error Stale = Reader.read(*Step).moveInto(Step->Facts))
+        Log.route(Step->Source,
+                  text("the plugin's facts are not used: {0}", llvm::toString(std::move(Stale))));
+      else
+        Log.route(Step->Source, "read from the plugin's facts");
     }
     if (!Step->Facts)
       Unread.push_back(Step);
