@@ -163,9 +163,20 @@ Expected<Topic> parseTopic(StringRef Text) {
 Expected<const ClassNode *> findClass(const Graph &G, Name Class) {
   if (const ClassNode *Found = G.find(Class))
     return Found;
+  // People know a Swift class by its own name, and the runtime by one such as `_TtC4Pets3Dog`.
+  std::string Mangled = text("{0}{1}", Class.str().size(), Class);
+  std::vector<const ClassNode *> Swift;
   std::vector<std::string> Known;
-  for (const ClassNode *Each : G.classes())
-    Known.push_back(Each->name().string());
+  for (const ClassNode *Each : G.classes()) {
+    StringRef Runtime = Known.emplace_back(Each->name().string());
+    if (Runtime.starts_with("_Tt") && Runtime.ends_with(Mangled))
+      Swift.push_back(Each);
+  }
+  if (Swift.size() == 1)
+    return Swift.front();
+  if (!Swift.empty())
+    return makeError("several Swift modules have a class '{0}'; ask for {1} or {2}", Class,
+                     Swift[0]->name(), Swift[1]->name());
   return makeError("the program has no class '{0}'{1}", Class, didYouMean(Class.str(), Known));
 }
 
