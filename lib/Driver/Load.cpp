@@ -10,6 +10,8 @@
 #include "Support/Files.h"
 #include "Support/Text.h"
 
+#include <set>
+
 namespace catscan {
 
 static void addExtraArgs(Project &Steps, const Options &O) {
@@ -88,7 +90,10 @@ Report reportOn(const Project &Steps, const Options &O) {
   Report R{.Failed = Steps.Failures, .Notes = Steps.Notes};
   llvm::DenseSet<Name> Read;
   llvm::DenseSet<Name> Swift;
+  std::set<std::string> Partial;
   for (const CompileStep &Step : Steps.Compiles) {
+    if (Step.Facts && Step.Facts->Partial)
+      Partial.insert(displayPath(Step.Source));
     if (Step.Facts && (isObjC(Step.Lang) || Step.Lang == Language::Swift))
       Read.insert(Step.Source);
     else if (Step.Lang == Language::Swift)
@@ -103,6 +108,10 @@ Report reportOn(const Project &Steps, const Options &O) {
   R.Analysed = Read.size() + Binaries.size();
   if (!Swift.empty())
     R.Notes.push_back(text("{0} left unread", counted(Swift.size(), "Swift file")));
+  if (!Partial.empty())
+    R.Notes.push_back(text("{0} only partly understood, so some findings may be missing: {1}",
+                           counted(Partial.size(), "file"),
+                           prose(llvm::to_vector(Partial), "and", 3)));
   if (R.Analysed == 0 && R.Failed.empty()) {
     const Inputs &Given = O.Given;
     Path First = !Given.BuildDir.empty()       ? Given.BuildDir

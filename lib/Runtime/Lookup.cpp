@@ -150,6 +150,7 @@ Resolution lookUp(const Graph &G, const ClassNode &Receiver, Message M) {
 Confidence rankCategories(const Graph &G, const ClassNode &Class,
                           std::vector<const Part *> &Ranked) {
   std::vector<Definition> All;
+  All.reserve(Class.Categories.size());
   for (const Part *P : Class.Categories)
     All.push_back({P, nullptr});
   llvm::sort(All, [&](const Definition &A, const Definition &B) {
