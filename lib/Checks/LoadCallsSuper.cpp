@@ -35,7 +35,9 @@ static std::optional<Finding> judge(const Context &In, const Routine &Caller, co
   Finding F{.Subject = Caller.spell(),
             .Sure = Found.Sure,
             .Where = Caller.placeOf(Send),
-            .Parties = {partyOf(Caller)}};
+            .Parties = {partyOf(Caller)},
+            .ConcernsApp =
+                Send.To == Action::Receiver::Super && Sender.Self && Sender.Self->Info.System};
   std::vector<std::string> Targets;
   for (const Definition &D : Found.candidates()) {
     Targets.push_back(mention(D));

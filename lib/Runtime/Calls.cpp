@@ -109,17 +109,26 @@ std::optional<Frame> CallGraph::follow(const Frame &In, const Action &Call) cons
   const ClassNode *Self = nullptr;
   Confidence Sure = In.Sure;
   bool ToSelf = Call.To == Receiver::Self || Call.To == Receiver::Super;
+  bool Makes = false;
   if (Call.Does == Action::Kind::Call) {
     Callee = findFunction(Call.What, Call.Local, *In.Runs.From);
   } else if (const ClassNode *Class = Call.isCall() ? searchedClass(In, Call) : nullptr) {
     Self = ToSelf ? In.Self : Class;
-    const Resolution &Found = answer(*Class, {Call.On, Call.What});
+    Message Sent{Call.On, Call.What};
+    // NSObject's +new sends -init to a new instance.
+    Makes = Sent.On == Side::Class && Sent.Selector == "new" &&
+            llvm::all_of(answer(*Class, Sent).Ranked, std::mem_fn(&Definition::isSystem));
+    if (Makes) {
+      Sent = {Side::Instance, "init"};
+      Class = Self ? Self : Class;
+    }
+    const Resolution &Found = answer(*Class, Sent);
     if (Found.winner() && !Found.winner()->isSystem()) {
       Callee = *Found.winner();
       Sure.limit(Found.Sure);
     }
     for (; Class && Found.Ranked.empty() && !Callee; Class = Class->Super)
-      Callee = findFunction(spell(Call.On, Class->name(), Call.What), false, *In.Runs.From);
+      Callee = findFunction(spell(Sent.On, Class->name(), Sent.Selector), false, *In.Runs.From);
   }
   if (!Callee)
     return std::nullopt;
@@ -127,7 +136,7 @@ std::optional<Frame> CallGraph::follow(const Frame &In, const Action &Call) cons
                .Self = Self,
                .Caller = &In,
                .Via = &Call,
-               .SelfVaries = ToSelf ? In.SelfVaries : Call.To == Receiver::Object,
+               .SelfVaries = Makes || (ToSelf ? In.SelfVaries : Call.To == Receiver::Object),
                .ArgumentsVary = In.varies(Call),
                .Near = In.Near && Callee->From == In.Runs.From && !Callee->isInstanceMethod(),
                .Conditional = In.Conditional || In.maySkip(Call),

@@ -165,6 +165,11 @@ ConditionSet Guards::implied(const Expr *Test, bool Outcome, unsigned Depth) {
   Purpose Asks = Code.purposeOf(Test);
   if (asksForMethod(Asks))
     return Outcome == (Asks == Purpose::AddMethod) ? bit({Kind::Once}, Test, Outcome) : 0;
+  // `self == [self class]` is a common slip: it holds for every subclass too.
+  if (const auto *Compare = dyn_cast<BinaryOperator>(Test);
+      Compare && Compare->getOpcode() == (Outcome ? BO_EQ : BO_NE) &&
+      Code.isSelf(Compare->getLHS()) && Code.isSelf(Compare->getRHS()))
+    return 0;
   const auto *Send = dyn_cast<ObjCMessageExpr>(Test);
   bool IsNullTest =
       isa_and_nonnull<ParmVarDecl>(Spelling::variable(Test)) && !Test->getType()->isIntegerType();
