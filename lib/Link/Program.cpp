@@ -16,6 +16,30 @@ bool definesMain(const Member &M) {
   return M.Facts && std::ranges::binary_search(M.Facts->Defines, Name("_main"));
 }
 
+/// A program that extends a class which only another one implements, as a plug-in does, runs beside
+/// code that its link does not name.
+void markGuests(llvm::MutableArrayRef<Process> Processes) {
+  if (Processes.size() < 2)
+    return;
+  auto ClassesOf = [](const Process &P, bool Extended) {
+    llvm::DenseSet<Name> Classes;
+    for (const Loaded &L : P.Images)
+      for (const Part &Each : L.In->Parts)
+        if (Each.Impl->IsCategory == Extended && !L.In->System)
+          Classes.insert(Each.Impl->Class);
+    return Classes;
+  };
+  llvm::DenseSet<Name> Anywhere;
+  for (const Process &P : Processes)
+    Anywhere.insert_range(ClassesOf(P, /*Extended=*/false));
+  for (Process &P : Processes) {
+    llvm::DenseSet<Name> Own = ClassesOf(P, /*Extended=*/false);
+    P.Partial |= llvm::any_of(ClassesOf(P, /*Extended=*/true), [&](Name Class) {
+      return Anywhere.contains(Class) && !Own.contains(Class);
+    });
+  }
+}
+
 /// A process, with what decides whether a further library can be part of it.
 struct Candidate {
   Process Running;
@@ -257,6 +281,7 @@ private:
         if (!Present.contains(In))
           P.Images.push_back({In, In});
     }
+    markGuests(Processes);
     // The main program is the largest that is not a test run.
     auto Weight = [](const Process &P) {
       size_t Parts = 0;
