@@ -53,18 +53,23 @@ template <typename T> std::string difference(const T &A, const T &B) {
   }
 }
 
-Error compare(const Extraction &Fast, Expected<Extraction> Plain) {
+Error compare(const Extraction &Fast, Expected<Extraction> Plain, bool Modules) {
   if (!Plain)
     return makeError("only the plain parser fails: {0}", llvm::toString(Plain.takeError()));
   if (Fast.Facts != Plain->Facts)
     return makeError("the fast and the plain parser differ at unit{0}",
                      difference(Fast.Facts, Plain->Facts));
+  // Where Clang looks for a module depends on the order in which modules happen to load.
+  auto MayBeModule = [&](Path File) {
+    return Modules && llvm::is_contained({"", ".modulemap", ".map", ".framework"},
+                                         llvm::sys::path::extension(File.str()));
+  };
   for (auto List : {&Reads::Present, &Reads::Absent}) {
     llvm::DenseSet<Name> Noted;
     for (Path File : Fast.Files.*List)
       Noted.insert_range(std::array{File, absolutePath(File.str())});
     for (Path File : Plain->Files.*List)
-      if (!Noted.contains(File))
+      if (!Noted.contains(File) && (List == &Reads::Present || !MayBeModule(File)))
         return makeError("the fast parser does not depend on {0}", File);
   }
   return Error::success();
@@ -88,7 +93,7 @@ Expected<Extraction> Parsing::extract(const CompileStep &Step, bool &Replayed) {
   if (!Result)
     return parse(Step, Options);
   if (Mode == ParseMode::Compare)
-    if (Error Differs = compare(*Result, parse(Step, Options)))
+    if (Error Differs = compare(*Result, parse(Step, Options), llvm::is_contained(parseFlags(Step), "-fmodules")))
       return Differs;
   return std::move(*Result);
 }

@@ -115,9 +115,9 @@ void evict(ObjCContainerDecl &Intruder) {
 
 } // namespace
 
-Entities::Entities(clang::Sema &Sema)
-    : Sema(Sema), Context(Sema.getASTContext()), LastAtStart(lastDecl(Context)),
-      SpecialAtStart(SpecialTypes::of(Context)) {}
+Entities::Entities(ModuleGate &Clang)
+    : Modules(Clang), Sema(Clang.getSema()), Context(Sema.getASTContext()),
+      LastAtStart(lastDecl(Context)), SpecialAtStart(SpecialTypes::of(Context)) {}
 
 bool Entities::isNeutral() const {
   return Sema.AlignPackStack.Stack.empty() && !Sema.AlignPackStack.hasValue() &&
@@ -131,6 +131,7 @@ bool Entities::isOrdinary() const {
 }
 
 void Entities::begin() {
+  Modules.beginPassage();
   LastBefore = lastDecl(Context);
   SpecialBefore = SpecialTypes::of(Context);
   // Clang looks the classes of literals up once. Each passage must be seen to do so.
@@ -145,15 +146,33 @@ void Entities::begin() {
   forgetStringClass(Context);
 }
 
+void Entities::noteCategory(ObjCInterfaceDecl *Class) {
+  if (Class && Class->isFromASTFile())
+    Hosts.push_back(Class);
+}
+
 void Entities::noteChanges(Decl &D) {
+  auto BuildOn = [&](const ObjCInterfaceDecl *Class) {
+    if (Class && Class->isFromASTFile())
+      Modules.require(Modules.needFor(Class->getImportedOwningModule()));
+  };
   if (auto *Impl = dyn_cast<ObjCImplementationDecl>(&D)) {
     Intruders.push_back(Impl);
     // After a mere @class, Clang makes that the definition, and replays leave most @class out.
     const ObjCInterfaceDecl *Class = Impl->getClassInterface();
-    Spoilt |= !Class || (!Class->isImplicitInterfaceDecl() && Class->getAtEndRange().isInvalid());
+    Spoilt |= !Class || Class->isFromASTFile() ||
+              (!Class->isImplicitInterfaceDecl() && Class->getAtEndRange().isInvalid());
+  } else if (auto *Impl = dyn_cast<ObjCCategoryImplDecl>(&D)) {
+    noteCategory(Impl->getClassInterface());
+  } else if (auto *Class = dyn_cast<ObjCInterfaceDecl>(&D)) {
+    BuildOn(Class->isThisDeclarationADefinition() ? Class->getSuperClass() : nullptr);
   } else if (auto *Category = dyn_cast<ObjCCategoryDecl>(&D)) {
-    if (Category->IsClassExtension())
+    BuildOn(Category->getClassInterface());
+    noteCategory(Category->getClassInterface());
+    if (Category->IsClassExtension()) {
       Intruders.push_back(Category);
+      Spoilt |= Category->getClassInterface()->isFromASTFile();
+    }
   } else if (auto *Variable = dyn_cast<VarDecl>(&D)) {
     Spoilt |= Variable->isThisDeclarationADefinition() == VarDecl::TentativeDefinition &&
               Variable->getType()->isIncompleteType();
@@ -182,6 +201,8 @@ bool Entities::record(Decl &D, EntityUses &Uses) {
       Uses.Containers.push_back({Protocol, definitionOf(*Protocol)});
     // A second definition stands apart from the first.
     return !Protocol->isFirstDecl();
+  } else if (auto *Import = dyn_cast<ImportDecl>(&D)) {
+    Uses.Imports.push_back(Import);
   } else if (auto *Alias = dyn_cast<ObjCCompatibleAliasDecl>(&D)) {
     // The @class that it refers to may not be replayed.
     Alias->setClassInterface(Alias->getClassInterface()->getFirstDecl());
@@ -200,7 +221,7 @@ EntityUses::Send Entities::resolve(EntityUses::Send Message) {
                        ? Message.Definition->lookupMethod(Message.Selector, Message.Instance)
                        : nullptr;
   if (!Message.Method) {
-    ReadMethodPool(Message.Selector);
+    Sema.ObjC().ReadMethodPool(Message.Selector);
     auto [Instance, Factory] = Sema.ObjC().MethodPool.lookup(Message.Selector);
     Message.Method = (Message.Instance ? Instance : Factory).getMethod();
   }
@@ -216,6 +237,7 @@ bool Entities::end(EntityUses *Uses) {
   }
   if (!Replayable)
     return false;
+  Uses->Modules = Modules.required().vec();
   if ((Uses->First = LastBefore->getNextDeclInContext()))
     Uses->Last = lastDecl(Context);
   if (SpecialTypes After = SpecialTypes::of(Context); After != SpecialBefore)
@@ -226,8 +248,9 @@ bool Entities::end(EntityUses *Uses) {
       D = cast<Decl>(D->getLexicalDeclContext());
     return Own.contains(D);
   };
-  llvm::erase_if(Uses->Needed,
-                 [&](const Decl *D) { return IsOwn(D) || (isa<TagDecl>(D) && D->isFirstDecl()); });
+  llvm::erase_if(Uses->Needed, [&](const Decl *D) {
+    return IsOwn(D) || D->isFromASTFile() || (isa<TagDecl>(D) && D->isFirstDecl());
+  });
   llvm::erase_if(Uses->Extended, [&](const auto &E) { return IsOwn(E.first) || IsOwn(E.second); });
   for (EntityUses::Send &Message : Uses->Sends)
     Message = resolve(Message);
@@ -259,6 +282,7 @@ bool Entities::allow(const EntityUses &Uses) {
     return !Class || !Own.Definition || !Class->getFirstDecl()->hasDefinition();
   };
   return (!Uses.First || Uses.File != File) && llvm::all_of(Uses.Needed, isPresent) &&
+         llvm::all_of(Uses.Modules, [&](const Module *M) { return Modules.hasImported(M); }) &&
          llvm::all_of(Uses.Containers, IsNew) && llvm::all_of(Uses.Extended, SameExtensions) &&
          llvm::all_of(Uses.Sends, SameMethod);
 }
@@ -269,6 +293,10 @@ void Entities::replay(EntityUses &Uses) {
   Uses.File = File;
   Uses.Turn = ++Turn;
   spliceDecls(*lastDecl(Context), Uses.First, Uses.Last);
+  for (ImportDecl *Import : Uses.Imports) {
+    importAgain(*Import);
+    Modules.import(*Import->getImportedModule());
+  }
   for (const EntityUses::Container &Own : Uses.Containers) {
     if (Own.LastIvar)
       Own.LastIvar->setNextIvar(nullptr);
@@ -276,6 +304,7 @@ void Entities::replay(EntityUses &Uses) {
       redeclare(*Class, Own.Definition != nullptr);
     } else if (auto *Category = dyn_cast<ObjCCategoryDecl>(Own.Decl)) {
       attach(*Category);
+      noteCategory(Category->getClassInterface());
       if (Category->IsClassExtension()) {
         extend(*Category);
         Category->getClassInterface()->setIvarList(nullptr);
@@ -326,6 +355,10 @@ void Entities::reset() {
   for (ObjCContainerDecl *Intruder : Intruders)
     evict(*Intruder);
   Intruders.clear();
+  for (ObjCInterfaceDecl *Class : Hosts)
+    while (Class->getCategoryListRaw() && !Class->getCategoryListRaw()->isFromASTFile())
+      Class->setCategoryListRaw(Class->getCategoryListRaw()->getNextClassCategoryRaw());
+  Hosts.clear();
   ++File;
   FirstTurn = Turn + 1;
   spliceDecls(*LastAtStart, nullptr, nullptr);

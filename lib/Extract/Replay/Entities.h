@@ -3,6 +3,7 @@
 #pragma once
 
 #include "Extract/Replay/Internals.h"
+#include "Extract/Replay/Modules.h"
 
 #include "clang/Sema/ExternalSemaSource.h"
 #include "clang/Sema/Sema.h"
@@ -33,7 +34,9 @@ struct EntityUses {
   std::vector<Send> Sends;
   /// Each class that it extends, with the last extension that the class had before.
   std::vector<std::pair<clang::ObjCInterfaceDecl *, const clang::ObjCCategoryDecl *>> Extended;
+  std::vector<const clang::Module *> Modules;
 
+  std::vector<clang::ImportDecl *> Imports;
   clang::Decl *First = nullptr;
   clang::Decl *Last = nullptr;
   std::vector<Container> Containers;
@@ -48,7 +51,7 @@ struct EntityUses {
 
 class Entities : public clang::ExternalSemaSource {
 public:
-  explicit Entities(clang::Sema &Sema);
+  explicit Entities(ModuleGate &Clang);
 
   /// Whether no pragma is in force.
   bool isNeutral() const;
@@ -80,9 +83,11 @@ private:
 
   void ReadMethodPool(clang::Selector Selector) override;
   void noteChanges(clang::Decl &D);
+  void noteCategory(clang::ObjCInterfaceDecl *Class);
   bool record(clang::Decl &D, EntityUses &Uses);
   EntityUses::Send resolve(EntityUses::Send Message);
 
+  ModuleGate &Modules;
   clang::Sema &Sema;
   clang::ASTContext &Context;
   clang::Decl *const LastAtStart;
@@ -90,6 +95,8 @@ private:
   llvm::DenseMap<clang::Selector, Offers> Pool;
   /// Implementations and extensions, which change their class's own declarations.
   std::vector<clang::ObjCContainerDecl *> Intruders;
+  /// Classes from modules that have been given categories.
+  std::vector<clang::ObjCInterfaceDecl *> Hosts;
   uint32_t File = 1;
   uint32_t Turn = 0;
   uint32_t FirstTurn = 1;

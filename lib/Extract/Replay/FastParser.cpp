@@ -23,12 +23,13 @@ struct FastParser::Command {
 
 struct FastParser::Slot {
   Name Key;
+  std::vector<Name> Modules;
   std::unique_ptr<replay::Session> Live;
 };
 
 namespace {
 
-constexpr size_t MaxSessions = 4;
+constexpr size_t MaxSessions = 8;
 constexpr unsigned MaxPenalty = 64;
 
 /// As `-D` or, if the second is true, `-U` gives it.
@@ -83,9 +84,10 @@ std::optional<std::string> preludeOf(ArrayRef<Macro> Own,
 bool isReplayable(const clang::CompilerInvocation &Invocation) {
   const clang::LangOptions &Lang = Invocation.getLangOpts();
   const clang::PreprocessorOptions &Directives = Invocation.getPreprocessorOpts();
-  return !Lang.CPlusPlus && !Lang.Modules && !Lang.MicrosoftExt && !Lang.MSVCCompat &&
-         !Lang.OpenMP && !Invocation.getHeaderSearchOpts().ImplicitModuleMaps &&
-         Invocation.getFrontendOpts().ModuleMapFiles.empty() && Directives.MacroIncludes.empty() &&
+  bool HasMaps = Invocation.getHeaderSearchOpts().ImplicitModuleMaps ||
+                 !Invocation.getFrontendOpts().ModuleMapFiles.empty();
+  return !Lang.CPlusPlus && !Lang.MicrosoftExt && !Lang.MSVCCompat && !Lang.OpenMP &&
+         (Lang.Modules || !HasMaps) && Directives.MacroIncludes.empty() &&
          Directives.ImplicitPCHInclude.empty();
 }
 
@@ -118,48 +120,102 @@ const FastParser::Command &FastParser::commandFor(const CompileStep &Step,
       Folder.Path = text("{0}/{1}", Step.Directory, Folder.Path);
       Folder.IgnoreSysRoot = true;
     }
-  Shared->getHeaderSearchOpts().UserEntries.clear();
-  Known->Directives.Macros = std::exchange(Shared->getPreprocessorOpts().Macros, {});
+  // Modules are built with the macros and the search path, so their sessions keep both.
+  bool Modules = Shared->getLangOpts().Modules;
+  if (!Modules) {
+    Shared->getHeaderSearchOpts().UserEntries.clear();
+    Known->Directives.Macros = std::exchange(Shared->getPreprocessorOpts().Macros, {});
+  }
   Known->Directives.Includes = std::exchange(Shared->getPreprocessorOpts().Includes, {});
   Shared->getFrontendOpts().Inputs.clear();
   clang::CodeGenOptions &Output = Shared->getCodeGenOpts();
   Output.MainFileName = Output.DebugCompilationDir = Output.CoverageCompilationDir = "";
   std::string Key = llvm::join(Shared->getCC1CommandLine(), "\n");
-  if (!Known->Search.VFSOverlayFiles.empty())
+  if (Modules || !Known->Search.VFSOverlayFiles.empty())
     Key += Step.Directory.str();
   Known->SessionKey = Key + (Step.Headers ? "+" : "-");
   Known->Shared = std::move(Shared);
   return *Known;
 }
 
+/// Brings a session to the front, and makes it if need be. False if the step is better left alone.
+bool FastParser::choose(const CompileStep &Step, const Command &How,
+                        const replay::OtherModules &Wanted, ArrayRef<std::vector<Name>> Tried) {
+  auto Find = [&](bool OrMore) {
+    return llvm::find_if(Sessions, [&](const Slot &S) {
+      return S.Key == How.SessionKey && S.Live->worksIn(Step.Directory) &&
+             !llvm::is_contained(Tried, S.Modules) &&
+             (OrMore ? std::ranges::includes(S.Modules, Wanted.Imported)
+                     : S.Modules == Wanted.Imported);
+    });
+  };
+  auto Fitting = Tried.empty() ? Sessions.end() : Find(false);
+  if (Fitting == Sessions.end() && Wanted.OrMore)
+    Fitting = Find(true);
+  if (Fitting != Sessions.end()) {
+    Sessions.splice(Sessions.begin(), Sessions, Fitting);
+    return true;
+  }
+  if (llvm::is_contained(Tried, Wanted.Imported))
+    return false;
+  // A rare set of modules would only push the sessions of common ones out.
+  if (unsigned Times = Tried.empty() ? 2 : ++Demand[{How.SessionKey, Wanted.Imported}];
+      Times < 2 || !llvm::has_single_bit(Times))
+    return false;
+  auto Fresh = replay::Session::create(*How.Shared, Wanted.Imported, Step);
+  if (!Fresh) {
+    penalise();
+    return false;
+  }
+  Sessions.push_front({How.SessionKey, Wanted.Imported, std::move(Fresh)});
+  return true;
+}
+
+void FastParser::penalise() {
+  Declining = Penalty / 4;
+  Penalty = std::min((2 * Penalty) + 1, MaxPenalty);
+}
+
 std::optional<Extraction> FastParser::replay(const CompileStep &Step, const Command &How,
                                              StringRef Prelude) {
-  auto Fitting = llvm::find_if(Sessions, [&](const Slot &S) {
-    return S.Key == How.SessionKey && S.Live->worksIn(Step.Directory);
-  });
-  if (Fitting != Sessions.end())
-    Sessions.splice(Sessions.begin(), Sessions, Fitting);
-  else if (auto Fresh = replay::Session::create(*How.Shared, Step))
-    Sessions.push_front({How.SessionKey, std::move(Fresh)});
-  else
-    return std::nullopt;
+  replay::OtherModules Wanted{.OrMore = true};
+  std::vector<std::vector<Name>> Tried;
+  while (Tried.size() < MaxSessions && choose(Step, How, Wanted, Tried)) {
+    Tried.push_back(Sessions.front().Modules);
+    replay::Outcome Result = Sessions.front().Live->parse(Step, How.Search, Prelude);
+    if (auto *Done = std::get_if<Extraction>(&Result)) {
+      Penalty -= Penalty > 0;
+      return std::move(*Done);
+    }
+    if (std::holds_alternative<replay::Failed>(Result)) {
+      Sessions.pop_front();
+      penalise();
+      break;
+    }
+    Wanted = std::get<replay::OtherModules>(Result);
+  }
+  return std::nullopt;
+}
 
-  std::optional<Extraction> Result = Sessions.front().Live->parse(Step, How.Search, Prelude);
-  if (!Result)
-    Sessions.pop_front();
+void FastParser::trim() {
   size_t Total = 0;
   size_t Count = 0;
   Sessions.remove_if([&](const Slot &S) {
-    return (Total += S.Live->size()) > MemoryLimit || ++Count > MaxSessions;
+    if ((Total += S.Live->size()) <= MemoryLimit && ++Count <= MaxSessions)
+      return false;
+    // One that is dropped for its own size is in demand.
+    if (&S == &Sessions.front())
+      Demand[{S.Key, S.Modules}] = 1;
+    return true;
   });
-  return Result;
 }
 
 std::optional<Extraction> FastParser::parse(const CompileStep &Step) {
   if (Step.WithoutSdk || !llvm::sys::fs::is_regular_file(Step.Source.str()))
     return std::nullopt;
   std::vector<std::string> Flags = parseFlags(Step);
-  std::vector<Macro> Macros = takeMacros(Flags);
+  std::vector<Macro> Macros =
+      llvm::is_contained(Flags, "-fmodules") ? std::vector<Macro>() : takeMacros(Flags);
   const Command &How = commandFor(Step, Flags);
   std::optional<std::string> Prelude =
       How.Shared ? preludeOf(Macros, How.Directives) : std::nullopt;
@@ -170,13 +226,9 @@ std::optional<Extraction> FastParser::parse(const CompileStep &Step) {
     return std::nullopt;
   }
   std::optional<Extraction> Result = replay(Step, How, *Prelude);
-  if (!Result) {
-    Declining = Penalty / 4;
-    Penalty = std::min((2 * Penalty) + 1, MaxPenalty);
-    return std::nullopt;
-  }
-  Penalty -= Penalty > 0;
-  applyOutputFlags(*How.Shared, Result->Facts);
+  trim();
+  if (Result)
+    applyOutputFlags(*How.Shared, Result->Facts);
   return Result;
 }
 

@@ -5,8 +5,12 @@
 #include "Extract/Parser.h"
 
 #include <list>
+#include <map>
 
 namespace catscan {
+namespace replay {
+struct OtherModules;
+} // namespace replay
 
 class FastParser {
 public:
@@ -24,6 +28,10 @@ private:
   struct Slot;
 
   const Command &commandFor(const CompileStep &Step, ArrayRef<std::string> Flags);
+  bool choose(const CompileStep &Step, const Command &How, const replay::OtherModules &Wanted,
+              ArrayRef<std::vector<Name>> Tried);
+  void penalise();
+  void trim();
   std::optional<Extraction> replay(const CompileStep &Step, const Command &How, StringRef Prelude);
 
   const ParseOptions Options;
@@ -31,6 +39,8 @@ private:
   llvm::StringMap<std::unique_ptr<Command>> Commands;
   /// The most recently used comes first.
   std::list<Slot> Sessions;
+  /// How often a session with these modules has been missed.
+  std::map<std::pair<Name, std::vector<Name>>, unsigned> Demand;
   /// A failure costs a session, so after each, more files are declined without trying.
   unsigned Penalty = 0;
   unsigned Declining = 0;

@@ -3,6 +3,7 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Lex/HeaderSearch.h"
+#include "clang/Serialization/ASTReader.h"
 
 namespace catscan::replay {
 namespace {
@@ -45,6 +46,11 @@ EXPOSE(SelectorType, ASTContext::ObjCSelRedefinitionType);
 EXPOSE(StringType, ASTContext::ObjCConstantStringType);
 EXPOSE(Implementations, ASTContext::ObjCImpls);
 EXPOSE(Layouts, ASTContext::ObjCLayouts);
+EXPOSE(FirstImport, ASTContext::FirstLocalImport);
+EXPOSE(LastImport, ASTContext::LastLocalImport);
+EXPOSE(NextImport, ImportDecl::NextLocalImportAndComplete);
+EXPOSE(Selectors, ASTReader::SelectorGeneration);
+EXPOSE(ReadingDepth, ASTReader::NumCurrentElementsDeserializing);
 EXPOSE(Callbacks, Preprocessor::Callbacks);
 EXPOSE(Lexers, Preprocessor::IncludeMacroStack);
 EXPOSE(Guard, PreprocessorLexer::MIOpt);
@@ -76,6 +82,13 @@ void makeLatest(Decl &D) {
   makeLatestIf<ClassLink, ObjCInterfaceDecl>(D);
 }
 
+void dropRedeclarations(Decl &D) {
+  Decl *Kept = D.getMostRecentDecl();
+  while (!Kept->isFromASTFile() && !Kept->isFirstDecl())
+    Kept = Kept->getPreviousDecl();
+  makeLatest(*Kept);
+}
+
 void redeclare(ObjCInterfaceDecl &Class, bool Defines) {
   ObjCInterfaceDecl &First = *Class.getFirstDecl();
   auto &Link = field<ClassLink>(Class);
@@ -95,8 +108,10 @@ void redeclare(ObjCInterfaceDecl &Class, bool Defines) {
 }
 
 void undefine(ObjCInterfaceDecl &First) {
-  makeLatest(First);
-  field<ClassData>(First).setPointer(nullptr);
+  dropRedeclarations(First);
+  if (First.hasDefinition() && !First.getDefinition()->isFromASTFile())
+    for (ObjCInterfaceDecl *Other : First.redecls())
+      field<ClassData>(*Other).setPointer(nullptr);
 }
 
 void *definitionOf(ObjCProtocolDecl &Protocol) {
@@ -146,6 +161,19 @@ void forgetImplementations(ASTContext &Context) {
 }
 
 void forgetStringClass(ASTContext &Context) { field<StringType>(Context) = {}; }
+
+void forgetImports(ASTContext &Context) {
+  field<FirstImport>(Context) = field<LastImport>(Context) = nullptr;
+}
+
+void importAgain(ImportDecl &Import) {
+  field<NextImport>(Import).setPointer(nullptr);
+  Import.getASTContext().addedLocalImportDecl(&Import);
+}
+
+void forgetSelectors(ASTReader &Reader) { field<Selectors>(Reader).clear(); }
+
+bool isDeserialising(ASTReader &Reader) { return field<ReadingDepth>(Reader) > 0; }
 
 std::unique_ptr<PPCallbacks> takeCallbacks(Preprocessor &PP) {
   return std::move(field<Callbacks>(PP));

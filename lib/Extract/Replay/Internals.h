@@ -7,15 +7,22 @@
 #include "clang/AST/DeclObjC.h"
 #include "clang/Lex/Preprocessor.h"
 
+namespace clang {
+class ASTReader;
+} // namespace clang
+
 namespace catscan::replay {
 
 /// Makes a tag, typedef, function, variable or class the last of its redeclarations.
 void makeLatest(clang::Decl &D);
 
+/// Drops all redeclarations but the first and those from modules.
+void dropRedeclarations(clang::Decl &D);
+
 /// Puts a declaration of a class at the end of the class's redeclarations again. With `Defines`, it
 /// becomes the definition, as yet without categories.
 void redeclare(clang::ObjCInterfaceDecl &Class, bool Defines);
-/// Leaves a class's first declaration on its own, and undefined.
+/// Leaves a class with only its first declaration, and what modules say of it.
 void undefine(clang::ObjCInterfaceDecl &First);
 
 /// What `define` needs in order to bring a protocol's definition back.
@@ -43,6 +50,12 @@ struct SpecialTypes {
 
 void forgetImplementations(clang::ASTContext &Context);
 void forgetStringClass(clang::ASTContext &Context);
+
+void forgetImports(clang::ASTContext &Context);
+void importAgain(clang::ImportDecl &Import);
+/// Makes the reader offer its methods to Clang's pool once more.
+void forgetSelectors(clang::ASTReader &Reader);
+bool isDeserialising(clang::ASTReader &Reader);
 
 std::unique_ptr<clang::PPCallbacks> takeCallbacks(clang::Preprocessor &PP);
 /// Drops what is left of the last file's lexers.

@@ -44,18 +44,57 @@ static bool fits(const Use &Then, const Meaning &Now, Preprocessor &PP) {
          (Then.Flags & Use::DeclaresProtocol && !Now.Protocol && Was.Protocol->isFirstDecl());
 }
 
-Names::Names(clang::Sema &Sema) : Sema(Sema), PP(Sema.getPreprocessor()) {
+Names::Names(ModuleGate &Clang)
+    : Sema(Clang.getSema()), PP(Clang.getPreprocessor()), Modules(Clang),
+      Reader(PP.getExternalSource()) {
   for (const auto &Known : PP.getIdentifierTable())
     Known.second->setOutOfDate(true);
   PP.getIdentifierTable().setExternalIdentifierLookup(this);
-  PP.setExternalSource(this);
-  PP.getHeaderSearchInfo().SetExternalLookup(&GuardSource);
+  PP.setExternalSource(&ForText);
+  PP.getHeaderSearchInfo().SetExternalLookup(&ForGuards);
 }
 
 IdentifierInfo *Names::get(StringRef Text) {
   IdentifierInfo &Fresh = PP.getIdentifierTable().getOwn(Text);
   Fresh.setOutOfDate(true);
   return &Fresh;
+}
+
+void Names::load(const IdentifierInfo &Identifier) {
+  // Clang may ask again while the reader is at work.
+  if (Reader) {
+    auto &Marked = const_cast<IdentifierInfo &>(Identifier);
+    Marked.setOutOfDate(false);
+    Reader->updateOutOfDateIdentifier(Identifier);
+    Marked.setOutOfDate(true);
+  }
+}
+
+void Names::findOwners(Entry &E) {
+  const Meaning &M = E.AtStart;
+  for (NamedDecl *D : std::initializer_list<NamedDecl *>{M.Ordinary, M.Tag, M.Protocol}) {
+    if (!D || !D->getMostRecentDecl()->isFromASTFile())
+      continue;
+    const Decl *Telling = nullptr;
+    if (auto *Class = dyn_cast<ObjCInterfaceDecl>(D))
+      Telling = Class->getDefinition();
+    else if (auto *Protocol = dyn_cast<ObjCProtocolDecl>(D))
+      Telling = Protocol->getDefinition();
+    else if (auto *Tag = dyn_cast<TagDecl>(D))
+      Telling = Tag->getDefinition();
+    E.Hidden |= Telling && !Telling->isUnconditionallyVisible();
+    if (!Telling || !Telling->isUnconditionallyVisible()) {
+      auto Visible =
+          llvm::find_if(D->redecls(), [](Decl *R) { return R->isUnconditionallyVisible(); });
+      Telling = Visible == D->redecls_end() ? nullptr : *Visible;
+    }
+    if (!Telling)
+      E.Hidden = true;
+    else if (const Module *Owner = Telling->getImportedOwningModule())
+      E.Owners.push_back(Owner);
+  }
+  for (const ModuleMacro *Macro : PP.getMacroDefinition(E.Identifier).getModuleMacros())
+    E.Owners.push_back(Macro->getOwningModule());
 }
 
 uint32_t Names::idOf(const IdentifierInfo &Identifier) {
@@ -65,8 +104,13 @@ uint32_t Names::idOf(const IdentifierInfo &Identifier) {
   llvm::SaveAndRestore Quiet(Listening, false);
   Entry E{.Identifier = const_cast<IdentifierInfo *>(&Identifier),
           .Builtin = Identifier.getBuiltinID() && Identifier.getName().starts_with("__builtin_")};
+  load(Identifier);
   if (Identifier.getFETokenInfo())
     E.AtStart = readBack(E);
+  if (E.AtStart.Protocol)
+    E.ProtocolAnchor = E.AtStart.Protocol->getFirstDecl();
+  if (Reader)
+    findOwners(E);
   E.ClassAnchor = dyn_cast_or_null<ObjCInterfaceDecl>(E.AtStart.Ordinary);
   E.AtStart.Macro = E.Installed = PP.getMacroInfo(&Identifier);
   Entries.push_back(E);
@@ -126,7 +170,7 @@ Meaning Names::readBack(const Entry &E) {
   llvm::SmallVector<NamedDecl *, 1> Others;
   for (NamedDecl *D : Sema.IdResolver.decls(E.Identifier)) {
     if (E.Builtin)
-      Spoilt |= !D->isImplicit();
+      Spoilt |= !D->isImplicit() && !D->isFromASTFile();
     else if (auto *Tag = dyn_cast<TagDecl>(D))
       M.Tag = Tag;
     else if (auto *Protocol = dyn_cast<ObjCProtocolDecl>(D))
@@ -160,11 +204,17 @@ Names::Meeting &Names::meet(const IdentifierInfo &Identifier) {
     }
     if (Recording)
       noteCompleted(Now[Id]);
+    for (const Module *Owner : E.Owners)
+      Met.back().Needs.push_back(Modules.needFor(Owner));
   }
   return Met[E.Place];
 }
 
-void Names::updateOutOfDateIdentifier(const IdentifierInfo &Identifier) {
+void Names::asked(const IdentifierInfo &Identifier, bool ForGuard) {
+  if (Modules.isReading() || (!Listening && !ForGuard && !Ids.contains(&Identifier)))
+    return load(Identifier);
+  if (ForGuard)
+    return installMacro(idOf(Identifier));
   if (!Listening)
     return;
   Meeting &M = meet(Identifier);
@@ -286,6 +336,11 @@ bool Names::end(NameUses *Uses) {
     if (isa_and_nonnull<ValueDecl>(Change.Is.Ordinary))
       noteReferences(M, Change.Is.Ordinary, Uses);
     M.Flags |= Change.Flags;
+    // Declaring what a hidden module has makes that visible for good.
+    Spoilt |= E.Hidden && M.Flags & ~Use::SetsMacro;
+    if (M.Read && !(M.Flags & (Use::DeclaresClass | Use::DeclaresProtocol)))
+      for (ModuleGate::Need Used : M.Needs)
+        Modules.require(Used);
     if (Change.Flags != 0) {
       write(Change);
       if (Uses)
@@ -323,7 +378,7 @@ bool Names::allow(const NameUses &Uses) const {
 void Names::write(const Use &Change) {
   Meaning &M = Now[Change.Id];
   auto Link = [&](NamedDecl *D) {
-    if (D && !D->isFirstDecl()) {
+    if (D && !D->isFirstDecl() && !D->isFromASTFile()) {
       makeLatest(*D);
       Redeclared.push_back(D);
     }
@@ -355,13 +410,14 @@ void Names::reset() {
     D->setReferenced(false);
   Referenced.clear();
   for (Decl *D : Redeclared)
-    makeLatest(*D->getCanonicalDecl());
+    dropRedeclarations(*D);
   Redeclared.clear();
   for (uint32_t Id : Written) {
     const Entry &E = Entries[Id];
     if (E.ClassAnchor)
       undefine(*E.ClassAnchor);
-    if (E.ProtocolAnchor && E.ProtocolAnchor->hasDefinition())
+    if (E.ProtocolAnchor && E.ProtocolAnchor->hasDefinition() &&
+        !E.ProtocolAnchor->getDefinition()->isFromASTFile())
       define(*E.ProtocolAnchor, nullptr);
     Now[Id] = E.AtStart;
     Occupied[Id] = E.AtStart != Meaning();

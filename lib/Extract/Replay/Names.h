@@ -1,7 +1,7 @@
 // What each identifier means in the file being parsed: its macro and its file-scope declarations.
 #pragma once
 
-#include "Support/Name.h"
+#include "Extract/Replay/Modules.h"
 
 #include "clang/AST/DeclObjC.h"
 #include "clang/Lex/ExternalPreprocessorSource.h"
@@ -55,10 +55,10 @@ struct NameUses {
 /// Every identifier stays marked as out of date, so Clang calls here before each use of one, as it
 /// would for a precompiled header. That call shows what a passage depends on, and is the moment to
 /// tell Clang the identifier's meaning. A replay therefore only writes to a table.
-class Names : clang::ExternalPreprocessorSource, clang::IdentifierInfoLookup {
+class Names : clang::IdentifierInfoLookup {
 public:
   /// What identifiers mean now is what they mean at the start of each file.
-  explicit Names(clang::Sema &Sema);
+  explicit Names(ModuleGate &Clang);
 
   /// Between these two, Clang parses a passage. `end` is false if it cannot be replayed, and fills
   /// `Uses` unless that is null.
@@ -95,6 +95,9 @@ private:
     uint32_t Place = 0;
     /// One of Clang's `__builtin_` functions, which are the same for all files.
     bool Builtin = false;
+    /// The visible modules that give it a meaning, and whether a hidden one does.
+    llvm::TinyPtrVector<const clang::Module *> Owners;
+    bool Hidden = false;
   };
 
   struct Meeting : Use {
@@ -103,26 +106,30 @@ private:
     bool ReadsMacro = false;
     /// Clang's mark is taken off during the passage, to see whether it comes back.
     bool WasReferenced = false;
+    llvm::SmallVector<ModuleGate::Need, 1> Needs;
   };
 
-  /// Asked before a header's include guard is tested, which is no part of any passage.
-  struct Guards : clang::ExternalPreprocessorSource {
-    explicit Guards(Names &Owner) : Owner(Owner) {}
+  /// Passes on what only the reader of modules can answer.
+  struct Source : clang::ExternalPreprocessorSource {
     void updateOutOfDateIdentifier(const clang::IdentifierInfo &Identifier) override {
-      Owner.installMacro(Owner.idOf(Identifier));
+      Owner.asked(Identifier, ForGuard);
     }
     void ReadDefinedMacros() override {}
-    clang::IdentifierInfo *GetIdentifier(uint64_t /*Id*/) override { return nullptr; }
-    clang::Module *getModule(unsigned /*Id*/) override { return nullptr; }
+    clang::IdentifierInfo *GetIdentifier(uint64_t Id) override {
+      return Owner.Reader->GetIdentifier(Id);
+    }
+    clang::Module *getModule(unsigned Id) override { return Owner.Reader->getModule(Id); }
+
+    Source(Names &Owner, bool ForGuard) : Owner(Owner), ForGuard(ForGuard) {}
     Names &Owner;
+    /// The test of a header's include guard is no part of any passage.
+    bool ForGuard;
   };
 
-  void updateOutOfDateIdentifier(const clang::IdentifierInfo &Identifier) override;
   clang::IdentifierInfo *get(StringRef Text) override;
-  void ReadDefinedMacros() override {}
-  clang::IdentifierInfo *GetIdentifier(uint64_t /*Id*/) override { return nullptr; }
-  clang::Module *getModule(unsigned /*Id*/) override { return nullptr; }
-
+  void asked(const clang::IdentifierInfo &Identifier, bool ForGuard);
+  void load(const clang::IdentifierInfo &Identifier);
+  void findOwners(Entry &E);
   uint32_t idOf(const clang::IdentifierInfo &Identifier);
   Meeting &meet(const clang::IdentifierInfo &Identifier);
   void installMacro(uint32_t Id);
@@ -135,7 +142,10 @@ private:
 
   clang::Sema &Sema;
   clang::Preprocessor &PP;
-  Guards GuardSource{*this};
+  ModuleGate &Modules;
+  clang::ExternalPreprocessorSource *Reader;
+  Source ForText{*this, false};
+  Source ForGuards{*this, true};
   llvm::DenseMap<const clang::IdentifierInfo *, uint32_t> Ids;
   std::vector<Entry> Entries;
   std::vector<Meaning> Now;

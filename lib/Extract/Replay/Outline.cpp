@@ -14,8 +14,10 @@ void Outline::seeKeyword(tok::ObjCKeywordKind Keyword) {
     break;
   case tok::objc_interface:
     Want = Expecting::Class;
-    [[fallthrough]];
+    InContainer = true;
+    break;
   case tok::objc_implementation:
+    Clang.requireAll();
     InContainer = true;
     break;
   case tok::objc_end:
@@ -57,12 +59,16 @@ void Outline::see(const clang::Token &Next) {
     seeKeyword(Next.getObjCKeywordID());
   else if (Next.isOneOf(tok::kw_struct, tok::kw_union, tok::kw_enum))
     Want = Expecting::Tag;
+  // A message or a property may resolve to a method from any module.
+  else if (Depth > 0 && Next.isOneOf(tok::l_square, tok::period))
+    Clang.requireAll();
   Depth += Next.is(tok::l_brace) - Next.is(tok::r_brace);
 }
 
 bool Outline::isBetweenDeclarations() const {
   return Depth == 0 && !InContainer &&
-         (Last == tok::semi || (Last == tok::r_brace && Sema.CurContext->isFunctionOrMethod()));
+         (Last == tok::semi ||
+          (Last == tok::r_brace && Clang.getSema().CurContext->isFunctionOrMethod()));
 }
 
 } // namespace catscan::replay

@@ -7,7 +7,7 @@ namespace catscan::replay {
 
 class Outline {
 public:
-  Outline(clang::Sema &Sema, Names &Known) : Sema(Sema), Known(Known) {}
+  Outline(ModuleGate &Clang, Names &Known) : Clang(Clang), Known(Known) {}
 
   /// Also tells `Names` what an identifier is about to be used for.
   void see(const clang::Token &Next);
@@ -25,7 +25,7 @@ private:
   void seeKeyword(clang::tok::ObjCKeywordKind Keyword);
   void seeInList(const clang::Token &Next);
 
-  clang::Sema &Sema;
+  ModuleGate &Clang;
   Names &Known;
   clang::tok::TokenKind Last = clang::tok::semi;
   Expecting Want = Expecting::Nothing;

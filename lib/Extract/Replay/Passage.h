@@ -43,10 +43,10 @@ struct Place {
 
 /// All that a session remembers of headers.
 struct Memory {
-  Memory(clang::Sema &Sema, LoggedDisk &Disk)
-      : Identifiers(Sema), Declared(llvm::makeIntrusiveRefCnt<Entities>(Sema)),
-        Headers(Sema.getPreprocessor(), Disk) {
-    Sema.addExternalSource(Declared);
+  Memory(ModuleGate &Clang, LoggedDisk &Disk)
+      : Modules(Clang), Identifiers(Clang), Declared(llvm::makeIntrusiveRefCnt<Entities>(Clang)),
+        Headers(Clang, Disk) {
+    Clang.getSema().addExternalSource(Declared);
   }
 
   Place &placeAt(const clang::FileEntry &File, unsigned Offset) {
@@ -56,6 +56,7 @@ struct Memory {
     return *Known;
   }
 
+  ModuleGate &Modules;
   Names Identifiers;
   llvm::IntrusiveRefCntPtr<Entities> Declared;
   Search Headers;

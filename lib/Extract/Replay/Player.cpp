@@ -11,10 +11,15 @@ static constexpr tok::TokenKind PauseToken = tok::annot_repl_input_end;
 
 Player::Player(clang::Parser &Parser, Memory &Known)
     : Parser(Parser), PP(Parser.getPreprocessor()), Sources(PP.getSourceManager()), Known(Known),
-      Shape(Parser.getActions(), Known.Identifiers) {}
+      Shape(Known.Modules, Known.Identifiers) {}
 
 bool Player::play(FileID Main, FileID Prelude) {
   PP.setTokenWatcher([this](const Token &Next) { Shape.see(Next); });
+  Known.Modules.startFile();
+  Known.Modules.OnRefusal = [this] {
+    if (!Pausing)
+      pause();
+  };
   for (FileID Root : {Main, Prelude}) {
     PP.EnterSourceFile(Root, nullptr, {});
     Frames.push_back({{Sources.getFileEntryRefForID(Root)}});
@@ -30,7 +35,7 @@ bool Player::play(FileID Main, FileID Prelude) {
            !Known.Declared->isSpoilt() && !PP.getDiagnostics().hasErrorOccurred();
   };
   auto Imports = Sema::ModuleImportState::NotACXX20Module;
-  while (IsFit() && Parser.getCurToken().isNot(tok::eof)) {
+  while (IsFit() && !Known.Modules.Wanted && Parser.getCurToken().isNot(tok::eof)) {
     if (Parser.getCurToken().isNot(PauseToken)) {
       clang::Parser::DeclGroupPtrTy Parsed;
       Parser.ParseTopLevelDecl(Parsed, Imports);
@@ -47,8 +52,23 @@ bool Player::play(FileID Main, FileID Prelude) {
   PP.setTokenWatcher(nullptr);
   if (!IsFit())
     return false;
+  Known.Modules.requireAll();
   endPassage();
-  return IsFit() && !Pausing && Known.Declared->isNeutral();
+  bool Fit = IsFit() && (!Pausing || Known.Modules.Wanted) && Known.Declared->isNeutral();
+  if (Fit && Known.Modules.Wanted)
+    skipToEnd();
+  return Fit && !PP.getDiagnostics().hasErrorOccurred();
+}
+
+void Player::skipToEnd() {
+  for (const Frame &F : Frames)
+    if (F.Lexer) {
+      F.Lexer->seek(F.Lexer->getBuffer().size(), /*IsAtStartOfLine=*/true);
+      F.Lexer->setConditionalLevels({});
+      forgetGuard(*F.Lexer);
+    }
+  while (Parser.getCurToken().isNot(tok::eof))
+    Parser.ConsumeAnyToken();
 }
 
 /// The parser looks a token ahead, so it has not yet acted on the passage's last declaration. This
@@ -70,7 +90,7 @@ void Player::endPassage() {
   std::unique_ptr<Passage> Read = std::move(Recording);
   bool Named = Known.Identifiers.end(Read ? &Read->Identifiers : nullptr);
   if (!Known.Declared->end(Read ? &Read->Declared : nullptr) || !Named || DiagnosticDepth != 0 ||
-      Start->Readings.size() == MaxReadings)
+      Known.Modules.Wanted || Start->Readings.size() == MaxReadings)
     return;
   Known.Declared->keep(Read->Declared);
   Start->Readings.push_back(std::move(Read));
@@ -132,9 +152,13 @@ bool Player::include(const Inclusion &Directive) {
   const Answer *Header = Known.Headers.recall(Directive.What, Frames.back());
   if (!Header || !Header->File)
     return false;
+  // The passage holds the import.
+  if (Header->Modular)
+    return true;
   HeaderSearch &Search = PP.getHeaderSearchInfo();
   bool IsFirst = false;
-  if (Search.ShouldEnterIncludeFile(PP, *Header->File, Directive.Import, false, nullptr, IsFirst))
+  if (Search.ShouldEnterIncludeFile(PP, *Header->File, Directive.Import, PP.getLangOpts().Modules,
+                                    nullptr, IsFirst))
     push(*Header);
   else
     PP.markIncluded(*Header->File);
@@ -181,15 +205,20 @@ void Player::handOver(unsigned Offset, const Place &Within) {
 void Player::InclusionDirective(SourceLocation Hash, const Token &Directive, StringRef Spelling,
                                 bool Angled, CharSourceRange /*Range*/, OptionalFileEntryRef File,
                                 StringRef /*SearchPath*/, StringRef /*RelativePath*/,
-                                const Module * /*Module*/, bool /*Imported*/,
+                                const Module *Module, bool Imported,
                                 SrcMgr::CharacteristicKind Kind) {
   tok::PPKeywordKind Keyword = Directive.getIdentifierInfo()->getPPKeywordID();
   Frame &Top = Frames.back();
   Request What{Spelling, Angled, Keyword == tok::pp_include_next};
-  Entering = &Known.Headers.learn(What, Top, File, Kind);
-  Spoilt |= !File || !Entering->File || *Entering->File != *File;
+  Answer &Header = Known.Headers.learn(What, Top, File, Kind);
+  Header.Modular = Imported;
+  Entering = Imported ? nullptr : &Header;
+  // The headers of the module that is being compiled are read as text, yet belong to it.
+  Spoilt |= !File || !Header.File || *Header.File != *File || (Module && !Imported);
   if (Top.Embedded || !Shape.isBetweenDeclarations())
     Recording.reset();
+  else if (Imported)
+    pause();
   if (!Top.At)
     return;
   Top.At = &Known.placeAt(Top.File->getFileEntry(), Top.Lexer->getCurrentBufferOffset());

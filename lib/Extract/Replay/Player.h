@@ -14,7 +14,8 @@ public:
   Player(clang::Parser &Parser, Memory &Known);
 
   /// Parses `Prelude`, which stands for the command line, and then `Main`. False after an error, or
-  /// anything else that leaves the session unfit for use.
+  /// anything else that leaves the session unfit for use. It stops early if other modules are
+  /// wanted.
   bool play(clang::FileID Main, clang::FileID Prelude);
 
 private:
@@ -58,6 +59,7 @@ private:
   void PragmaDiagnostic(clang::SourceLocation Where, StringRef Namespace,
                         clang::diag::Severity Severity, StringRef Flag) override;
 
+  void skipToEnd();
   void pause();
   void beginPassage(Place *From);
   void endPassage();

@@ -1,6 +1,9 @@
 #include "Extract/Replay/Search.h"
 
 #include "Extract/Replay/Internals.h"
+#include "Support/Files.h"
+
+#include "clang/Serialization/ASTReader.h"
 
 namespace catscan::replay {
 
@@ -11,6 +14,9 @@ static Path asPath(Name File) {
   static_cast<Name &>(Result) = File;
   return Result;
 }
+
+static bool isFolder(const llvm::vfs::Status &Status) { return Status.isDirectory(); }
+static bool isFolder(const std::unique_ptr<llvm::vfs::File> & /*Opened*/) { return false; }
 
 Path LoggedDisk::nameOf(const llvm::Twine &File) {
   llvm::SmallString<256> Full;
@@ -25,20 +31,20 @@ Path LoggedDisk::nameOf(const llvm::Twine &File) {
 
 template <typename Lookup> auto LoggedDisk::logged(const llvm::Twine &File, Lookup Ask) {
   Path Full = nameOf(File);
+  if (isUnder(Full.str(), Ignored.str()))
+    return Ask();
   decltype(Ask()) Result =
       KnownAbsent.contains(Full) ? std::errc::no_such_file_or_directory : Ask();
   if (Result.getError() == std::errc::no_such_file_or_directory)
     KnownAbsent.insert(Full);
-  (Result ? Present : Absent).push_back(Full);
+  if (!Result || !isFolder(*Result))
+    (Result ? Present : Absent).push_back(Full);
   FoundRelativePath |= Result && !path::is_absolute(File) && File.str() != ".";
   return Result;
 }
 
 llvm::ErrorOr<llvm::vfs::Status> LoggedDisk::status(const llvm::Twine &File) {
-  auto Status = logged(File, [&] { return ProxyFileSystem::status(File); });
-  if (Status && Status->isDirectory())
-    Present.pop_back();
-  return Status;
+  return logged(File, [&] { return ProxyFileSystem::status(File); });
 }
 
 llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
@@ -46,12 +52,14 @@ LoggedDisk::openFileForRead(const llvm::Twine &File) {
   return logged(File, [&] { return ProxyFileSystem::openFileForRead(File); });
 }
 
-Search::Search(clang::Preprocessor &PP, LoggedDisk &Disk)
-    : PP(PP), Headers(PP.getHeaderSearchInfo()), Disk(Disk) {}
+Search::Search(ModuleGate &Clang, LoggedDisk &Disk)
+    : Reader(Clang.reader()), PP(Clang.getPreprocessor()), Headers(PP.getHeaderSearchInfo()),
+      Disk(Disk) {}
 
 clang::OptionalFileEntryRef Search::start(Path Source, const clang::HeaderSearchOptions &Options) {
   ++FileNumber;
-  if (Route *Wanted = &Routes[&Options]; Wanted != std::exchange(Current, Wanted))
+  // With modules, a session has one search path from its start.
+  if (Route *Wanted = &Routes[&Options]; Wanted != std::exchange(Current, Wanted) && !Reader)
     setSearchPath(PP, Options);
   Main.File = PP.getFileManager().getOptionalFileRef(Source.str(), /*OpenFile=*/true);
   Main.OnDisk = drain("", Main.File);
@@ -94,8 +102,8 @@ const Answer *Search::recall(const Request &What, const Asker &Who) {
   return Known->second.get();
 }
 
-const Answer &Search::learn(const Request &What, const Asker &Who, clang::OptionalFileEntryRef File,
-                            clang::SrcMgr::CharacteristicKind Kind) {
+Answer &Search::learn(const Request &What, const Asker &Who, clang::OptionalFileEntryRef File,
+                      clang::SrcMgr::CharacteristicKind Kind) {
   StringRef Spelling = What.Spelling.str();
   Answer Fresh{{File, takeHit(Headers, Spelling), Kind},
                File ? Headers.getFileDirFlavor(*File) : Kind,
@@ -110,7 +118,12 @@ const Answer &Search::learn(const Request &What, const Asker &Who, clang::Option
   return *Known;
 }
 
-Reads Search::finish() {
+Reads Search::finish(llvm::function_ref<void()> Collect) {
+  drain("", std::nullopt);
+  Collect();
+  // Without modules, that only opens included files again, perhaps under tidier names.
+  if (!Reader)
+    Disk.Present.clear();
   drain("", std::nullopt);
   Reads Result;
   auto AddAbsent = [&](Misses &Missed) {
@@ -126,11 +139,14 @@ Reads Search::finish() {
       Result.Present.push_back(Found->OnDisk);
     if (Found->File) {
       clang::HeaderFileInfo &Info = Headers.getFileInfo(*Found->File);
-      Info.isImport = Info.isPragmaOnce = false;
+      PP.getIncludedFiles().erase(*Found->File);
+      // If a module included it, this also marks it as included.
+      auto AtStart = Reader ? Reader->GetHeaderFileInfo(*Found->File) : clang::HeaderFileInfo();
+      Info.isImport = AtStart.isImport;
+      Info.isPragmaOnce = AtStart.isPragmaOnce;
       Info.DirInfo = clang::SrcMgr::C_User;
     }
   }
-  PP.getIncludedFiles().clear();
   return Result;
 }
 

@@ -1,6 +1,7 @@
 // Remembers where Clang found each header under each search path, and where it looked in vain.
 #pragma once
 
+#include "Extract/Replay/Modules.h"
 #include "Facts/Freshness.h"
 
 #include "clang/Lex/HeaderSearch.h"
@@ -12,7 +13,9 @@ namespace catscan::replay {
 /// The disk, with a log of lookups. It asks for an absent path only once.
 class LoggedDisk : public llvm::vfs::ProxyFileSystem {
 public:
-  LoggedDisk() : ProxyFileSystem(llvm::vfs::createPhysicalFileSystem()) {}
+  /// What lies under `Ignored` may change, and is not logged.
+  explicit LoggedDisk(Path Ignored)
+      : ProxyFileSystem(llvm::vfs::createPhysicalFileSystem()), Ignored(Ignored) {}
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &File) override;
   bool exists(const llvm::Twine &File) override { return static_cast<bool>(status(File)); }
@@ -29,6 +32,7 @@ public:
 private:
   template <typename Lookup> auto logged(const llvm::Twine &File, Lookup Ask);
 
+  Path Ignored;
   llvm::DenseSet<Name> KnownAbsent;
 };
 
@@ -53,6 +57,8 @@ struct Answer : Asker {
   Path OnDisk;
   /// The absent paths that bear the name of a part of the spelling.
   llvm::SmallVector<struct Misses *, 2> Missed;
+  /// Including it imports a module.
+  bool Modular = false;
   uint32_t UsedBy = 0;
 };
 
@@ -63,7 +69,7 @@ struct Misses {
 
 class Search {
 public:
-  Search(clang::Preprocessor &PP, LoggedDisk &Disk);
+  Search(ModuleGate &Clang, LoggedDisk &Disk);
 
   /// Starts a file. The options' address stands for them and for the working directory, so they
   /// must outlive this object. Empty if the source cannot be opened.
@@ -72,11 +78,11 @@ public:
   /// Null if Clang has not yet been asked under this search path. Counts as read by the file.
   const Answer *recall(const Request &What, const Asker &Who);
   /// Notes what Clang has just answered.
-  const Answer &learn(const Request &What, const Asker &Who, clang::OptionalFileEntryRef File,
-                      clang::SrcMgr::CharacteristicKind Kind);
+  Answer &learn(const Request &What, const Asker &Who, clang::OptionalFileEntryRef File,
+                clang::SrcMgr::CharacteristicKind Kind);
 
-  /// Ends the file, and returns at least all that it depended on, unsorted.
-  Reads finish();
+  /// Runs `Collect`, ends the file, and returns at least all that it depended on, unsorted.
+  Reads finish(llvm::function_ref<void()> Collect);
 
 private:
   using Key = std::tuple<Name, const void *, const void *, unsigned>;
@@ -91,6 +97,7 @@ private:
   Path drain(StringRef Spelling, clang::OptionalFileEntryRef Found);
   void use(Answer &Found);
 
+  clang::ASTReader *Reader;
   clang::Preprocessor &PP;
   clang::HeaderSearch &Headers;
   LoggedDisk &Disk;

@@ -7,12 +7,14 @@
 #include "clang/Basic/Stack.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
+#include "llvm/ADT/ScopeExit.h"
 
 namespace catscan::replay {
 
 struct Session::Parts {
   explicit Parts(const clang::CompilerInvocation &Shared)
-      : Clang(std::make_shared<clang::CompilerInvocation>(Shared)) {}
+      : Disk(llvm::makeIntrusiveRefCnt<LoggedDisk>(Shared.getHeaderSearchOpts().ModuleCachePath)),
+        Clang(std::make_shared<clang::CompilerInvocation>(Shared)) {}
   Parts(const Parts &) = delete;
   ~Parts() {
     if (!Parser)
@@ -21,13 +23,14 @@ struct Session::Parts {
     Action.EndSourceFile();
   }
 
-  llvm::IntrusiveRefCntPtr<LoggedDisk> Disk = llvm::makeIntrusiveRefCnt<LoggedDisk>();
+  llvm::IntrusiveRefCntPtr<LoggedDisk> Disk;
   Path Directory;
+  std::string Imports = "\n";
   clang::IgnoringDiagConsumer Silent;
   /// Clang's parts refer to these two until they are gone.
   std::unique_ptr<clang::PPCallbacks> SemaCallbacks;
   std::optional<Memory> Known;
-  clang::CompilerInstance Clang;
+  ModuleGate Clang;
   clang::SyntaxOnlyAction Action;
   std::optional<clang::Parser> Parser;
   /// Every source counts as included from here, so that Clang can order any two places.
@@ -39,29 +42,37 @@ Session::Session(std::unique_ptr<Parts> Own) : Own(std::move(Own)) {}
 Session::~Session() = default;
 
 std::unique_ptr<Session> Session::create(const clang::CompilerInvocation &Shared,
-                                         const CompileStep &First) {
+                                         ArrayRef<Name> Modules, const CompileStep &First) {
   clang::noteBottomOfStack();
   auto Own = std::make_unique<Parts>(Shared);
   Own->Directory = First.Directory;
   if (Own->Disk->setCurrentWorkingDirectory(First.Directory.str()))
     return nullptr;
-  clang::CompilerInstance &Clang = Own->Clang;
+  ModuleGate &Clang = Own->Clang;
   Clang.createVirtualFileSystem(withHeaders(First.Headers, Own->Disk), &Own->Silent);
   Clang.createDiagnostics(&Own->Silent, /*ShouldOwnClient=*/false);
-  clang::FrontendInputFile Empty(llvm::MemoryBufferRef("\n", "<session>"),
+  for (Name Module : Modules)
+    Own->Imports += "#pragma clang module import " + Module.string() + "\n";
+  clang::FrontendInputFile Empty(llvm::MemoryBufferRef(Own->Imports, "<session>"),
                                  Clang.getFrontendOpts().DashX);
   if (!Clang.createTarget() || !Own->Action.BeginSourceFile(Clang, Empty))
     return nullptr;
+  if (Clang.getLangOpts().Modules)
+    Clang.createReader();
   Clang.createSema(clang::TU_Complete, nullptr);
   clang::Preprocessor &PP = Clang.getPreprocessor();
   Own->Parser.emplace(PP, Clang.getSema(), /*SkipFunctionBodies=*/false);
   PP.EnterMainSourceFile();
   Own->Parser->Initialize();
-  if (Own->Parser->getCurToken().isNot(clang::tok::eof) || PP.getDiagnostics().hasErrorOccurred())
+  auto State = clang::Sema::ModuleImportState::NotACXX20Module;
+  for (clang::Parser::DeclGroupPtrTy Parsed; Own->Parser->getCurToken().isNot(clang::tok::eof);)
+    Own->Parser->ParseTopLevelDecl(Parsed, State);
+  if (PP.getDiagnostics().hasErrorOccurred())
     return nullptr;
+  Clang.seal();
   Own->Root = PP.getSourceManager().getLocForStartOfFile(PP.getSourceManager().getMainFileID());
   Own->SemaCallbacks = takeCallbacks(PP);
-  Own->Known.emplace(Clang.getSema(), *Own->Disk);
+  Own->Known.emplace(Clang, *Own->Disk);
   return std::unique_ptr<Session>(new Session(std::move(Own)));
 }
 
@@ -69,23 +80,22 @@ bool Session::worksIn(Path Directory) const {
   return Directory == Own->Directory || !Own->Disk->FoundRelativePath;
 }
 
-std::optional<Extraction> Session::parse(const CompileStep &Step,
-                                         const clang::HeaderSearchOptions &Search,
-                                         StringRef Prelude) {
-  clang::CompilerInstance &Clang = Own->Clang;
+Outcome Session::parse(const CompileStep &Step, const clang::HeaderSearchOptions &Search,
+                       StringRef Prelude) {
+  ModuleGate &Clang = Own->Clang;
   clang::Preprocessor &PP = Clang.getPreprocessor();
   clang::SourceManager &Sources = Clang.getSourceManager();
   Memory &Known = *Own->Known;
   if (std::exchange(Own->Directory, Step.Directory) != Step.Directory &&
       Clang.getVirtualFileSystem().setCurrentWorkingDirectory(Step.Directory.str()))
-    return std::nullopt;
+    return Failed();
   clang::OptionalFileEntryRef Source = Known.Headers.start(Step.Source, Search);
   if (!Source)
-    return std::nullopt;
+    return Failed();
   contentsOf(Sources, *Source).OrigEntry = Source;
   clang::FileID Main = Sources.createFileID(*Source, Own->Root, clang::SrcMgr::C_User);
   if (Main.isInvalid() || !Sources.getBufferOrNone(Main))
-    return std::nullopt;
+    return Failed();
   Sources.setMainFileID(Main);
   Own->SourceBytes += Source->getSize();
   clang::FileID Flags =
@@ -94,24 +104,22 @@ std::optional<Extraction> Session::parse(const CompileStep &Step,
 
   clearLexers(PP);
   PP.setCounterValue(0);
-  std::optional<Extraction> Result;
-  {
-    Collector Gather(PP);
-    auto Owned = std::make_unique<Player>(*Own->Parser, Known);
-    Player &Play = *Owned;
-    PP.addPPCallbacks(std::move(Owned));
-    if (Play.play(Main, Flags)) {
-      Result = {.Files = Known.Headers.finish()};
-      Result->Facts = Gather.collect(Clang.getASTContext());
-      // The collector only opens included files again, perhaps under tidier names.
-      Own->Disk->Present.clear();
-    }
-    takeCallbacks(PP);
-  }
-  if (Result) {
-    Known.Declared->reset();
-    Known.Identifiers.reset();
-  }
+  Collector Gather(PP);
+  llvm::scope_exit Detach([&] { takeCallbacks(PP); });
+  auto Owned = std::make_unique<Player>(*Own->Parser, Known);
+  Player &Play = *Owned;
+  PP.addPPCallbacks(std::move(Owned));
+  if (!Play.play(Main, Flags))
+    return Failed();
+  Extraction Result;
+  Result.Files = Known.Headers.finish([&] {
+    if (!Clang.Wanted)
+      Result.Facts = Gather.collect(Clang.getASTContext());
+  });
+  Known.Declared->reset();
+  Known.Identifiers.reset();
+  if (Clang.Wanted)
+    return OtherModules{*Clang.Wanted, Clang.WantsMore};
   return Result;
 }
 

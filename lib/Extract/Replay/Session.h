@@ -3,27 +3,42 @@
 
 #include "Extract/Parser.h"
 
+#include <variant>
+
 namespace clang {
 class HeaderSearchOptions;
 } // namespace clang
 
 namespace catscan::replay {
 
+/// The file needs a session with other modules.
+struct OtherModules {
+  /// Those that it was seen to import, sorted.
+  std::vector<Name> Imported;
+  /// It may well import more.
+  bool OrMore = false;
+};
+
+/// The session must not be used again.
+struct Failed {};
+
+using Outcome = std::variant<Extraction, OtherModules, Failed>;
+
 class Session {
 public:
-  /// `Shared` has no input, search path, command-line macro or forced include. Null if Clang
-  /// rejects it.
+  /// `Shared` has no input or forced include; nor, unless modules are on, a search path or macros.
+  /// Null if Clang rejects it.
   static std::unique_ptr<Session> create(const clang::CompilerInvocation &Shared,
-                                         const CompileStep &First);
+                                         ArrayRef<Name> Modules, const CompileStep &First);
   ~Session();
 
   /// Whether all that it has learnt of the disk holds in a working directory.
   bool worksIn(Path Directory) const;
 
   /// `Prelude` holds the directives that the step's command line stands for. `Search` must outlive
-  /// the session. After an empty result, the session must not be used again.
-  std::optional<Extraction> parse(const CompileStep &Step, const clang::HeaderSearchOptions &Search,
-                                  StringRef Prelude);
+  /// the session.
+  Outcome parse(const CompileStep &Step, const clang::HeaderSearchOptions &Search,
+                StringRef Prelude);
 
   /// Roughly the bytes that it holds. Each file adds some.
   size_t size() const;

@@ -75,7 +75,9 @@ def code(n):
     )
 
 
-Path("root.h").write_text(once("Root", "@interface Root\n+ (id)new;\n@end"))
+root = "@class C1; @protocol P1; struct S1; int g1(void);\n@interface Root\n+ (id)new;\n@end"
+Path("root.h").write_text(once("Root", root))
+Path("module.modulemap").write_text('module Root { header "root.h" export * }')
 for h in range(HEADERS):
     parts = [declaration(f"X{h}x{i}") for i in range(6)]
     if h > 0:
@@ -87,4 +89,5 @@ for h in range(HEADERS):
 for s in range(int(sys.argv[2])):
     top = [macro() if rng.random() < 0.2 else include(HEADERS) for _ in range(rng.randint(1, 7))]
     parts = [code(n) + include(HEADERS) * (rng.random() < 0.1) for n in range(CLASSES)]
+    parts.append(given("Root", f"@implementation Root (S{s})\n- (int)m0 {{ return 0; }}\n@end"))
     Path(f"s{s}.m").write_text("".join(top + parts))

@@ -1,0 +1,131 @@
+#include "Extract/Replay/Modules.h"
+
+#include "Extract/Replay/Internals.h"
+
+#include "clang/Lex/HeaderSearch.h"
+#include "clang/Sema/MultiplexExternalSemaSource.h"
+#include "clang/Serialization/ASTReader.h"
+
+namespace catscan::replay {
+namespace {
+
+using namespace clang;
+
+/// Clang's reader marks a name as up to date when it completes its redeclarations, and `Names`
+/// needs every name to stay out of date.
+class Remarker : public MultiplexExternalSemaSource {
+public:
+  explicit Remarker(llvm::IntrusiveRefCntPtr<ExternalSemaSource> Reader)
+      : MultiplexExternalSemaSource(std::move(Reader),
+                                    llvm::makeIntrusiveRefCnt<ExternalSemaSource>()) {}
+
+  // A reader behind another source is a generation behind it, and skips modules of generation 0.
+  using MultiplexExternalSemaSource::incrementGeneration;
+
+  void CompleteRedeclChain(const Decl *D) override {
+    MultiplexExternalSemaSource::CompleteRedeclChain(D);
+    if (const auto *Named = dyn_cast<NamedDecl>(D); Named && Named->getIdentifier())
+      Named->getIdentifier()->setOutOfDate(true);
+  }
+};
+
+} // namespace
+
+void ModuleGate::createReader() {
+  createASTReader();
+  Reader = getASTReader().get();
+  getPreprocessor().setExternalSource(Reader);
+  auto Front = llvm::makeIntrusiveRefCnt<Remarker>(getASTReader());
+  getASTContext().setExternalSource(Front);
+  Front->incrementGeneration(getASTContext());
+}
+
+void ModuleGate::seal() {
+  Sealed = true;
+  for (const ImportDecl *Import : getASTContext().local_imports())
+    Roots.push_back(Import->getImportedModule());
+}
+
+bool ModuleGate::isReading() const { return Reader && isDeserialising(*Reader); }
+
+bool ModuleGate::isInSession(const Module *Owner) const {
+  return getSema().isModuleVisible(Owner);
+}
+
+void ModuleGate::startFile() {
+  Wanted.reset();
+  FileRoots.clear();
+  InFile = VisibleModuleSet();
+  forgetImports(getASTContext());
+  if (Reader)
+    forgetSelectors(*Reader);
+}
+
+void ModuleGate::beginPassage() {
+  InPassage = VisibleModuleSet();
+  Required.clear();
+  RequiredAll = false;
+}
+
+void ModuleGate::import(Module &Imported) {
+  if (!InFile.isVisible(&Imported))
+    FileRoots.emplace_back(Imported.getFullModuleName(/*AllowStringLiterals=*/true));
+  InFile.setVisible(&Imported,
+                    getSourceManager().getLocForStartOfFile(getSourceManager().getMainFileID()));
+}
+
+void ModuleGate::want(Name Further) {
+  if (Wanted)
+    return;
+  Wanted = FileRoots;
+  WantsMore = !Further.empty();
+  if (WantsMore)
+    Wanted->push_back(Further);
+  llvm::sort(*Wanted);
+}
+
+ModuleGate::Need ModuleGate::needFor(const Module *Owner) const {
+  if (!Owner || InPassage.isVisible(Owner))
+    return {};
+  return {Owner, InFile.isVisible(Owner)};
+}
+
+void ModuleGate::require(Need Used) {
+  if (Used.Owner)
+    Required.insert(Used.Owner);
+  if (!Used.Met)
+    want({});
+}
+
+void ModuleGate::requireAll() {
+  if (!std::exchange(RequiredAll, true))
+    for (const Module *Root : Roots)
+      require(needFor(Root));
+}
+
+ModuleLoadResult ModuleGate::loadModule(SourceLocation Where, ModuleIdPath Parts,
+                                        Module::NameVisibilityKind Visibility, bool IsInclusion) {
+  if (!Sealed)
+    return CompilerInstance::loadModule(Where, Parts, Visibility, IsInclusion);
+  Module *Asked = nullptr;
+  std::string FullName;
+  for (const IdentifierLoc &Part : Parts) {
+    StringRef Word = Part.getIdentifierInfo()->getName();
+    if (FullName.empty())
+      Asked = getPreprocessor().getHeaderSearchInfo().getModuleMap().findModule(Word);
+    else if (Asked)
+      Asked = Asked->findSubmodule(Word);
+    FullName += (FullName.empty() ? "" : ".") +
+                (isValidAsciiIdentifier(Word) ? Word.str() : '"' + Word.str() + '"');
+  }
+  if (Asked && isInSession(Asked)) {
+    import(*Asked);
+    InPassage.setVisible(Asked, Where);
+    return Asked;
+  }
+  want(FullName);
+  OnRefusal();
+  return {};
+}
+
+} // namespace catscan::replay
