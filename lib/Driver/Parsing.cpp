@@ -93,7 +93,8 @@ Expected<Extraction> Parsing::extract(const CompileStep &Step, bool &Replayed) {
   if (!Result)
     return parse(Step, Options);
   if (Mode == ParseMode::Compare)
-    if (Error Differs = compare(*Result, parse(Step, Options), llvm::is_contained(parseFlags(Step), "-fmodules")))
+    if (Error Differs = compare(*Result, parse(Step, Options),
+                                llvm::is_contained(parseFlags(Step), "-fmodules")))
       return Differs;
   return std::move(*Result);
 }

@@ -13,6 +13,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 #ifdef __linux__
+#include <malloc.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #endif
 
@@ -76,6 +78,19 @@ void limitMemory() {
   llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { _exit(OutOfMemory); });
 }
 
+/// Clang chases pointers all over its heap, which is quicker in large pages.
+void preferLargePages() {
+#ifdef __GLIBC__
+  constexpr int Reserved = 256 << 20;
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, 2 * Reserved);
+  void *Block = nullptr;
+  if (posix_memalign(&Block, 2 << 20, Reserved) == 0)
+    madvise(Block, Reserved, MADV_HUGEPAGE);
+  std::free(Block);
+#endif
+}
+
 /// A worker's life. It reads a job's number, and replies with a length and that many bytes.
 [[noreturn]] void serve(int Socket, llvm::function_ref<std::string(size_t)> Work) {
 #ifdef __linux__
@@ -87,6 +102,7 @@ void limitMemory() {
   rlimit NoCore = {};
   setrlimit(RLIMIT_CORE, &NoCore);
   limitMemory();
+  preferLargePages();
   int Null = open("/dev/null", O_RDWR);
   for (int Stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
     dup2(Null, Stream);

@@ -9,7 +9,8 @@
 
 namespace catscan {
 
-/// Lists the definitions that were parsed here, without loading any from modules.
+/// Lists the definitions that were parsed here, without loading any from modules. Of a replayed
+/// header's other declarations, the file's list holds only some.
 static void listDefinitions(const clang::DeclContext &Parent, Scope &File,
                             std::vector<const clang::Decl *> &Decls) {
   for (const clang::Decl *D : Parent.noload_decls()) {

@@ -16,7 +16,10 @@ Name spellType(clang::QualType Type, const clang::ASTContext &Context) {
   if (Type->isBlockPointerType())
     return "block";
   clang::AttributedType::stripOuterNullability(Type);
-  return Type.getUnqualifiedType().getAsString(Context.getPrintingPolicy());
+  // The context's own policy follows the macro `bool`, as it stood at the last diagnostic.
+  clang::PrintingPolicy Policy(Context.getLangOpts());
+  Policy.Bool = true;
+  return Type.getUnqualifiedType().getAsString(Policy);
 }
 
 /// Whether a declaration promises an entry in the class's method list.

@@ -44,6 +44,13 @@ private:
   EntityUses &Uses;
 };
 
+bool isDefinition(const Decl &D) {
+  const auto *Function = dyn_cast<FunctionDecl>(&D);
+  const auto *Variable = dyn_cast<VarDecl>(&D);
+  return Function ? Function->doesThisDeclarationHaveABody()
+                  : Variable && Variable->isThisDeclarationADefinition();
+}
+
 bool isPresent(const Decl *D) {
   if (const auto *Tag = dyn_cast<TagDecl>(D))
     return Tag->getFirstDecl()->getDefinition() == Tag;
@@ -262,6 +269,15 @@ bool Entities::end(EntityUses *Uses) {
 
 void Entities::keep(EntityUses &Uses) {
   Uses.File = File;
+  // The collector walks all of a file's declarations, and wants only definitions.
+  if (Decl *Kept = Uses.First) {
+    for (Decl *D = Kept->getNextDeclInContext(); D;) {
+      Decl *Next = D->getNextDeclInContext();
+      if (!Next || isDefinition(*D))
+        spliceDecls(*std::exchange(Kept, D), D, D);
+      D = Next;
+    }
+  }
   for (const EntityUses::Container &Own : Uses.Containers)
     for (ObjCMethodDecl *Method : Own.Decl->methods()) {
       Pool[Method->getSelector()].Methods.emplace_back(&Uses, Method);

@@ -46,6 +46,7 @@ EXPOSE(SelectorType, ASTContext::ObjCSelRedefinitionType);
 EXPOSE(StringType, ASTContext::ObjCConstantStringType);
 EXPOSE(Implementations, ASTContext::ObjCImpls);
 EXPOSE(Layouts, ASTContext::ObjCLayouts);
+EXPOSE(BoolName, ASTContext::BoolName);
 EXPOSE(FirstImport, ASTContext::FirstLocalImport);
 EXPOSE(LastImport, ASTContext::LastLocalImport);
 EXPOSE(NextImport, ImportDecl::NextLocalImportAndComplete);
@@ -161,6 +162,8 @@ void forgetImplementations(ASTContext &Context) {
 }
 
 void forgetStringClass(ASTContext &Context) { field<StringType>(Context) = {}; }
+
+void ignoreBool(ASTContext &Context) { field<BoolName>(Context) = &Context.Idents.get("<bool>"); }
 
 void forgetImports(ASTContext &Context) {
   field<FirstImport>(Context) = field<LastImport>(Context) = nullptr;

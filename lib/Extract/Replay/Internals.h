@@ -51,6 +51,9 @@ struct SpecialTypes {
 void forgetImplementations(clang::ASTContext &Context);
 void forgetStringClass(clang::ASTContext &Context);
 
+/// Clang asks about the macro `bool` at each declaration, only to word its messages. This stops it.
+void ignoreBool(clang::ASTContext &Context);
+
 void forgetImports(clang::ASTContext &Context);
 void importAgain(clang::ImportDecl &Import);
 /// Makes the reader offer its methods to Clang's pool once more.

@@ -48,9 +48,7 @@ void ModuleGate::seal() {
 
 bool ModuleGate::isReading() const { return Reader && isDeserialising(*Reader); }
 
-bool ModuleGate::isInSession(const Module *Owner) const {
-  return getSema().isModuleVisible(Owner);
-}
+bool ModuleGate::isInSession(const Module *Owner) const { return getSema().isModuleVisible(Owner); }
 
 void ModuleGate::startFile() {
   Wanted.reset();

@@ -26,6 +26,8 @@ struct Passage {
   EntityUses Declared;
   /// Each `__has_include`, and its value.
   std::vector<std::pair<Request, bool>> Probes;
+  /// Each `#import` in the midst of a declaration. Their headers had been included before.
+  std::vector<Request> Repeats;
   bool PragmaOnce = false;
   bool PragmaSystemHeader = false;
   /// Empty at the end of the file.

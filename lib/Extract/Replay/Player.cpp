@@ -101,10 +101,15 @@ Passage *Player::choose(const Frame &Top) {
     const Answer *Found = Known.Headers.recall(Probe.first, Top);
     return Found && Found->File.has_value() == Probe.second;
   };
+  auto IsIncluded = [&](const Request &What) {
+    const Answer *Found = Known.Headers.recall(What, Top);
+    return Found && Found->File && PP.alreadyIncluded(*Found->File);
+  };
   // The oldest reading goes first: most other passages were recorded on top of it.
   for (const std::unique_ptr<Passage> &Read : Top.At->Readings)
     if (Read->Kind == Top.Kind && Known.Identifiers.allow(Read->Identifiers) &&
-        Known.Declared->allow(Read->Declared) && llvm::all_of(Read->Probes, SameAnswer))
+        Known.Declared->allow(Read->Declared) && llvm::all_of(Read->Probes, SameAnswer) &&
+        llvm::all_of(Read->Repeats, IsIncluded))
       return Read.get();
   return nullptr;
 }
@@ -122,6 +127,8 @@ void Player::advance() {
     }
     Known.Identifiers.replay(Read->Identifiers);
     Known.Declared->replay(Read->Declared);
+    for (const Request &What : Read->Repeats)
+      include({What, /*Import=*/true});
     if (Read->PragmaOnce)
       PP.getHeaderSearchInfo().MarkFileIncludeOnce(*Top.File);
     if (Read->PragmaSystemHeader) {
@@ -215,9 +222,14 @@ void Player::InclusionDirective(SourceLocation Hash, const Token &Directive, Str
   Entering = Imported ? nullptr : &Header;
   // The headers of the module that is being compiled are read as text, yet belong to it.
   Spoilt |= !File || !Header.File || *Header.File != *File || (Module && !Imported);
-  if (Top.Embedded || !Shape.isBetweenDeclarations())
-    Recording.reset();
-  else if (Imported)
+  if (Top.Embedded || !Shape.isBetweenDeclarations()) {
+    if (Recording && Keyword == tok::pp_import && !Imported)
+      Recording->Repeats.push_back(What);
+    else
+      Recording.reset();
+    return;
+  }
+  if (Imported)
     pause();
   if (!Top.At)
     return;
@@ -252,10 +264,10 @@ void Player::LexedFileChanged(FileID /*File*/, LexedFileChangeReason Reason,
     Frame &Top = Frames.back();
     Top.Lexer = static_cast<Lexer *>(PP.getCurrentLexer());
     Top.Embedded = Embedded || !Shape.isBetweenDeclarations();
-    if (Top.Embedded)
-      Top.At = nullptr;
-    else
-      pause();
+    if (!Top.Embedded)
+      return pause();
+    Top.At = nullptr;
+    Recording.reset();
   } else if (Header) {
     Frames.push_back({.Lexer = static_cast<Lexer *>(PP.getCurrentLexer()), .Embedded = true});
   }

@@ -70,6 +70,7 @@ std::unique_ptr<Session> Session::create(const clang::CompilerInvocation &Shared
   if (PP.getDiagnostics().hasErrorOccurred())
     return nullptr;
   Clang.seal();
+  ignoreBool(Clang.getASTContext());
   Own->Root = PP.getSourceManager().getLocForStartOfFile(PP.getSourceManager().getMainFileID());
   Own->SemaCallbacks = takeCallbacks(PP);
   Own->Known.emplace(Clang, *Own->Disk);
@@ -104,6 +105,7 @@ Outcome Session::parse(const CompileStep &Step, const clang::HeaderSearchOptions
 
   clearLexers(PP);
   PP.setCounterValue(0);
+  Clang.getDiagnostics().ResetPragmas();
   Collector Gather(PP);
   llvm::scope_exit Detach([&] { takeCallbacks(PP); });
   auto Owned = std::make_unique<Player>(*Own->Parser, Known);
