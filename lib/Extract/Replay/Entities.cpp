@@ -176,6 +176,9 @@ void Entities::noteChanges(Decl &D) {
   } else if (auto *Category = dyn_cast<ObjCCategoryDecl>(&D)) {
     BuildOn(Category->getClassInterface());
     noteCategory(Category->getClassInterface());
+    for (const ObjCMethodDecl *Method : Category->methods())
+      if (Method->hasRelatedResultType() && Method->getMethodFamily() == OMF_None)
+        Typed[Method->getSelector()].push_back(Method);
     if (Category->IsClassExtension()) {
       Intruders.push_back(Category);
       Spoilt |= Category->getClassInterface()->isFromASTFile();
@@ -222,6 +225,15 @@ bool Entities::record(Decl &D, EntityUses &Uses) {
   return !isa<ObjCImplDecl>(D);
 }
 
+bool Entities::isTypedByCategory(const ObjCMethodDecl &Method) const {
+  auto Found = Typed.find(Method.getSelector());
+  return Found != Typed.end() && llvm::any_of(Found->second, [&](const ObjCMethodDecl *Other) {
+           return Other->getDeclContext() != Method.getDeclContext() &&
+                  Other->getClassInterface()->isSuperClassOf(Method.getClassInterface()) &&
+                  isPresent(cast<Decl>(Other->getDeclContext()));
+         });
+}
+
 EntityUses::Send Entities::resolve(EntityUses::Send Message) {
   Message.Definition = Message.Class ? Message.Class->getDefinition() : nullptr;
   Message.Method = Message.Definition
@@ -259,6 +271,15 @@ bool Entities::end(EntityUses *Uses) {
     return IsOwn(D) || D->isFromASTFile() || (isa<TagDecl>(D) && D->isFirstDecl());
   });
   llvm::erase_if(Uses->Extended, [&](const auto &E) { return IsOwn(E.first) || IsOwn(E.second); });
+  for (const EntityUses::Container &Part : Uses->Containers)
+    for (const ObjCMethodDecl *Method : Part.Decl->methods())
+      if (!isa<ObjCProtocolDecl>(Part.Decl) && Method->getMethodFamily() == OMF_None &&
+          Method->getReturnType() == Context.getObjCIdType())
+        Uses->Untyped.emplace_back(Method, isTypedByCategory(*Method));
+  // Then a category of its own may be the cause, which `allow` cannot see.
+  llvm::erase_if(Uses->Untyped, [&](const auto &Entry) {
+    return Entry.second && llvm::any_of(Typed[Entry.first->getSelector()], IsOwn);
+  });
   for (EntityUses::Send &Message : Uses->Sends)
     Message = resolve(Message);
   llvm::erase_if(Uses->Sends, [&](const EntityUses::Send &Message) {
@@ -293,6 +314,7 @@ bool Entities::allow(const EntityUses &Uses) {
     EntityUses::Send Now = resolve(Then);
     return Now.Definition == Then.Definition && alike(Now.Method, Then.Method);
   };
+  auto SameType = [&](const auto &Then) { return isTypedByCategory(*Then.first) == Then.second; };
   auto IsNew = [](const EntityUses::Container &Own) {
     const auto *Class = dyn_cast<ObjCInterfaceDecl>(Own.Decl);
     return !Class || !Own.Definition || !Class->getFirstDecl()->hasDefinition();
@@ -300,7 +322,7 @@ bool Entities::allow(const EntityUses &Uses) {
   return (!Uses.First || Uses.File != File) && llvm::all_of(Uses.Needed, isPresent) &&
          llvm::all_of(Uses.Modules, [&](const Module *M) { return Modules.hasImported(M); }) &&
          llvm::all_of(Uses.Containers, IsNew) && llvm::all_of(Uses.Extended, SameExtensions) &&
-         llvm::all_of(Uses.Sends, SameMethod);
+         llvm::all_of(Uses.Sends, SameMethod) && llvm::all_of(Uses.Untyped, SameType);
 }
 
 void Entities::replay(EntityUses &Uses) {

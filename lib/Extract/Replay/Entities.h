@@ -35,6 +35,8 @@ struct EntityUses {
   /// Each class that it extends, with the last extension that the class had before.
   std::vector<std::pair<clang::ObjCInterfaceDecl *, const clang::ObjCCategoryDecl *>> Extended;
   std::vector<const clang::Module *> Modules;
+  /// Its methods that return `id`, each with whether a category elsewhere made it `instancetype`.
+  std::vector<std::pair<const clang::ObjCMethodDecl *, bool>> Untyped;
 
   std::vector<clang::ImportDecl *> Imports;
   clang::Decl *First = nullptr;
@@ -85,6 +87,7 @@ private:
   void noteChanges(clang::Decl &D);
   void noteCategory(clang::ObjCInterfaceDecl *Class);
   bool record(clang::Decl &D, EntityUses &Uses);
+  bool isTypedByCategory(const clang::ObjCMethodDecl &Method) const;
   EntityUses::Send resolve(EntityUses::Send Message);
 
   ModuleGate &Modules;
@@ -93,6 +96,9 @@ private:
   clang::Decl *const LastAtStart;
   const SpecialTypes SpecialAtStart;
   llvm::DenseMap<clang::Selector, Offers> Pool;
+  /// The methods of categories that have ever returned `instancetype`. Overriding ones inherit
+  /// that.
+  llvm::DenseMap<clang::Selector, std::vector<const clang::ObjCMethodDecl *>> Typed;
   /// Implementations and extensions, which change their class's own declarations.
   std::vector<clang::ObjCContainerDecl *> Intruders;
   /// Classes from modules that have been given categories.
