@@ -1,0 +1,73 @@
+"""Writes an app of any size, shaped like a real one: targets, shared headers and categories."""
+
+import json
+import random
+from dataclasses import dataclass
+from pathlib import Path
+
+FILES_PER_TARGET = 250
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The number of files, and what each of them holds."""
+
+    files: int
+    classes: int = 1
+    categories: int = 1
+    # In every tenth file, this many category methods replace a method of their class.
+    findings: int = 1
+
+
+def method(name: str, callee: str) -> str:
+    return f"""- (NSString *){name}:(NSString *)text {{
+  if ([text length] == 0)
+    return nil;
+  NSString *result = [_peer {callee}:text];
+  for (int i = 0; i < _count && result == nil; i++)
+    result = [self description];
+  return result;
+}}
+"""
+
+
+def write_pair(folder: Path, number: int, shape: Shape, imports: list[int]) -> Path:
+    stem = f"Item{number}"
+    selectors = [f"step{i}" for i in range(12)]
+    header = ["#import <Foundation/Foundation.h>\n", f"@class Item{imports[0]};\n"]
+    source = [f'#import "{stem}.h"\n']
+    source += [f"#import <T{n // FILES_PER_TARGET}/Item{n}.h>\n" for n in imports if n != number]
+    for name in [stem] + [f"{stem}Part{i}" for i in range(1, shape.classes)]:
+        header.append(f"@interface {name} : NSObject {{ Item{imports[0]} *_peer; int _count; }}\n")
+        header += [f"- (NSString *){s}:(NSString *)text;\n" for s in selectors] + ["@end\n"]
+        source += [f"@implementation {name}\n", *(method(s, "step0") for s in selectors), "@end\n"]
+    for i in range(shape.categories):
+        declaration = f"- (int)item{number}_size{i}"
+        header.append(f"@interface NSString ({stem}x{i})\n{declaration};\n@end\n")
+        source.append(f"@implementation NSString ({stem}x{i})\n")
+        source.append(f"{declaration} {{ return (int)[self length]; }}\n@end\n")
+    if number % 10 == 0:
+        source.append(f"@implementation {stem} (Patch)\n")
+        source += [method(s, "step1") for s in selectors[: shape.findings]] + ["@end\n"]
+    (folder / f"{stem}.h").write_text("".join(header))
+    (folder / f"{stem}.m").write_text("".join(source))
+    return folder / f"{stem}.m"
+
+
+def write_app(root: Path, shape: Shape, flags: list[str]) -> Path:
+    """Returns `root`, which then holds the sources and their compile_commands.json."""
+    rng = random.Random(1)
+    entries = []
+    for number in range(shape.files):
+        target, place = divmod(number, FILES_PER_TARGET)
+        folder = root / f"T{target}"
+        folder.mkdir(parents=True, exist_ok=True)
+        near = [number - rng.randint(0, place) for _ in range(6)]
+        far = [rng.randint(0, number) for _ in range(2)]
+        source = write_pair(folder, number, shape, near + far)
+        own = [f"-DTARGET={target}", f"-DFILE_NUMBER={number}", f"-I{root}", "-c", str(source)]
+        entries.append(
+            {"directory": str(folder), "file": str(source), "arguments": ["clang", *flags, *own]}
+        )
+    (root / "compile_commands.json").write_text(json.dumps(entries))
+    return root
