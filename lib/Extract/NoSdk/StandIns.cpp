@@ -57,6 +57,17 @@ bool StandIns::LookupUnqualified(clang::LookupResult &Result, clang::Scope * /*S
   return Found != nullptr;
 }
 
+void StandIns::shelveMethods() {
+  for (const auto &[Selector, Methods] : Sema.ObjC().MethodPool)
+    Shelved[Selector] = Methods;
+  Sema.ObjC().MethodPool.clear();
+}
+
+void StandIns::ReadMethodPool(clang::Selector Selector) {
+  if (auto Found = Shelved.find(Selector); Found != Shelved.end())
+    Sema.ObjC().MethodPool.insert(*Found);
+}
+
 clang::NamedDecl *StandIns::supply(clang::IdentifierInfo &Id, clang::SourceLocation Where) {
   StringRef Word = Id.getName();
   std::optional<size_t> Place = placeOf(Where);

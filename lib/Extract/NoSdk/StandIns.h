@@ -5,6 +5,7 @@
 
 #include "clang/AST/Type.h"
 #include "clang/Sema/ExternalSemaSource.h"
+#include "clang/Sema/SemaObjC.h"
 #include "llvm/ADT/DenseMap.h"
 
 namespace catscan {
@@ -19,6 +20,12 @@ public:
   void declareClasses();
 
   bool LookupUnqualified(clang::LookupResult &Result, clang::Scope *Scope) override;
+
+  /// Empties Clang's pool of methods, whose entries are then given back as Clang asks for them. For
+  /// each unknown message, Clang searches the whole pool for a spelling to suggest, and without an
+  /// SDK most messages are unknown. Call between top-level declarations.
+  void shelveMethods();
+  void ReadMethodPool(clang::Selector Selector) override;
 
   /// Whether a type's encoding is what it would be with the real headers.
   bool understands(clang::QualType Type) const;
@@ -52,6 +59,7 @@ private:
   llvm::StringMap<clang::QualType> Structures;
   /// Classes that are known only from a `*`, and so may be structures.
   llvm::DenseSet<const clang::IdentifierInfo *> Guessed;
+  clang::SemaObjC::GlobalMethodPool Shelved;
   clang::DeclContext *ExternC = nullptr;
 };
 

@@ -51,8 +51,10 @@ void parseTokens(clang::Sema &Sema, const Tokens &In, StandIns &Supplied) {
       Sema, clang::Sema::ExpressionEvaluationContext::PotentiallyEvaluated);
   clang::Parser::DeclGroupPtrTy Group;
   clang::Sema::ModuleImportState State{};
-  for (bool Done = Parser.ParseFirstTopLevelDecl(Group, State); !Done;)
+  for (bool Done = Parser.ParseFirstTopLevelDecl(Group, State); !Done;) {
+    Supplied.shelveMethods();
     Done = Parser.ParseTopLevelDecl(Group, State);
+  }
 }
 
 void addSymbols(std::vector<Name> &Sorted, ArrayRef<Name> More) {
