@@ -26,6 +26,10 @@ public:
 private:
   enum class Container : uint8_t { None, Interface, Implementation };
 
+  const clang::IdentifierInfo *container() const {
+    return Inside == Container::None ? nullptr : Entered;
+  }
+
   size_t read(size_t I) {
     if (In.is(I, tok::at))
       return readDirective(I);
@@ -176,7 +180,7 @@ private:
 
     size_t Brace = I + In.is(I, tok::semi);
     bool Defines = Inside == Container::Implementation && In.is(Brace, tok::l_brace);
-    Result.Members.push_back({{Start, Result.List.size()}, Defines});
+    Result.Members.push_back({{Start, Result.List.size()}, container(), Defines});
     if (Defines) {
       Result.Partial |= !Out.body({Brace, In.after(Brace)});
       return In.after(Brace);
@@ -229,6 +233,7 @@ private:
       if (In.is(Name + 1, tok::semi, tok::comma))
         return Out.copy(I, endOfStatement(I));
       Inside = Container::Interface;
+      Entered = In.is(Name, tok::identifier) ? In[Name].getIdentifierInfo() : nullptr;
       return Out.copy(I, In.afterAngles(Name + 1));
     }
     case tok::objc_class:
@@ -243,6 +248,8 @@ private:
       if (In.is(I + 2, tok::identifier) && In.is(I + 3, tok::identifier)) {
         Result.Declared.insert(In[I + 2].getIdentifierInfo());
         Result.Classes.insert(In[I + 3].getIdentifierInfo());
+        for (size_t Name : {I + 2, I + 3})
+          Result.Implemented.insert(In[Name].getIdentifierInfo());
       }
       return Out.copy(I, endOfStatement(I));
     case tok::objc_synthesize:
@@ -280,7 +287,7 @@ private:
     if (In.is(I, tok::l_paren))
       I = Out.propertyAttributes({I, In.after(I)});
     Out.memberType({I, End}, /*Named=*/true);
-    Result.Members.push_back({{Start, Result.List.size()}});
+    Result.Members.push_back({{Start, Result.List.size()}, container()});
     Out.add(tok::semi);
     return End + In.is(End, tok::semi);
   }
@@ -300,7 +307,10 @@ private:
     }
     Inside = Implements ? Container::Implementation : Container::Interface;
     clang::IdentifierInfo *Class = In[Name].getIdentifierInfo();
+    Entered = Class;
     Result.Classes.insert(Class);
+    if (Implements)
+      Result.Implemented.insert(Class);
     size_t I = In.afterAngles(Name + 1);
     if (In.is(I, tok::l_paren)) {
       I = In.after(I);
@@ -344,6 +354,7 @@ private:
   Mended Result;
   TokenWriter Out;
   Container Inside = Container::None;
+  const clang::IdentifierInfo *Entered = nullptr;
 };
 
 } // namespace

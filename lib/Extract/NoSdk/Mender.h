@@ -17,6 +17,8 @@ namespace catscan {
 struct Outline {
   /// From the `-`, the `+` or the `@property` to the last token of the heading.
   TokenRange Heading;
+  /// The class or protocol that it belongs to, if any.
+  const clang::IdentifierInfo *Container = nullptr;
   /// It is a method, with a body, in an `@implementation`.
   bool Defines = false;
 };
@@ -30,6 +32,8 @@ struct Mended {
   /// The names that directives use as classes, and those of them that have an `@interface`.
   llvm::SetVector<clang::IdentifierInfo *> Classes;
   llvm::DenseSet<const clang::IdentifierInfo *> Declared;
+  /// The classes that have an `@implementation` of any kind, or may have one under an alias.
+  llvm::DenseSet<const clang::IdentifierInfo *> Implemented;
   /// The names that declarations use as types.
   llvm::DenseSet<const clang::IdentifierInfo *> TypeNames;
   /// Something was taken out that may have defined methods.

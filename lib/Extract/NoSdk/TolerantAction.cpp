@@ -5,6 +5,7 @@
 #include "Extract/NoSdk/EmptySdk.h"
 #include "Extract/NoSdk/Preprocess.h"
 #include "Extract/NoSdk/SystemFacts.h"
+#include "Extract/NoSdk/Unused.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Basic/Builtins.h"
@@ -103,6 +104,7 @@ private:
     Collector Gather(PP);
     Preprocessed Source = preprocess(PP, HasSdk);
     Mended File = mend(Source.All, PP);
+    dropUnusedMembers(File);
     Tokens In(std::move(File.List));
 
     // Conditionals have seen the true options by now. ARC would reject each unknown message, and
