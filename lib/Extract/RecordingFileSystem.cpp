@@ -6,15 +6,19 @@
 
 namespace catscan {
 
-void RecordingFileSystem::note(const llvm::Twine &File, bool Found) {
+Path lookupName(const llvm::vfs::FileSystem &Disk, const llvm::Twine &File) {
   llvm::SmallString<256> Full;
   File.toVector(Full);
   if (!Full.starts_with("/") || Full.str().contains("/./")) {
-    std::ignore = makeAbsolute(Full);
+    std::ignore = Disk.makeAbsolute(Full);
     // ".." stays: after a symbolic link, it does not undo the component before it.
     llvm::sys::path::remove_dots(Full);
   }
-  (Found ? Present : Absent).insert(Full.str());
+  return Full.str();
+}
+
+void RecordingFileSystem::note(const llvm::Twine &File, bool Found) {
+  (Found ? Present : Absent).insert(lookupName(*this, File));
 }
 
 llvm::ErrorOr<llvm::vfs::Status> RecordingFileSystem::status(const llvm::Twine &File) {

@@ -7,6 +7,9 @@
 
 namespace catscan {
 
+/// The name under which `Reads` lists a path that was looked up on `Disk`.
+Path lookupName(const llvm::vfs::FileSystem &Disk, const llvm::Twine &File);
+
 /// Notes every file that Clang finds or fails to find, so that stored facts can be checked later.
 class RecordingFileSystem : public llvm::vfs::ProxyFileSystem {
 public:

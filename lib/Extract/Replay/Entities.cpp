@@ -257,7 +257,8 @@ bool Entities::end(EntityUses *Uses) {
   if (!Replayable)
     return false;
   Uses->Modules = Modules.required().vec();
-  if ((Uses->First = LastBefore->getNextDeclInContext()))
+  Uses->First = LastBefore->getNextDeclInContext();
+  if (Uses->First)
     Uses->Last = lastDecl(Context);
   if (SpecialTypes After = SpecialTypes::of(Context); After != SpecialBefore)
     Uses->Special.emplace(SpecialBefore, After);

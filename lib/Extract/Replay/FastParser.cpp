@@ -187,9 +187,11 @@ std::optional<Extraction> FastParser::replay(const CompileStep &Step, const Comm
       Penalty -= Penalty > 0;
       return std::move(*Done);
     }
-    if (std::holds_alternative<replay::Failed>(Result)) {
-      Sessions.pop_front();
-      penalise();
+    if (const auto *Failure = std::get_if<replay::Failed>(&Result)) {
+      if (!Failure->Harmless) {
+        Sessions.pop_front();
+        penalise();
+      }
       break;
     }
     Wanted = std::get<replay::OtherModules>(Result);

@@ -13,7 +13,7 @@ Player::Player(clang::Parser &Parser, Memory &Known)
     : Parser(Parser), PP(Parser.getPreprocessor()), Sources(PP.getSourceManager()), Known(Known),
       Shape(Known.Modules, Known.Identifiers) {}
 
-bool Player::play(FileID Main, FileID Prelude) {
+bool Player::play(FileID Main, FileID Prelude, llvm::function_ref<bool()> IsHarmed) {
   PP.setTokenWatcher([this](const Token &Next) { Shape.see(Next); });
   Known.Modules.startFile();
   Known.Modules.OnRefusal = [this] {
@@ -32,10 +32,10 @@ bool Player::play(FileID Main, FileID Prelude) {
 
   auto IsFit = [&] {
     return !Spoilt && Unexplained == 0 && !Known.Identifiers.isSpoilt() &&
-           !Known.Declared->isSpoilt() && !PP.getDiagnostics().hasErrorOccurred();
+           !Known.Declared->isSpoilt();
   };
   auto Imports = Sema::ModuleImportState::NotACXX20Module;
-  while (IsFit() && !Known.Modules.Wanted && Parser.getCurToken().isNot(tok::eof)) {
+  while (IsFit() && !isAbandoned() && Parser.getCurToken().isNot(tok::eof)) {
     if (Parser.getCurToken().isNot(PauseToken)) {
       clang::Parser::DeclGroupPtrTy Parsed;
       Parser.ParseTopLevelDecl(Parsed, Imports);
@@ -50,14 +50,19 @@ bool Player::play(FileID Main, FileID Prelude) {
     Parser.ConsumeAnyToken();
   }
   PP.setTokenWatcher(nullptr);
-  if (!IsFit())
+  // Only an error in a body leaves the declarations sound enough to be taken out.
+  if (!IsFit() || IsHarmed())
     return false;
   Known.Modules.requireAll();
   endPassage();
-  bool Fit = IsFit() && (!Pausing || Known.Modules.Wanted) && Known.Declared->isNeutral();
-  if (Fit && Known.Modules.Wanted)
+  bool Fit = IsFit() && (!Pausing || isAbandoned()) && Known.Declared->isNeutral();
+  if (Fit && isAbandoned())
     skipToEnd();
-  return Fit && !PP.getDiagnostics().hasErrorOccurred();
+  return Fit;
+}
+
+bool Player::isAbandoned() const {
+  return Known.Modules.Wanted || PP.getDiagnostics().hasErrorOccurred();
 }
 
 void Player::skipToEnd() {
@@ -90,7 +95,7 @@ void Player::endPassage() {
   std::unique_ptr<Passage> Read = std::move(Recording);
   bool Named = Known.Identifiers.end(Read ? &Read->Identifiers : nullptr);
   if (!Known.Declared->end(Read ? &Read->Declared : nullptr) || !Named || DiagnosticDepth != 0 ||
-      Known.Modules.Wanted || Start->Readings.size() == MaxReadings)
+      isAbandoned() || Start->Readings.size() == MaxReadings)
     return;
   Known.Declared->keep(Read->Declared);
   Start->Readings.push_back(std::move(Read));

@@ -13,12 +13,15 @@ class Player : public clang::PPCallbacks {
 public:
   Player(clang::Parser &Parser, Memory &Known);
 
-  /// Parses `Prelude`, which stands for the command line, and then `Main`. False after an error, or
-  /// anything else that leaves the session unfit for use. It stops early if other modules are
-  /// wanted.
-  bool play(clang::FileID Main, clang::FileID Prelude);
+  /// Parses `Prelude`, which stands for the command line, and then `Main`. It stops at an error, or
+  /// if other modules are wanted. False if the session is unfit for use, as `IsHarmed` says after
+  /// some errors.
+  bool play(clang::FileID Main, clang::FileID Prelude, llvm::function_ref<bool()> IsHarmed);
 
 private:
+  /// Whether the rest of the file is of no use.
+  bool isAbandoned() const;
+
   /// A file that is being read. Replays need no lexer, so it gets one only if Clang must read it.
   struct Frame : Asker {
     /// Where its next passage starts. Null in a file that is never replayed.

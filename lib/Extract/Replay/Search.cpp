@@ -1,5 +1,6 @@
 #include "Extract/Replay/Search.h"
 
+#include "Extract/RecordingFileSystem.h"
 #include "Extract/Replay/Internals.h"
 #include "Support/Files.h"
 
@@ -18,19 +19,8 @@ static Path asPath(Name File) {
 static bool isFolder(const llvm::vfs::Status &Status) { return Status.isDirectory(); }
 static bool isFolder(const std::unique_ptr<llvm::vfs::File> & /*Opened*/) { return false; }
 
-Path LoggedDisk::nameOf(const llvm::Twine &File) {
-  llvm::SmallString<256> Full;
-  File.toVector(Full);
-  std::ignore = makeAbsolute(Full);
-  // ".." stays: after a symbolic link, it does not undo the component before it.
-  if (Full.str().contains("/./") || Full.str().contains("//") || Full.ends_with("/.") ||
-      Full.ends_with("/"))
-    path::remove_dots(Full);
-  return Full.str();
-}
-
 template <typename Lookup> auto LoggedDisk::logged(const llvm::Twine &File, Lookup Ask) {
-  Path Full = nameOf(File);
+  Path Full = lookupName(*this, File);
   if (isUnder(Full.str(), Ignored.str()))
     return Ask();
   decltype(Ask()) Result =
@@ -81,7 +71,7 @@ Path Search::drain(StringRef Spelling, clang::OptionalFileEntryRef Found) {
     bool Spelled = llvm::is_contained(llvm::split(Spelling, '/'), Last);
     (Spelled ? Current->ByName[Last] : Current->Always).Paths.insert(Missing);
   }
-  Path Result = Found ? Disk.nameOf(Found->getNameAsRequested()) : Path();
+  Path Result = Found ? lookupName(Disk, Found->getNameAsRequested()) : Path();
   for (Path File : std::exchange(Disk.Present, {}))
     if (EverPresent.insert(File).second && File != Result)
       AlwaysPresent.insert(File);

@@ -21,9 +21,6 @@ public:
   bool exists(const llvm::Twine &File) override { return static_cast<bool>(status(File)); }
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine &File) override;
 
-  /// The name under which a lookup is logged.
-  Path nameOf(const llvm::Twine &File);
-
   std::vector<Path> Present;
   std::vector<Path> Absent;
   /// Clang has found something that is there only in this working directory.

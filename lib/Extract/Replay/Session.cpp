@@ -11,6 +11,24 @@
 
 namespace catscan::replay {
 
+namespace {
+
+/// An error in a function's body harms nothing that a session keeps. With modules it may, because
+/// Clang recovers by making one visible.
+struct Triage : clang::DiagnosticConsumer {
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
+                        const clang::Diagnostic & /*Info*/) override {
+    if (Level >= clang::DiagnosticsEngine::Error)
+      Harmful |= Level == clang::DiagnosticsEngine::Fatal || !Sema || Sema->getLangOpts().Modules ||
+                 !Sema->CurContext->isFunctionOrMethod();
+  }
+
+  const clang::Sema *Sema = nullptr;
+  bool Harmful = false;
+};
+
+} // namespace
+
 struct Session::Parts {
   explicit Parts(const clang::CompilerInvocation &Shared)
       : Disk(llvm::makeIntrusiveRefCnt<LoggedDisk>(Shared.getHeaderSearchOpts().ModuleCachePath)),
@@ -26,7 +44,7 @@ struct Session::Parts {
   llvm::IntrusiveRefCntPtr<LoggedDisk> Disk;
   Path Directory;
   std::string Imports = "\n";
-  clang::IgnoringDiagConsumer Silent;
+  Triage Errors;
   /// Clang's parts refer to these two until they are gone.
   std::unique_ptr<clang::PPCallbacks> SemaCallbacks;
   std::optional<Memory> Known;
@@ -49,8 +67,8 @@ std::unique_ptr<Session> Session::create(const clang::CompilerInvocation &Shared
   if (Own->Disk->setCurrentWorkingDirectory(First.Directory.str()))
     return nullptr;
   ModuleGate &Clang = Own->Clang;
-  Clang.createVirtualFileSystem(withHeaders(First.Headers, Own->Disk), &Own->Silent);
-  Clang.createDiagnostics(&Own->Silent, /*ShouldOwnClient=*/false);
+  Clang.createVirtualFileSystem(withHeaders(First.Headers, Own->Disk), &Own->Errors);
+  Clang.createDiagnostics(&Own->Errors, /*ShouldOwnClient=*/false);
   for (Name Module : Modules)
     Own->Imports += "#pragma clang module import " + Module.string() + "\n";
   clang::FrontendInputFile Empty(llvm::MemoryBufferRef(Own->Imports, "<session>"),
@@ -70,6 +88,7 @@ std::unique_ptr<Session> Session::create(const clang::CompilerInvocation &Shared
   if (PP.getDiagnostics().hasErrorOccurred())
     return nullptr;
   Clang.seal();
+  Own->Errors.Sema = &Clang.getSema();
   ignoreBool(Clang.getASTContext());
   Own->Root = PP.getSourceManager().getLocForStartOfFile(PP.getSourceManager().getMainFileID());
   Own->SemaCallbacks = takeCallbacks(PP);
@@ -111,15 +130,20 @@ Outcome Session::parse(const CompileStep &Step, const clang::HeaderSearchOptions
   auto Owned = std::make_unique<Player>(*Own->Parser, Known);
   Player &Play = *Owned;
   PP.addPPCallbacks(std::move(Owned));
-  if (!Play.play(Main, Flags))
+  if (!Play.play(Main, Flags, [&] { return Own->Errors.Harmful; }) || Own->Errors.Harmful)
     return Failed();
+  bool Faulty = Clang.getDiagnostics().hasErrorOccurred();
   Extraction Result;
   Result.Files = Known.Headers.finish([&] {
-    if (!Clang.Wanted)
+    if (!Clang.Wanted && !Faulty)
       Result.Facts = Gather.collect(Clang.getASTContext());
   });
   Known.Declared->reset();
   Known.Identifiers.reset();
+  if (Faulty) {
+    Clang.getDiagnostics().Reset(/*soft=*/true);
+    return Failed{.Harmless = true};
+  }
   if (Clang.Wanted)
     return OtherModules{*Clang.Wanted, Clang.WantsMore};
   return Result;

@@ -19,8 +19,11 @@ struct OtherModules {
   bool OrMore = false;
 };
 
-/// The session must not be used again.
-struct Failed {};
+/// The file has an error, or something that is never replayed.
+struct Failed {
+  /// Otherwise the session must not be used again.
+  bool Harmless = false;
+};
 
 using Outcome = std::variant<Extraction, OtherModules, Failed>;
 
