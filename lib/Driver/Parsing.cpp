@@ -11,7 +11,7 @@ namespace {
 
 /// What all workers together may remember of headers, unless that leaves one too little to gain.
 constexpr size_t SharedMemory = size_t{512} << 20;
-constexpr size_t LeastMemory = size_t{96} << 20;
+constexpr size_t LeastMemory = size_t{24} << 20;
 
 struct Reply {
   uint32_t Worker = 0;

@@ -25,6 +25,7 @@ struct FastParser::Slot {
   Name Key;
   std::vector<Name> Modules;
   std::unique_ptr<replay::Session> Live;
+  size_t FirstSize = 0;
 };
 
 namespace {
@@ -38,6 +39,7 @@ using Macro = std::pair<std::string, bool>;
 /// Takes the macros out, since they are often all that differs between files.
 std::vector<Macro> takeMacros(std::vector<std::string> &Flags) {
   std::vector<const char *> Argv;
+  Argv.reserve(Flags.size());
   for (const std::string &Flag : Flags)
     Argv.push_back(Flag.c_str());
   unsigned Missing[2] = {};
@@ -202,8 +204,12 @@ std::optional<Extraction> FastParser::replay(const CompileStep &Step, const Comm
 void FastParser::trim() {
   size_t Total = 0;
   size_t Count = 0;
+  // What one file needs is not counted, or a large SDK would never fit.
+  if (!Sessions.empty() && Sessions.front().FirstSize == 0)
+    Sessions.front().FirstSize = Sessions.front().Live->size();
   Sessions.remove_if([&](const Slot &S) {
-    if ((Total += S.Live->size()) <= MemoryLimit && ++Count <= MaxSessions)
+    Total += S.Live->size() - (Count == 0 ? S.FirstSize : 0);
+    if (Total <= MemoryLimit && ++Count <= MaxSessions)
       return false;
     // One that is dropped for its own size is in demand.
     if (&S == &Sessions.front())
