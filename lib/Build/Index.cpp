@@ -160,6 +160,7 @@ void mergePart(Project &Whole, Project Part) {
   addNew(Whole.Links, Part.Links, &LinkStep::Output);
   addNew(Whole.NamedBinaries, Part.NamedBinaries, std::identity());
   addNew(Whole.Binaries, Part.Binaries, &Binary::File);
+  addNew(Whole.Listed, Part.Listed, std::identity());
   addNew(Whole.Notes, Part.Notes, std::identity());
 
   // A failure goes if the other side supplies the facts, or says why they are missing.

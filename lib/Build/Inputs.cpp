@@ -256,6 +256,11 @@ private:
 
 } // namespace
 
-Project readInputs(const Inputs &Given) { return InputReader(Given).read(); }
+Project readInputs(const Inputs &Given) {
+  Project Steps = InputReader(Given).read();
+  if (Given.Flags && !Steps.NamedBinaries.empty())
+    Steps.Listed = Given.Named;
+  return Steps;
+}
 
 } // namespace catscan

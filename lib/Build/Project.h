@@ -43,8 +43,8 @@ struct CompileStep {
   bool WithoutSdk = false;
   /// Empty while the unit is unread.
   std::optional<Unit> Facts;
-  /// For a checkout: the headers that a build's header maps would offer. All steps of a project that
-  /// have a table share one. It is not stored.
+  /// For a checkout: the headers that a build's header maps would offer. All steps of a project
+  /// that have a table share one. It is not stored.
   std::shared_ptr<HeaderTable> Headers;
 
   CATSCAN_RECORD(CompileStep, Directory, Source, Object, Lang, Arguments, Target, Listed,
@@ -134,11 +134,13 @@ struct Project {
   /// The named binaries, and those that link steps use. One that is the output of a link step is
   /// that step's real product, and overrules the prediction.
   std::vector<Binary> Binaries;
+  /// If sources and objects were named together: all of them, in that order.
+  std::vector<Path> Listed;
   std::vector<Failure> Failures;
   /// Lines for the summary, such as which build plan was chosen.
   std::vector<std::string> Notes;
 
-  CATSCAN_RECORD(Project, Compiles, Links, NamedBinaries, Binaries, Failures, Notes);
+  CATSCAN_RECORD(Project, Compiles, Links, NamedBinaries, Binaries, Listed, Failures, Notes);
 
   void fail(Path File, Error Cause) {
     Failures.push_back({File, llvm::toString(std::move(Cause))});

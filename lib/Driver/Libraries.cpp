@@ -53,10 +53,25 @@ void readLinked(Path Input, const llvm::Triple &Wanted, Project &Steps, Console 
     Steps.Binaries.back().File = Input;
 }
 
+/// The first Apple target that a link or compile command names.
+StringRef targetOf(const Project &Steps) {
+  for (const LinkStep &Step : Steps.Links)
+    if (!Step.Triple.empty())
+      return Step.Triple.str();
+  for (const CompileStep &Step : Steps.Compiles) {
+    StringRef Previous;
+    for (StringRef Word : Step.Arguments) {
+      bool IsTarget = std::exchange(Previous, Word) == "-target" || Word.consume_front("--target=");
+      if (IsTarget && Word.contains("-apple-"))
+        return Word;
+    }
+  }
+  return "unknown-apple-unknown";
+}
+
 /// The slice that suits the rest of the program, unless the user chose another.
 llvm::Triple sliceFor(const Project &Steps, const Variant &Wanted) {
-  auto Named = llvm::find_if(Steps.Links, [](const LinkStep &S) { return !S.Triple.empty(); });
-  llvm::Triple Slice(Named == Steps.Links.end() ? "unknown-apple-unknown" : Named->Triple.str());
+  llvm::Triple Slice(targetOf(Steps));
   if (!Wanted.Arch.empty())
     Slice.setArchName(Wanted.Arch);
   if (!Wanted.Platform.empty())

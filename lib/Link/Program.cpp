@@ -230,17 +230,23 @@ private:
       Members.emplace_back(memberOf(Step)).Unordered = Step.Listed == Listing::Unordered;
       Recorded |= Step.Listed != Listing::Named;
     }
-    // Sources and objects are listed apart, so the order between the two kinds is lost.
+    // An object has a place among the sources only if one list names them all.
+    llvm::DenseMap<Name, size_t> Places;
+    for (Path File : Steps.Listed)
+      Places.try_emplace(File, Places.size());
+    bool OneList = llvm::all_of(Members, [&](const Member &M) { return Places.contains(M.File); });
     bool Mixed = !Members.empty();
     for (const Artefact *Root : Roots)
       if (Root->kind() == BinaryKind::Object && !Root->Link && !Root->Compile)
         for (Member M : allMembers(*Root, Files)) {
-          M.Unordered = Mixed;
+          M.Unordered = Mixed && !(OneList && Places.contains(M.File));
           M.Target = {};
           Members.push_back(M);
         }
     if (Members.empty())
       return;
+    if (OneList)
+      std::ranges::stable_sort(Members, {}, [&](const Member &M) { return Places.lookup(M.File); });
     std::stable_partition(Members.begin(), Members.end(),
                           [](const Member &M) { return !M.Facts || !M.Facts->Bitcode; });
 

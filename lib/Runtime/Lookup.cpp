@@ -65,11 +65,14 @@ Resolution rank(const Graph &G, const ClassNode &Class, std::vector<Definition> 
     const Definition &Top = All.front();
     size_t Before = Result.Ranked.size();
     List(Top);
-    if (Before > 0 && Result.Ranked.size() > Before)
-      Result.Sure.limit({Certainty::Unknown,
-                         text("it depends on the linker: {0} wins if categories are merged as ld64 "
-                              "does, and {1} if not; pass --linker if you know",
-                              Top.spell(), Result.Ranked[0].spell())});
+    if (Before > 0 && Result.Ranked.size() > Before) {
+      // The two layouts of a known linker are those of thin and of full LTO.
+      const char *Why = Top.Owner->In->LinkedBy == Linker::Unknown
+                            ? "it depends on the linker: {0} wins if categories are merged as ld64 "
+                              "does, and {1} if not; pass --linker if you know"
+                            : "it depends on how link-time optimisation splits the code";
+      Result.Sure.limit({Certainty::Unknown, text(Why, Top.spell(), Result.Ranked[0].spell())});
+    }
     for (const Definition &Rival : llvm::drop_begin(All)) {
       if (codeOf(G, Rival) == codeOf(G, Top))
         continue;
