@@ -24,6 +24,8 @@ if(CATSCAN_LLVM_LICENSE)
 else()
   message(WARNING "LLVM's licence was not found. Set CATSCAN_LLVM_LICENSE before you distribute catscan.")
 endif()
+install(FILES ${PROJECT_SOURCE_DIR}/lib/Extract/NoSdk/SystemIndex.LICENSE
+        DESTINATION share/doc/catscan/licenses RENAME NativeScript.txt)
 install(FILES /usr/share/common-licenses/Apache-2.0 DESTINATION share/doc/catscan/licenses OPTIONAL)
 if(APPLE)
   install(FILES ${zstd_INCLUDE_DIR}/../opt/zstd/LICENSE DESTINATION share/doc/catscan/licenses
