@@ -26,7 +26,7 @@ config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["CATSCAN_LD64"] = os.environ.get("CATSCAN_LD64", "")
 
 config.substitutions += [
-    # Unpacks the test's files into a fresh folder and enters it. $FLAGS, $SDK and $DIR in them expand.
+    # Unpacks the files of a test into a fresh folder, and enters it.
     ("%unpack", f"unpack %s %t {sdk} && cd %t"),
     ("%flags", f"-target arm64-apple-macos13 -isysroot {sdk} -fobjc-arc"),
     ("%sdk", sdk),
