@@ -72,16 +72,8 @@ public:
   std::vector<Finding> run() {
     for (const LoadCall &Call : Order.calls()) {
       std::optional<Finding> Best;
-      Calls.explore(firstFrame(G, Call.Load), [&](const Frame &In, const Action &A) {
-        // Sending +load is a defect of its own, and does load the class.
-        if (!A.isCall() || !In.expects(A) || !In.Runs.Code->Complete || A.What.str() == "load")
-          return false;
-        for (const Part *Used : partsUsed(In, A))
-          if (std::optional<Finding> F = judge(Call.Load, *Used, In, A);
-              F && (!Best || F->Sure.Level < Best->Sure.Level))
-            Best = std::move(F);
-        return true;
-      });
+      llvm::DenseSet<const ClassNode *> Woken;
+      search(Call.Load, firstFrame(G, Call.Load), Woken, Best);
       if (Best)
         Findings.push_back(std::move(*Best));
     }
@@ -89,6 +81,30 @@ public:
   }
 
 private:
+  /// Keeps the surest finding in the code that a frame runs, and in each +initialize that it wakes.
+  void search(const Definition &Load, const Frame &First, llvm::DenseSet<const ClassNode *> &Woken,
+              std::optional<Finding> &Best) {
+    constexpr size_t MostWoken = 256;
+    Calls.explore(First, [&](const Frame &In, const Action &A) {
+      // Sending +load is a defect of its own, and does load the class.
+      if (!A.isCall() || !In.expects(A) || !In.Runs.Code->Complete || A.What.str() == "load")
+        return false;
+      for (const Part *Used : partsUsed(In, A))
+        if (std::optional<Finding> F = judge(Load, *Used, In, A);
+            F && (!Best || F->Sure.Level < Best->Sure.Level))
+          Best = std::move(F);
+      const ClassNode *Class = Calls.messagedClass(In, A);
+      if (Class && Woken.size() < MostWoken && Woken.insert(Class).second)
+        if (std::optional<Frame> Initialize = Calls.start(*Class, "initialize")) {
+          Initialize->Caller = &In;
+          Initialize->Via = &A;
+          Initialize->Sure.limit(In.Sure);
+          search(Load, *Initialize, Woken, Best);
+        }
+      return true;
+    });
+  }
+
   /// The part whose method answers a message, and the class that the message goes to. A message
   /// that the system answers, such as +class, runs none of their code.
   llvm::SmallVector<const Part *, 2> partsUsed(const Frame &In, const Action &A) const {
@@ -118,7 +134,12 @@ private:
       Entry->second = preparationOf(Calls, Late);
     const Preparation &Needed = Entry->second;
     std::optional<Note> Missed = missedBy(Calls, *Calls.follow(In, Send), Needed);
-    if (!Missed && !Needed.Swizzled.contains(Send.What))
+    bool Swizzled = Needed.Swizzled.contains(Send.What);
+    // A class's +load is taken to prepare it, unless it is seen to do something else. A category's
+    // mostly swizzles, beside helpers that need nothing from it.
+    bool Unexplained =
+        !Unknown && !Used.Impl->IsCategory && Needed.State.empty() && Needed.Swizzled.empty();
+    if (!Missed && !Swizzled && !Unexplained)
       return std::nullopt;
 
     Finding F{.Subject = Load.spell(),
@@ -133,8 +154,9 @@ private:
     if (In.Caller)
       F.Related.push_back(
           {In.Runs.placeOf(Send), text("{0} sends {1}", In.Runs.spell(), Send.What)});
-    F.Related.push_back(Missed.value_or(
-        Note{Late.Entry->Where, text("{0} swizzles {1}", Late.spell(), Send.What)}));
+    if (Missed || Swizzled)
+      F.Related.push_back(Missed.value_or(
+          Note{Late.Entry->Where, text("{0} swizzles {1}", Late.spell(), Send.What)}));
     if (!Unknown)
       F.Related.push_back({Late.Entry->Where, "runs later: " + whyLater(*Load.Owner, Used)});
     return F;
