@@ -137,8 +137,8 @@ private:
     bool Swizzled = Needed.Swizzled.contains(Send.What);
     // A class's +load is taken to prepare it, unless it is seen to do something else. A category's
     // mostly swizzles, beside helpers that need nothing from it.
-    bool Unexplained =
-        !Unknown && !Used.Impl->IsCategory && Needed.State.empty() && Needed.Swizzled.empty();
+    bool Unexplained = !Unknown && !Used.Impl->IsCategory && Needed.State.empty() &&
+                       Needed.Swizzled.empty() && !Late.Entry->Code.PassesSelf;
     if (!Missed && !Swizzled && !Unexplained)
       return std::nullopt;
 
@@ -168,7 +168,9 @@ private:
     if (Early.Impl->IsCategory != Late.Impl->IsCategory)
       return Late.Impl->IsCategory ? "categories load after classes"
                                    : "the linker merges the category into its class";
-    if (&Late < &Early || Early.From == Late.From)
+    if (Early.From == Late.From && &Early < &Late)
+      return text("{0} comes first in {1}", spell(*Early.Impl), describe(*Early.From));
+    if (&Late < &Early)
       return text("{0} comes first in the list of {1}", spell(*Early.Impl), describe(*Early.In));
     return text("{0} is linked before {1}", describe(*Early.From), describe(*Late.From));
   }
