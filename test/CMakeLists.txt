@@ -1,4 +1,6 @@
 find_package(GTest REQUIRED CONFIG)
+add_subdirectory(fuzz)
+
 # Optimising the tests would take far longer than running them.
 add_compile_options(-O0)
 catscan_precompile(catscanTestHeaders ${CMAKE_CURRENT_SOURCE_DIR}/unit/TestHeaders.h GTest::gmock)
