@@ -49,6 +49,13 @@ def gnu_runtime_flags() -> list[str]:
     return ["-fobjc-runtime=gcc", "-idirafter", headers, "-Wno-everything"]
 
 
+def declare_lookup(entry: dict[str, Any]) -> dict[str, Any]:
+    """GCC declares objc_msg_lookup without being asked."""
+    if b"objc_msg_lookup" not in Path(entry["directory"], entry["file"]).read_bytes():
+        return entry
+    return with_flags([entry], "-include", "objc/message.h")[0]
+
+
 class Benchmark:
     def __init__(self, options: argparse.Namespace, scratch: Path) -> None:
         self.program: Path = options.program.resolve()
@@ -87,10 +94,10 @@ class Benchmark:
 
         def run(some: Entries) -> float:
             modules = f"-fmodules-cache-path={self.folder()}"
-            extra = [modules, "-include", "objc/message.h", *gnu_runtime_flags()]
+            some = with_flags([declare_lookup(e) for e in some], modules, *gnu_runtime_flags())
             command: Command = [
                 *(LLVM / "run-clang-tidy", "-clang-tidy-binary", LLVM / "clang-tidy", self.jobs),
-                *("-quiet", "-checks=-*,objc-*", "-p", self.database(with_flags(some, *extra))),
+                *("-quiet", "-checks=-*,objc-*", "-p", self.database(some)),
             ]
             return self.seconds(measure(command, [0], self.scratch))
 
