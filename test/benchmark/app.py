@@ -15,8 +15,8 @@ class Shape:
     files: int
     classes: int = 1
     categories: int = 1
-    # In every tenth file, this many category methods replace a method of their class.
-    findings: int = 1
+    # Besides these, a category replaces a method of its class in every tenth file.
+    clashes: int = 0
 
 
 def method(name: str, callee: str) -> str:
@@ -47,8 +47,11 @@ def write_pair(folder: Path, number: int, shape: Shape, imports: list[int]) -> P
         source.append(f"@implementation NSString ({stem}x{i})\n")
         source.append(f"{declaration} {{ return (int)[self length]; }}\n@end\n")
     if number % 10 == 0:
-        source.append(f"@implementation {stem} (Patch)\n")
-        source += [method(s, "step1") for s in selectors[: shape.findings]] + ["@end\n"]
+        source.append(f"@implementation {stem} (Patch)\n{method('step0', 'step1')}@end\n")
+    for i in range(shape.clashes):
+        source += [
+            f"@implementation {stem} ({side}{i})\n- (void)m{i} {{}}\n@end\n" for side in "AB"
+        ]
     (folder / f"{stem}.h").write_text("".join(header))
     (folder / f"{stem}.m").write_text("".join(source))
     return folder / f"{stem}.m"

@@ -86,8 +86,8 @@ class Benchmark:
         self, arguments: Command, cache: Optional[Path] = None, cwd: Optional[Path] = None
     ) -> Cost:
         """With no `cache`, the run is cold, and writes a cache as a user's first run does."""
-        command = [self.program, self.jobs, f"--cache-dir={cache or self.folder()}", *arguments]
-        return measure(command, [0, 1], cwd or self.scratch, memory=cache is None)
+        start: Command = [self.program, self.jobs, f"--cache-dir={cache or self.folder()}"]
+        return measure([*start, *arguments], [0, 1], cwd or self.scratch, memory=cache is None)
 
     def peer(self, entries: Entries, sample: Optional[int] = None) -> float:
         """With a `sample`, only that many files are timed, and the rest count as like them."""
@@ -174,6 +174,9 @@ class Benchmark:
             time.sleep(0.05)
             return app, self.catscan(["-p", app])
 
+        def cost(shape: Shape) -> Cost:
+            return cold(shape)[1]
+
         heading("Work", "catscan", "run-clang-tidy", "Times faster", "Must", "Aim", "Holds")
         app, large = cold(Shape(files))
         peer = self.peer(entries_of(app), sample=100)
@@ -181,12 +184,12 @@ class Benchmark:
         self.cached_rows(name, entries_of(app), peer)
 
         heading("Ten times the", "Time", "Memory", "Must", "Aim", "Holds")
-        base = cold(Shape(500))[1]
+        # Each pair starts where what is multiplied is most of the work.
         for what, small, big in [
-            ("files", cold(Shape(files // 10))[1], large),
-            ("classes", base, cold(Shape(500, classes=10))[1]),
-            ("categories", base, cold(Shape(500, categories=10))[1]),
-            ("findings", base, cold(Shape(500, findings=10))[1]),
+            ("files", cost(Shape(files // 10)), large),
+            ("classes", cost(Shape(100, classes=20)), cost(Shape(100, classes=200))),
+            ("categories", cost(Shape(100, categories=50)), cost(Shape(100, categories=500))),
+            ("findings", cost(Shape(100, clashes=50)), cost(Shape(100, clashes=500))),
         ]:
             growth = [self.seconds(big) / self.seconds(small), big.megabytes / small.megabytes]
             row(what, *(f"{g:.1f} times" for g in growth), 12, 10, self.verdict(max(growth) <= 12))

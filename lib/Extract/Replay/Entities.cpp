@@ -291,6 +291,7 @@ bool Entities::end(EntityUses *Uses) {
 
 void Entities::keep(EntityUses &Uses) {
   Uses.File = File;
+  Uses.Serial = ++Serial;
   // The collector walks all of a file's declarations, and wants only definitions.
   if (Decl *Kept = Uses.First) {
     for (Decl *D = Kept->getNextDeclInContext(); D;) {
@@ -302,7 +303,7 @@ void Entities::keep(EntityUses &Uses) {
   }
   for (const EntityUses::Container &Own : Uses.Containers)
     for (ObjCMethodDecl *Method : Own.Decl->methods()) {
-      Pool[Method->getSelector()].Methods.emplace_back(&Uses, Method);
+      Pool[Method->getSelector()].Methods.push_back({&Uses, Method, Serial});
       Uses.Selectors.push_back(Method->getSelector());
     }
 }
@@ -331,6 +332,7 @@ void Entities::replay(EntityUses &Uses) {
     return;
   Uses.File = File;
   Uses.Turn = ++Turn;
+  Replays.push_back(Uses.Serial);
   spliceDecls(*lastDecl(Context), Uses.First, Uses.Last);
   for (ImportDecl *Import : Uses.Imports) {
     importAgain(*Import);
@@ -377,9 +379,21 @@ void Entities::ReadMethodPool(Selector Selector) {
     return;
   uint32_t From = std::max(FirstTurn, std::exchange(Found->second.Turn, Turn) + 1);
   llvm::SmallVector<std::pair<uint32_t, ObjCMethodDecl *>> Due;
-  for (auto [Owner, Method] : Found->second.Methods)
-    if (Owner->Turn >= From)
-      Due.emplace_back(Owner->Turn, Method);
+  auto Take = [&](const auto &Some) {
+    for (const Offer &O : Some)
+      if (O.Owner->Turn >= From)
+        Due.emplace_back(O.Owner->Turn, O.Method);
+  };
+  // A selector such as -init is offered by most headers of a project. Walking the shorter list
+  // keeps the cost of a file from growing with the project.
+  ArrayRef<Offer> All = Found->second.Methods;
+  ArrayRef<uint32_t> Recent = ArrayRef(Replays).drop_front(From - FirstTurn);
+  if (All.size() <= Recent.size())
+    Take(All);
+  else
+    for (uint32_t Replayed : Recent)
+      if (Replayed >= All.front().Serial)
+        Take(std::ranges::equal_range(All, Replayed, {}, &Offer::Serial));
   if (Due.size() > 1)
     llvm::stable_sort(Due, llvm::less_first());
   SemaObjC &ObjC = Sema.ObjC();
@@ -400,6 +414,7 @@ void Entities::reset() {
   Hosts.clear();
   ++File;
   FirstTurn = Turn + 1;
+  Replays.clear();
   spliceDecls(*LastAtStart, nullptr, nullptr);
   SpecialAtStart.setIn(Context);
   forgetImplementations(Context);

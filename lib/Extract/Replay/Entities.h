@@ -49,6 +49,8 @@ struct EntityUses {
   /// The last file that held it, and its place among that file's replays; 0 if it was parsed.
   uint32_t File = 0;
   uint32_t Turn = 0;
+  /// Its place among all the passages that were kept.
+  uint32_t Serial = 0;
 };
 
 class Entities : public clang::ExternalSemaSource {
@@ -77,8 +79,14 @@ public:
   bool isSpoilt() const { return Spoilt; }
 
 private:
+  struct Offer {
+    const EntityUses *Owner = nullptr;
+    clang::ObjCMethodDecl *Method = nullptr;
+    uint32_t Serial = 0;
+  };
   struct Offers {
-    std::vector<std::pair<const EntityUses *, clang::ObjCMethodDecl *>> Methods;
+    /// Sorted by serial.
+    std::vector<Offer> Methods;
     /// Those of this turn and earlier are in Clang's pool.
     uint32_t Turn = 0;
   };
@@ -106,6 +114,9 @@ private:
   uint32_t File = 1;
   uint32_t Turn = 0;
   uint32_t FirstTurn = 1;
+  uint32_t Serial = 0;
+  /// The serials of this file's replays, from `FirstTurn` on.
+  std::vector<uint32_t> Replays;
 
   clang::Decl *LastBefore = nullptr;
   SpecialTypes SpecialBefore;
