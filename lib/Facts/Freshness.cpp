@@ -26,7 +26,7 @@ struct FileStatus {
 
 std::optional<FileStatus> statusOf(Path File) {
   struct stat Info;
-  if (::stat(File.str().data(), &Info) != 0)
+  if (::stat(File.string().c_str(), &Info) != 0)
     return std::nullopt;
   std::chrono::nanoseconds Changed =
       std::chrono::seconds(Info.st_ctim.tv_sec) + std::chrono::nanoseconds(Info.st_ctim.tv_nsec);

@@ -85,7 +85,9 @@ Error Decoder::open(StringRef Bytes, StringRef Kind) {
 uint64_t Decoder::number(uint64_t Limit) {
   unsigned Length = 0;
   const char *Fault = nullptr;
-  uint64_t Number = llvm::decodeULEB128(Rest.bytes_begin(), &Length, Rest.bytes_end(), &Fault);
+  // LLVM would shift past 64 bits on a number that is padded with zeros.
+  StringRef Digits = Rest.take_front(10);
+  uint64_t Number = llvm::decodeULEB128(Digits.bytes_begin(), &Length, Digits.bytes_end(), &Fault);
   Damaged |= Fault != nullptr || Number > Limit;
   Rest = Rest.substr(Length);
   return Damaged ? 0 : Number;

@@ -140,7 +140,14 @@ private:
     Culprit = text("{0}({1})", Result.File.str(), Title->take_front(MaxNameLength));
     if (!Thin) {
       Expected<MemoryBufferRef> Bytes = Member.getMemoryBufferRef();
-      return Bytes ? addMember(*Bytes) : damaged(Bytes.takeError());
+      if (!Bytes)
+        return damaged(Bytes.takeError());
+      // LLVM checks a member's size only when it moves on to the next.
+      StringRef Whole = Member.getParent()->getData();
+      size_t Start = Bytes->getBufferStart() - Whole.begin();
+      if (Start > Whole.size() || Bytes->getBufferSize() > Whole.size() - Start)
+        return llvm::createStringError(Memory::damage("it ends after its archive does"));
+      return addMember(*Bytes);
     }
     Expected<std::string> Outside = Member.getFullName();
     if (!Outside)

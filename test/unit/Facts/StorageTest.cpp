@@ -2,6 +2,9 @@
 #include "Facts/Unit.h"
 #include "Testing.h"
 
+#include "llvm/Support/Endian.h"
+#include "llvm/Support/xxhash.h"
+
 namespace catscan {
 namespace {
 
@@ -40,6 +43,18 @@ TEST(Storage, RefusesDamageOtherKindsAndLaterVersions) {
   EXPECT_EQ(errorOf(decode<Unit>("unit", Bytes)), "it is damaged");
   Bytes[8] = FormatVersion + 1;
   EXPECT_THAT(errorOf(decode<Unit>("unit", Bytes)), HasSubstr("upgrade catscan"));
+}
+
+TEST(Storage, RefusesANumberOfMoreThanTenBytes) {
+  auto Sealed = [](const std::string &Number) {
+    std::string Bytes = encode("n", uint64_t{0});
+    Bytes.replace(Bytes.size() - 1, 1, Number);
+    llvm::support::endian::write64le(&Bytes[12], Bytes.size() - 28);
+    llvm::support::endian::write64le(&Bytes[20], llvm::xxh3_64bits(Bytes.substr(28)));
+    return decode<uint64_t>("n", Bytes);
+  };
+  EXPECT_EQ(llvm::cantFail(Sealed("\x07")), 7U);
+  EXPECT_EQ(errorOf(Sealed(std::string(11, '\x80') + '\0')), "it is damaged");
 }
 
 } // namespace
