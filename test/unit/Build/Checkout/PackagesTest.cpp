@@ -81,10 +81,11 @@ TEST_F(SwiftPackage, RefusesDamagedManifests) {
   std::string Bomb = "let v0 = [1, 1]\n";
   for (int I = 1; I < 40; ++I)
     Bomb += text("let v{0} = [v{1}, v{1}]\n", I, I - 1);
-  for (auto [Text, Reason] : {std::pair<std::string, StringRef>("Package(targets: [", "cut short"),
-                              {"Package())", "brackets do not match"},
-                              {std::string(500, '('), "too deeply nested"},
-                              {Bomb, "too long"}}) {
+  for (const auto &[Text, Reason] :
+       {std::pair<std::string, StringRef>("Package(targets: [", "cut short"),
+        {"Package())", "brackets do not match"},
+        {std::string(500, '('), "too deeply nested"},
+        {Bomb, "too long"}}) {
     Dir.write("Package.swift", Text);
     read();
     EXPECT_THAT(failures(), HasSubstr(Reason.str()));
