@@ -48,10 +48,8 @@ def write_pair(folder: Path, number: int, shape: Shape, imports: list[int]) -> P
         source.append(f"{declaration} {{ return (int)[self length]; }}\n@end\n")
     if number % 10 == 0:
         source.append(f"@implementation {stem} (Patch)\n{method('step0', 'step1')}@end\n")
-    for i in range(shape.clashes):
-        source += [
-            f"@implementation {stem} ({side}{i})\n- (void)m{i} {{}}\n@end\n" for side in "AB"
-        ]
+    clashing = "".join(f"- (void)m{i} {{}}\n" for i in range(shape.clashes))
+    source += [f"@implementation {stem} ({side})\n{clashing}@end\n" for side in "AB" if clashing]
     (folder / f"{stem}.h").write_text("".join(header))
     (folder / f"{stem}.m").write_text("".join(source))
     return folder / f"{stem}.m"

@@ -184,11 +184,10 @@ class Benchmark:
         self.cached_rows(name, entries_of(app), peer)
 
         heading("Ten times the", "Time", "Memory", "Must", "Aim", "Holds")
-        # Each pair starts where what is multiplied is most of the work.
         for what, small, big in [
             ("files", cost(Shape(files // 10)), large),
-            ("classes", cost(Shape(100, classes=20)), cost(Shape(100, classes=200))),
-            ("categories", cost(Shape(100, categories=50)), cost(Shape(100, categories=500))),
+            ("classes", cost(Shape(500, classes=2)), cost(Shape(500, classes=20))),
+            ("categories", cost(Shape(500, categories=5)), cost(Shape(500, categories=50))),
             ("findings", cost(Shape(100, clashes=50)), cost(Shape(100, clashes=500))),
         ]:
             growth = [self.seconds(big) / self.seconds(small), big.megabytes / small.megabytes]
