@@ -2,11 +2,11 @@
 
 #include "Driver/Cache.h"
 #include "Driver/Parsing.h"
-#include "Driver/Workers.h"
 #include "Facts/Storage.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 #include "Support/Version.h"
+#include "Support/Workers.h"
 
 #include "llvm/ADT/Sequence.h"
 
@@ -57,6 +57,8 @@ std::vector<std::string> parseAll(ArrayRef<CompileStep *> Steps, std::optional<C
         llvm::consumeError(Bytes.takeError());
         return Due.push_back(Round[Job]);
       }
+      if (Bytes.errorIsA<WorkerStalled>())
+        Bytes = makeError("{0}; --timeout sets the limit", llvm::toString(Bytes.takeError()));
       CompileStep &Step = *Steps[Round[Job]];
       Expected<Parsed> Got = Bytes ? Parser.accept(*Bytes) : Bytes.takeError();
       if (Mode == ParseMode::Compare && Got)

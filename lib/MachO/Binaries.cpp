@@ -1,6 +1,7 @@
 // Tells kinds of files apart, and opens the containers: fat files and archives.
 #include "MachO/Binaries.h"
 
+#include "MachO/Isolation.h"
 #include "MachO/Readers.h"
 #include "Support/Files.h"
 
@@ -113,7 +114,23 @@ private:
       return damaged(std::move(Walk));
     if (Result.Units.empty() && !Foreign.empty())
       return makeError("its members cannot be used: for each, {0}", Foreign);
-    return checkNothingIsMissing(**Opened);
+    if (Error Failed = checkNothingIsMissing(**Opened))
+      return Failed;
+    return readBitcodeMembers();
+  }
+
+  /// They share one worker.
+  Error readBitcodeMembers() {
+    auto MemberOf = [&](size_t I) -> Unit & { return Result.Units[Bitcode[I].first]; };
+    std::vector<Binary> Read;
+    Error Failed = readIsolated(
+        Bitcode.size(), [&](size_t I) { return readBitcode(MemberOf(I).File, Bitcode[I].second); },
+        Read);
+    for (auto [I, Member] : llvm::enumerate(Read))
+      MemberOf(I) = std::move(Member.Units.front());
+    if (Failed)
+      Culprit = MemberOf(Read.size()).File;
+    return Failed;
   }
 
   /// A file that was cut between two members looks whole, but its symbol table knows better.
@@ -153,7 +170,7 @@ private:
     if (!Outside)
       return damaged(Outside.takeError());
     auto Bytes = readFile(absolutePath(*Outside));
-    return Bytes ? addMember(**Bytes) : Bytes.takeError();
+    return Bytes ? addMember(*ThinMembers.emplace_back(std::move(*Bytes))) : Bytes.takeError();
   }
 
   Error addMember(MemoryBufferRef Bytes) {
@@ -163,11 +180,14 @@ private:
     Format Kind = formatOf(Slice->getBuffer());
     if (Kind == Format::Foreign)
       Foreign = whyForeign(Slice->getBuffer());
+    if (Kind == Format::Bitcode) {
+      Bitcode.emplace_back(Result.Units.size(), *Slice);
+      Result.Units.push_back({.File = Culprit});
+    }
     // Linkers pass over other members too.
-    if (Kind != Format::MachO && Kind != Format::Bitcode)
+    if (Kind != Format::MachO)
       return Error::success();
-    Expected<Binary> Read =
-        Kind == Format::MachO ? readImage(Culprit, *Slice) : readBitcode(Culprit, *Slice);
+    Expected<Binary> Read = readImage(Culprit, *Slice);
     if (!Read)
       return Read.takeError();
     if (Read->Kind == BinaryKind::Object)
@@ -180,7 +200,17 @@ private:
   /// What an error would be about: the member in hand, or the archive.
   Path Culprit;
   StringRef Foreign;
+  /// The members that are yet to be read, with their places in `Result.Units`.
+  std::vector<std::pair<size_t, MemoryBufferRef>> Bitcode;
+  std::vector<std::unique_ptr<llvm::MemoryBuffer>> ThinMembers;
 };
+
+Expected<Binary> isolated(llvm::function_ref<Expected<Binary>(size_t)> Read) {
+  std::vector<Binary> Result;
+  if (Error Failed = readIsolated(1, Read, Result))
+    return Failed;
+  return std::move(Result.front());
+}
 
 Expected<Binary> readSingle(Path File, MemoryBufferRef Bytes, const llvm::Triple &Wanted) {
   StringRef Data = Bytes.getBuffer();
@@ -188,7 +218,7 @@ Expected<Binary> readSingle(Path File, MemoryBufferRef Bytes, const llvm::Triple
   if (Kind == Format::MachO)
     return readImage(File, Bytes);
   if (Kind == Format::Bitcode)
-    return readBitcode(File, Bytes);
+    return isolated([&](size_t) { return readBitcode(File, Bytes); });
   if (Kind == Format::Foreign)
     return llvm::createStringError(whyForeign(Data));
   if (Data.empty())
@@ -196,7 +226,7 @@ Expected<Binary> readSingle(Path File, MemoryBufferRef Bytes, const llvm::Triple
   if (Kind != Format::Stub && !File.str().ends_with(".tbd"))
     return makeError("it is not a Mach-O object, archive, library or program");
   Data.consume_front("\xEF\xBB\xBF");
-  return readStub(File, {Data, File.str()}, Wanted);
+  return isolated([&](size_t) { return readStub(File, {Data, File.str()}, Wanted); });
 }
 
 } // namespace

@@ -9,7 +9,6 @@
 #include "llvm/IR/Mangler.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
-#include "llvm/Support/CrashRecoveryContext.h"
 
 namespace catscan::macho {
 namespace {
@@ -158,7 +157,9 @@ void readAutoLinks(const llvm::Module &Module, Unit &Facts) {
   }
 }
 
-Expected<Binary> readModule(Path File, llvm::MemoryBufferRef Bytes) {
+} // namespace
+
+Expected<Binary> readBitcode(Path File, llvm::MemoryBufferRef Bytes) {
   llvm::LLVMContext Context;
   // The default handler prints, and exits on errors.
   Context.setDiagnosticHandlerCallBack([](const llvm::DiagnosticInfo *, void *) {});
@@ -184,17 +185,6 @@ Expected<Binary> readModule(Path File, llvm::MemoryBufferRef Bytes) {
   if (Error Failed = Space.finish())
     return Failed;
   return Result;
-}
-
-} // namespace
-
-Expected<Binary> readBitcode(Path File, llvm::MemoryBufferRef Bytes) {
-  // LLVM's reader trusts its input in places, so a flipped bit can crash it.
-  llvm::CrashRecoveryContext::Enable();
-  std::optional<Expected<Binary>> Result;
-  if (!llvm::CrashRecoveryContext().RunSafely([&] { Result.emplace(readModule(File, Bytes)); }))
-    return llvm::createStringError(Memory::damage("its bitcode crashes LLVM's reader"));
-  return std::move(*Result);
 }
 
 } // namespace catscan::macho

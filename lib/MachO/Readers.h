@@ -14,10 +14,10 @@ namespace catscan::macho {
 /// One architecture of an object, executable, dylib or bundle.
 Expected<Binary> readImage(Path File, llvm::MemoryBufferRef Bytes);
 
-/// An object that holds LLVM bitcode, as link-time optimisation makes.
+/// An object that holds LLVM bitcode, as link-time optimisation makes. See Isolation.h.
 Expected<Binary> readBitcode(Path File, llvm::MemoryBufferRef Bytes);
 
-/// A `.tbd` file.
+/// A `.tbd` file. See Isolation.h.
 Expected<Binary> readStub(Path File, llvm::MemoryBufferRef Bytes, const llvm::Triple &Wanted);
 
 /// Fills the classes and implementations of `Into`, whose `File` is set, and `Swift`.

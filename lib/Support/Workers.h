@@ -12,12 +12,22 @@ namespace catscan {
 struct WorkerLimits {
   unsigned Processes = 1;
   std::chrono::seconds Timeout{300};
+  /// What runs in the workers, as errors name it.
+  StringRef Tool = "Clang";
 };
 
 /// The error of a job whose worker ended of itself.
 class WorkerDied : public llvm::ErrorInfo<WorkerDied, llvm::StringError> {
 public:
   explicit WorkerDied(const std::string &Message)
+      : ErrorInfo(Message, llvm::inconvertibleErrorCode()) {}
+  static inline char ID = 0;
+};
+
+/// The error of a job that ran out of time.
+class WorkerStalled : public llvm::ErrorInfo<WorkerStalled, llvm::StringError> {
+public:
+  explicit WorkerStalled(const std::string &Message)
       : ErrorInfo(Message, llvm::inconvertibleErrorCode()) {}
   static inline char ID = 0;
 };

@@ -1,4 +1,4 @@
-#include "Driver/Workers.h"
+#include "Support/Workers.h"
 #include "Testing.h"
 
 #include <csignal>

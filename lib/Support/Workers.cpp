@@ -1,4 +1,4 @@
-#include "Driver/Workers.h"
+#include "Support/Workers.h"
 
 #include "Support/Text.h"
 
@@ -112,6 +112,14 @@ void preferLargePages() {
       break;
   }
   _exit(0);
+}
+
+std::string describeEnd(int Status) {
+  if (WIFSIGNALED(Status))
+    return text("crashed ({0})", strsignal(WTERMSIG(Status)));
+  if (WEXITSTATUS(Status) == OutOfMemory)
+    return text("ran out of memory; the limit is {0} GB", MaxGigabytes);
+  return text("stopped with status {0}", WEXITSTATUS(Status));
 }
 
 struct Worker {
@@ -239,17 +247,10 @@ private:
     int Status = W.stop();
     assign(W);
     if (TimedOut)
-      Done(Job, makeError("Clang did not finish in {0}; --timeout sets the limit",
-                          counted(Limits.Timeout.count(), "second")));
-    else if (WIFEXITED(Status) && WEXITSTATUS(Status) == OutOfMemory)
-      Done(Job, llvm::make_error<WorkerDied>(
-                    text("Clang ran out of memory; the limit is {0} GB", MaxGigabytes)));
-    else if (WIFSIGNALED(Status))
-      Done(Job,
-           llvm::make_error<WorkerDied>(text("Clang crashed ({0})", strsignal(WTERMSIG(Status)))));
+      Done(Job, llvm::make_error<WorkerStalled>(text("{0} did not finish in {1}", Limits.Tool,
+                                                     counted(Limits.Timeout.count(), "second"))));
     else
-      Done(Job, llvm::make_error<WorkerDied>(
-                    text("Clang stopped with status {0}", WEXITSTATUS(Status))));
+      Done(Job, llvm::make_error<WorkerDied>(text("{0} {1}", Limits.Tool, describeEnd(Status))));
   }
 
   const WorkerLimits Limits;
