@@ -25,6 +25,14 @@ config.environment["CATSCAN_CACHE_DIR"] = str(build / "test" / "cache")
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["CATSCAN_LD64"] = os.environ.get("CATSCAN_LD64", "")
 
+if config.sanitizer_runtime:
+    config.available_features.add("sanitized")
+    config.environment["SANITIZER_RUNTIME"] = config.sanitizer_runtime
+    config.environment["LLVM_TOOLS"] = config.llvm_tools
+    config.environment["LLVM_PROFILE_FILE"] = os.environ.get("LLVM_PROFILE_FILE", os.devnull)
+    hosts = here / "Inputs" / "hosts"
+    config.environment["PATH"] = f"{hosts}{os.pathsep}{config.environment['PATH']}"
+
 config.substitutions += [
     # Unpacks the files of a test into a fresh folder, and enters it.
     ("%unpack", f"unpack %s %t {sdk} && cd %t"),
