@@ -12,14 +12,14 @@ endfunction()
 
 catscan_layer(Support HEADERS LLVM)
 catscan_layer(Facts   HEADERS LLVM  USES Support)
-catscan_layer(Build   HEADERS LLVM  USES Facts)
-catscan_layer(Extract HEADERS Clang USES Build)
 catscan_layer(MachO   HEADERS LLVM  USES Facts)
+catscan_layer(Build   HEADERS LLVM  USES MachO)
+catscan_layer(Extract HEADERS Clang USES Build)
 catscan_layer(Link    HEADERS LLVM  USES Build)
 catscan_layer(Runtime HEADERS LLVM  USES Link)
 catscan_layer(Checks  HEADERS LLVM  USES Runtime)
 catscan_layer(Report  HEADERS LLVM  USES Checks)
-catscan_layer(Driver  HEADERS LLVM  USES Extract MachO Report)
+catscan_layer(Driver  HEADERS LLVM  USES Extract Report)
 
 add_custom_command(
   OUTPUT Driver/Options.inc

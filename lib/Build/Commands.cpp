@@ -212,10 +212,10 @@ void StepBuilder::addCopy(const Command &Given, bool Symbolic) {
   for (StringRef File : Files) {
     // The commands need not have run, so a folder is also told by its name.
     StringRef Leaf = path::filename(File.rtrim('/'));
-    bool IntoFolder = Files.size() > 1 || Last.ends_with("/") ||
-                      (path::filename(Last) != Leaf &&
-                       (llvm::sys::fs::is_directory(Destination.str()) ||
-                        (path::has_extension(Leaf) && !path::has_extension(Last))));
+    bool IntoFolder =
+        Files.size() > 1 || Last.ends_with("/") ||
+        (path::filename(Last) != Leaf &&
+         (isFolder(Destination) || (path::has_extension(Leaf) && !path::has_extension(Last))));
     Path Copy = IntoFolder ? absolutePath(Leaf, Destination) : Destination;
     Path Base = Symbolic ? Path(path::parent_path(Copy.str())) : Given.Directory;
     Copies.emplace(absolutePath(File, Base), Copy);

@@ -92,8 +92,7 @@ std::vector<SourceInput> CompilerLine::sources() const {
     if (Argument.Option == OPT_INPUT) {
       Path File = file(Argument.Value);
       bool Recognised = File == Given.Source || languageOf(File.str()) != Language::Other ||
-                        isHeader(File.str()) ||
-                        path::extension(File.str()).equals_insensitive(".s");
+                        isHeader(File.str()) || extensionOf(File).equals_insensitive(".s");
       // Under `-x`, any word is a source, but this one may be the value of a newer compiler's flag.
       if (Recognised || (!Forced.empty() && !AfterUnknown && Argument.Value != "-"))
         Sources.push_back(classify(&Argument, File, Forced));

@@ -1,9 +1,9 @@
 #include "Build/Database.h"
 
-#include "Build/Folders.h"
 #include "Build/Json.h"
 #include "Build/Tools.h"
 #include "Support/Files.h"
+#include "Support/Folders.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/StringSwitch.h"
@@ -112,7 +112,7 @@ void readDatabase(Path File, StepBuilder &Steps) {
     if (isFrontendJob(Entry) && Driven.contains(Entry.Source))
       continue;
     // Bazel's extractor lists each header with the command of a source that includes it.
-    if (isHeader(Entry.Source.str()) && path::extension(Entry.Source.str()) != ".pch" &&
+    if (isHeader(Entry.Source.str()) && extensionOf(Entry.Source) != ".pch" &&
         llvm::none_of(Entry.Argv, [](StringRef Word) {
           return Word.ends_with(".gch") || Word.ends_with(".pch");
         }))

@@ -16,9 +16,9 @@ namespace catscan {
 static constexpr StringRef IndexKind = "index";
 
 bool isIndex(Path File) {
-  if (!llvm::sys::fs::is_regular_file(File.str()))
+  if (!isFile(File))
     return false;
-  if (llvm::is_contained({".catscan", ".idx", ".index"}, llvm::sys::path::extension(File.str())))
+  if (llvm::is_contained({".catscan", ".idx", ".index"}, extensionOf(File)))
     return true;
   auto Bytes = llvm::expectedToOptional(readFile(File));
   return Bytes && looksStored((*Bytes)->getBuffer());

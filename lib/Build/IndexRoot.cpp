@@ -1,7 +1,7 @@
 #include "Build/IndexRoot.h"
 
-#include "Build/Folders.h"
 #include "Support/Files.h"
+#include "Support/Folders.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -107,7 +107,7 @@ static std::vector<Path> candidateRoots(Path Index, Path Near) {
   std::vector<std::pair<Path, unsigned>> Below = {{Near, 0}};
   for (size_t I = 0; I < std::min(Below.size(), MaxListed) && Below[I].second < MaxDepth; ++I)
     for (Path Entry : listFolder(Below[I].first))
-      if (!path::filename(Entry.str()).starts_with(".") && fs::is_directory(Entry.str())) {
+      if (!fileName(Entry).starts_with(".") && isFolder(Entry)) {
         Below.emplace_back(Entry, Below[I].second + 1);
         Folders.push_back(Entry);
       }

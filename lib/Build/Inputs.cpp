@@ -9,6 +9,7 @@
 #include "Build/Variants.h"
 #include "Build/Xcode/Plans.h"
 #include "Build/Xcode/Xcode.h"
+#include "MachO/Binaries.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 
@@ -39,15 +40,10 @@ bool isHeader(StringRef File) {
       path::extension(File));
 }
 
-static bool isBinary(Path Input) {
-  StringRef Extension = path::extension(Input.str());
-  if (fs::is_directory(Input.str()))
-    return llvm::is_contained({".framework", ".xcframework", ".app", ".appex", ".xctest", ".bundle",
-                               ".xpc", ".plugin", ".simruntime", ".xcarchive"},
-                              Extension);
+static bool isBinaryFile(Path Input) {
   llvm::file_magic Magic;
-  return looksLinkable(path::filename(Input.str())) ||
-         (fs::is_regular_file(Input.str()) && !llvm::identify_magic(Input.str(), Magic) &&
+  return looksLinkable(fileName(Input)) ||
+         (isFile(Input) && !llvm::identify_magic(Input.str(), Magic) &&
           Magic != llvm::file_magic::unknown && Magic != llvm::file_magic::tapi_file);
 }
 
@@ -118,13 +114,13 @@ public:
 
 private:
   void readBuildFolder(Path Named) {
-    Path Database = fs::is_regular_file(Named.str()) ? Named : absolutePath(DatabaseName, Named);
+    Path Database = isFile(Named) ? Named : absolutePath(DatabaseName, Named);
     if (!Databases.insert(Database).second)
       return;
     if (!fs::exists(Database.str())) {
       // CMake's Xcode generator writes no database, and builds into a folder of its own.
       for (Path Folder : {Named, absolutePath("build", Named)})
-        if (fs::is_directory(Folder.str()) && isXcodeBuild(Folder))
+        if (isFolder(Folder) && isXcodeBuild(Folder))
           return Whole.push_back(readXcodeBuild(Folder, Given.Wanted));
       if (std::vector<Path> Fragments = findFragments(Named); !Fragments.empty())
         return readFragments(Fragments, Steps);
@@ -146,18 +142,17 @@ private:
                          makeError("cannot read {0}: {1}", displayPath(Input), Code.message()));
     if (isXcodeBuild(Input))
       return Whole.push_back(readXcodeBuild(Input, Given.Wanted));
-    if (fs::is_directory(Input.str()))
+    if (isFolder(Input))
       return readFolder(Input);
-    if (path::filename(Input.str()) == "Package.swift" ||
-        path::filename(Input.str()) == "project.pbxproj")
+    if (fileName(Input) == "Package.swift" || fileName(Input) == "project.pbxproj")
       return readFolder(path::parent_path(Input.str()));
     if (isHeader(Input.str()))
       return;
     if (languageOf(Input.str()) != Language::Other)
       return Sources.push_back(Input);
-    if (path::extension(Input.str()) == ".json" || path::filename(Input.str()) == ".compile")
+    if (extensionOf(Input) == ".json" || fileName(Input) == ".compile")
       return readBuildFolder(Input);
-    if (isBinary(Input))
+    if (isBinaryFile(Input))
       return Result.NamedBinaries.push_back(Input);
     if (Given.Flags && llvm::any_of(*Given.Flags, [](StringRef W) { return W.starts_with("-x"); }))
       return Sources.push_back(Input);
@@ -165,7 +160,7 @@ private:
   }
 
   void readFolder(Path Folder) {
-    if (isBinary(Folder))
+    if (isBinaryFolder(Folder))
       return Result.NamedBinaries.push_back(Folder);
     if (std::vector<Path> Fragments = findFragments(Folder); !Fragments.empty())
       return readFragments(Fragments, Steps);

@@ -9,8 +9,7 @@ namespace catscan {
 
 /// Recorders copy the bytes of a flag as they are, so the text may not be UTF-8.
 static Expected<llvm::json::Value> parse(StringRef Text) {
-  return llvm::json::isUTF8(Text) ? llvm::json::parse(Text)
-                                  : llvm::json::parse(llvm::json::fixUTF8(Text));
+  return llvm::json::parse(validUtf8(Text));
 }
 
 /// Removes the object or array at the front of `Text`, and parses it.

@@ -22,7 +22,7 @@ static Path realHeader(Path Included, Path Directory,
     return Stem == Included.str() ? Path() : Path(Stem);
   auto Read = llvm::expectedToOptional(readDependencies((Stem + ".d").str(), Directory));
   for (Path File : Read.value_or(std::vector<Path>()))
-    if (path::filename(File.str()) == path::filename(Stem))
+    if (fileName(File) == path::filename(Stem))
       return File;
   return {};
 }

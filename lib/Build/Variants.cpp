@@ -22,9 +22,10 @@ unsigned archRank(StringRef Arch, const Variant &Wanted) {
       .Default(3);
 }
 
-bool suitsPlatform(StringRef Triple, StringRef Platform) {
-  StringRef System = Triple.split('-').second.split('-').second;
-  return System.starts_with(Platform) || (Platform == "visionos" && System.starts_with("xros"));
+/// `Platform` is spelt as for `--platform`, and suits all if it is empty.
+static bool suitsPlatform(StringRef Triple, StringRef Platform) {
+  return Platform.empty() ||
+         llvm::Triple(Triple).getOS() == llvm::Triple("arm64", "apple", Platform).getOS();
 }
 
 /// Enough of a compile's triple to rank it.
@@ -56,7 +57,7 @@ static std::string recipeOf(const LinkStep &Step,
   for (const LinkInput &Input : Step.Inputs) {
     const CompileStep *Maker = Makers.lookup(Input.File);
     Recipe += Input.ForceLoad ? "\n!" : "\n";
-    Recipe += Maker ? Maker->Source.str() : path::filename(Input.File.str());
+    Recipe += Maker ? Maker->Source.str() : fileName(Input.File);
     Recipe += Input.Library.str();
   }
   return Recipe;
@@ -97,7 +98,7 @@ static void keepOneLink(Project &Steps, const Variant &Wanted) {
         Products.join(I, Other);
     };
     std::string Recipe = recipeOf(Step, Makers);
-    Join(text("{0}/{1}", path::filename(Step.Output.str()), Recipe), false);
+    Join(text("{0}/{1}", fileName(Step.Output), Recipe), false);
     Join(Recipe, true);
     // The slices of one universal binary.
     for (Path Alias : Step.Aliases)
@@ -157,13 +158,13 @@ Error keepTarget(Project &Steps, StringRef Target, Embedded With) {
   std::vector<size_t> Pending;
   for (auto [I, Step] : llvm::enumerate(Steps.Links)) {
     for (Path File : namesOf(Step)) {
-      StringRef Library = path::filename(File.str());
+      StringRef Library = fileName(File);
       Makers[File].push_back(I);
       Makers[Library].push_back(I);
       if (Library.consume_front("lib"))
         Makers[path::stem(Library)].push_back(I);
     }
-    Name Known = Step.Target.empty() ? Name(path::filename(Step.Output.str())) : Step.Target;
+    Name Known = Step.Target.empty() ? Name(fileName(Step.Output)) : Step.Target;
     Targets.insert(Known.string());
     if (Known == Target)
       Pending.push_back(I);

@@ -1,9 +1,9 @@
 #include "Driver/Libraries.h"
 
-#include "Build/Foreign.h"
 #include "Extract/NoSdk/SystemIndex.h"
 #include "Link/Catalog.h"
 #include "MachO/Binaries.h"
+#include "MachO/Foreign.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 
@@ -75,7 +75,7 @@ llvm::Triple sliceFor(const Project &Steps, const Variant &Wanted) {
   if (!Wanted.Arch.empty())
     Slice.setArchName(Wanted.Arch);
   if (!Wanted.Platform.empty())
-    Slice.setOSAndEnvironmentName(Wanted.Platform == "visionos" ? "xros" : Wanted.Platform);
+    Slice.setOSAndEnvironmentName(Wanted.Platform);
   return Slice;
 }
 

@@ -1,10 +1,10 @@
 #include "Driver/PluginFacts.h"
 
-#include "Build/Folders.h"
 #include "Extract/FrontEndFlags.h"
 #include "Facts/ObjectFacts.h"
 #include "Facts/Storage.h"
 #include "Support/Files.h"
+#include "Support/Folders.h"
 #include "Support/Text.h"
 
 namespace catscan {

@@ -1,13 +1,13 @@
 #include "Driver/Products.h"
 
 #include "Build/Dependencies.h"
-#include "Build/Folders.h"
-#include "Build/Foreign.h"
 #include "Driver/Sources.h"
 #include "Driver/SourcesNeeded.h"
 #include "Link/Catalog.h"
 #include "MachO/Binaries.h"
+#include "MachO/Foreign.h"
 #include "Support/Files.h"
+#include "Support/Folders.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/DenseSet.h"

@@ -1,6 +1,7 @@
 // Tells kinds of files apart, and opens the containers: fat files and archives.
 #include "MachO/Binaries.h"
 
+#include "MachO/Foreign.h"
 #include "MachO/Isolation.h"
 #include "MachO/Readers.h"
 #include "Support/Files.h"
@@ -18,23 +19,6 @@ using llvm::object::Archive;
 namespace {
 
 enum class Format : uint8_t { MachO, Fat, Archive, Bitcode, Stub, Foreign, Unknown };
-
-/// Why a file that is recognisably something else cannot be read, or "".
-StringRef whyForeign(StringRef Bytes) {
-  if (Bytes.starts_with("\177ELF"))
-    return "it is an ELF file, and catscan reads only Mach-O binaries; give its sources instead";
-  if (Bytes.starts_with("\xFE\xED\xFA"))
-    return "it is for PowerPC; use a build for arm64 or x86_64";
-  if (Bytes.starts_with("dyld_v"))
-    return "it is a dyld shared cache; use the frameworks of a simulator runtime";
-  if (Bytes.starts_with("PK\3\4"))
-    return "it is a zip archive; unpack it first";
-  if (Bytes.starts_with("version https://git-lfs"))
-    return "it is a Git LFS pointer; run 'git lfs pull'";
-  if (Bytes.starts_with("MZ") || llvm::identify_magic(Bytes) == llvm::file_magic::coff_object)
-    return "it is a Windows binary, and catscan reads only Mach-O binaries";
-  return "";
-}
 
 Format formatOf(StringRef Bytes) {
   if (Bytes.starts_with("\xCF\xFA\xED\xFE") || Bytes.starts_with("\xCE\xFA\xED\xFE"))

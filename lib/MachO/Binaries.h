@@ -8,8 +8,7 @@
 
 namespace catscan {
 
-/// Whether a folder is one for `findBinaries`: a bundle, the root of a simulator runtime, or a
-/// folder of frameworks that is named as the system's are.
+/// Whether a folder holds only built code: a bundle, an Xcode archive, or a simulator runtime.
 bool isBinaryFolder(Path Folder);
 
 /// The Mach-O files that an input stands for: the file itself, a framework's binary, the slice of

@@ -1,8 +1,9 @@
 // Finds the Mach-O files in frameworks, xcframeworks, apps and system roots.
 #include "MachO/Binaries.h"
-#include "MachO/PropertyList.h"
 #include "MachO/Readers.h"
 #include "Support/Files.h"
+#include "Support/Folders.h"
+#include "Support/PropertyList.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -17,7 +18,7 @@ namespace path = llvm::sys::path;
 namespace {
 
 bool hasExtension(Path File, std::initializer_list<StringRef> Extensions) {
-  return llvm::is_contained(Extensions, path::extension(File.str()));
+  return llvm::is_contained(Extensions, extensionOf(File));
 }
 
 bool isBundle(Path Folder) {
@@ -27,27 +28,21 @@ bool isBundle(Path Folder) {
 
 /// Sorted, and without hidden files, such as the `._` files that archivers leave.
 std::vector<Path> entriesOf(Path Folder) {
-  std::vector<Path> Entries;
-  std::error_code Code;
-  for (fs::directory_iterator Entry(Folder.str(), Code), End; !Code && Entry != End;
-       Entry.increment(Code))
-    if (!path::filename(Entry->path()).starts_with("."))
-      Entries.emplace_back(Entry->path());
-  llvm::sort(Entries);
+  std::vector<Path> Entries = listFolder(Folder);
+  std::erase_if(Entries, [](Path Entry) { return fileName(Entry).starts_with("."); });
   return Entries;
 }
 
 /// Empty if the file is missing or damaged: bundles have usual names to fall back on.
 json::Object readInfo(Path File) {
-  auto Bytes = llvm::expectedToOptional(readFile(File));
-  auto Parsed = Bytes ? macho::parsePropertyList((*Bytes)->getBuffer()) : std::nullopt;
+  auto Parsed = llvm::expectedToOptional(readPropertyList(File));
   return Parsed && Parsed->getAsObject() ? std::move(*Parsed->getAsObject()) : json::Object();
 }
 
 /// The regular file that a name from a property list stands for, if it is inside the folder.
 Path fileInside(Path Folder, const llvm::Twine &Relative) {
   Path File = absolutePath(Relative, Folder);
-  return isUnder(File.str(), Folder.str()) && fs::is_regular_file(File.str()) ? File : Path();
+  return isUnder(File.str(), Folder.str()) && isFile(File) ? File : Path();
 }
 
 /// The folders that hold a bundle's parts: itself on iOS, and a subfolder on macOS.
@@ -56,7 +51,7 @@ std::vector<Path> contentFolders(Path Bundle) {
   // Package managers drop symbolic links, `Current` among them.
   Path Current = absolutePath("Versions/Current", Bundle);
   std::vector<Path> Versions = entriesOf(absolutePath("Versions", Bundle));
-  std::erase_if(Versions, [](Path Version) { return !fs::is_directory(Version.str()); });
+  std::erase_if(Versions, [](Path Version) { return !isFolder(Version); });
   if (!Versions.empty())
     Folders.push_back(llvm::is_contained(Versions, Current) ? Current : Versions.back());
   return Folders;
@@ -114,7 +109,7 @@ std::vector<Variant> listedVariants(Path Bundle) {
 std::vector<Variant> foundVariants(Path Bundle) {
   std::vector<Variant> Variants;
   for (Path Folder : entriesOf(Bundle)) {
-    auto [Platform, Rest] = path::filename(Folder.str()).split('-');
+    auto [Platform, Rest] = fileName(Folder).split('-');
     auto [Architectures, Environment] = Rest.split('-');
     for (Path Library : entriesOf(Folder))
       if (hasExtension(Library, {".framework", ".a", ".dylib"}))
@@ -129,10 +124,9 @@ Expected<Path> chooseVariant(Path Bundle, const llvm::Triple &Wanted) {
     Variants = foundVariants(Bundle);
   if (Variants.empty())
     return makeError("cannot read {0}: it holds no library", displayPath(Bundle));
-  auto PlatformOf = [](const Variant &V) -> StringRef {
-    if (V.Environment == "maccatalyst")
-      return V.Environment;
-    return V.Platform == "xros" ? StringRef("visionos") : V.Platform;
+  auto PlatformOf = [](const Variant &V) {
+    return V.Environment == "maccatalyst" ? V.Environment
+                                          : platformOf({"arm64", "apple", V.Platform}).string();
   };
   StringRef Platform = Wanted.isOSDarwin() ? platformOf(Wanted).str() : "";
   StringRef Architecture = Wanted.getArch() == llvm::Triple::x86_64 ? "x86_64" : "arm64";
@@ -199,7 +193,7 @@ private:
   }
 
   void addFile(Path File) {
-    if (fs::is_regular_file(File.str()) && isNew(File))
+    if (isFile(File) && isNew(File))
       Files.push_back(File);
   }
 
@@ -217,23 +211,20 @@ Path systemRoot(Path Folder) {
 } // namespace
 
 bool isBinaryFolder(Path Folder) {
-  return fs::is_directory(Folder.str()) &&
-         (isBundle(Folder) || hasExtension(Folder, {".xcframework"}) ||
-          !systemRoot(Folder).empty() ||
-          (path::filename(Folder.str()).ends_with("Frameworks") &&
-           llvm::any_of(entriesOf(Folder),
-                        [](Path Entry) { return hasExtension(Entry, {".framework"}); })));
+  return isFolder(Folder) &&
+         (isBundle(Folder) || hasExtension(Folder, {".xcframework", ".xcarchive", ".simruntime"}) ||
+          !systemRoot(Folder).empty());
 }
 
 Expected<std::vector<Path>> findBinaries(Path Input, const llvm::Triple &Wanted) {
-  if (hasExtension(Input, {".xcframework"}) && fs::is_directory(Input.str())) {
+  if (hasExtension(Input, {".xcframework"}) && isFolder(Input)) {
     Expected<Path> Library = chooseVariant(Input, Wanted);
     if (!Library)
       return Library.takeError();
     Input = *Library;
   }
   // A missing file is reported when it is read.
-  if (!fs::is_directory(Input.str()))
+  if (!isFolder(Input))
     return std::vector<Path>{Input};
   Finder Found;
   if (isBundle(Input)) {
@@ -241,6 +232,9 @@ Expected<std::vector<Path>> findBinaries(Path Input, const llvm::Triple &Wanted)
       return makeError("cannot read {0}: its binary, {1}, is missing; build or download it again",
                        displayPath(Input), path::stem(Input.str()));
     Found.addBundle(Input);
+  } else if (hasExtension(Input, {".xcarchive"})) {
+    for (StringRef Part : {"Products/Applications", "Products/Library/Frameworks"})
+      Found.addFolder(absolutePath(Part, Input));
   } else if (Path Root = systemRoot(Input); !Root.empty()) {
     Found.addSystem(Root);
   } else {

@@ -1,6 +1,5 @@
 #include "Report/Repository.h"
 
-#include "Build/Checkout/Walk.h"
 #include "Support/Files.h"
 
 #include "llvm/Support/FileSystem.h"

@@ -3,6 +3,7 @@
 #include "Support/Text.h"
 
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -19,6 +20,17 @@ Path absolutePath(const llvm::Twine &File, Path Directory) {
     path::make_absolute(Directory.str(), Result);
   path::remove_dots(Result, /*remove_dot_dot=*/true);
   return Result.str();
+}
+
+Path parentOf(Path File) { return path::parent_path(File.str()); }
+StringRef fileName(Path File) { return path::filename(File.str()); }
+StringRef extensionOf(Path File) { return path::extension(File.str()); }
+bool isFolder(Path File) { return fs::is_directory(File.str()); }
+bool isFile(Path File) { return fs::is_regular_file(File.str()); }
+
+Path realPath(Path File) {
+  llvm::SmallString<256> Real;
+  return fs::real_path(File.str(), Real) ? Path() : Path(Real.str());
 }
 
 bool isUnder(StringRef File, StringRef Directory) {
@@ -50,12 +62,22 @@ Expected<std::unique_ptr<llvm::MemoryBuffer>> readFile(Path File) {
   return readUpTo(File, UINT64_MAX);
 }
 
-Expected<std::string> readText(Path File) {
-  auto Buffer = File == "-" ? llvm::errorOrToExpected(llvm::MemoryBuffer::getSTDIN())
-                            : readUpTo(File, MaxTextBytes);
-  if (!Buffer)
-    return Buffer.takeError();
-  StringRef Bytes = (*Buffer)->getBuffer();
+/// LLVM's `getSTDIN` would read an endless stream until memory ran out.
+static Expected<std::string> readStandardInput() {
+  std::string Bytes;
+  for (std::array<char, 1 << 16> Chunk{}; Bytes.size() + Chunk.size() <= MaxStreamBytes;) {
+    Expected<size_t> Count = fs::readNativeFile(fs::getStdinHandle(), Chunk);
+    if (!Count)
+      return makeError("cannot read standard input: {0}", llvm::toString(Count.takeError()));
+    if (*Count == 0)
+      return Bytes;
+    Bytes.append(Chunk.data(), *Count);
+  }
+  return makeError("cannot read standard input: it is larger than {0} MB; save it to a file",
+                   MaxStreamBytes >> 20);
+}
+
+static Expected<std::string> normalise(StringRef Bytes, Path File) {
   if (Bytes.starts_with("\xFF\xFE") || Bytes.starts_with("\xFE\xFF"))
     return makeError("cannot read {0}: it is UTF-16; save it as UTF-8", displayPath(File));
   Bytes.consume_front("\xEF\xBB\xBF");
@@ -67,6 +89,29 @@ Expected<std::string> readText(Path File) {
     Bytes.consume_front("\n");
   }
   return std::move(Text.append(Bytes));
+}
+
+Expected<std::string> readText(Path File) {
+  if (File == "-") {
+    Expected<std::string> Bytes = readStandardInput();
+    return Bytes ? normalise(*Bytes, File) : Bytes.takeError();
+  }
+  auto Buffer = readUpTo(File, MaxTextBytes);
+  return Buffer ? normalise((*Buffer)->getBuffer(), File) : Buffer.takeError();
+}
+
+Expected<std::string> readMergedText(Path File) {
+  Expected<std::string> Text = readText(File);
+  if (!Text)
+    return Text;
+  unsigned Number = 0;
+  for (StringRef Line : llvm::split(*Text, '\n')) {
+    ++Number;
+    if (Line.starts_with("<<<<<<<") || Line.starts_with(">>>>>>>") || Line == "=======")
+      return makeError("{0}:{1}: the file has a merge conflict; resolve it first",
+                       displayPath(File), Number);
+  }
+  return Text;
 }
 
 Error writeFile(Path File, StringRef Contents) {

@@ -13,6 +13,15 @@ namespace catscan {
 /// Resolves `File` against `Directory`, or against the working directory. Symbolic links stay.
 Path absolutePath(const llvm::Twine &File, Path Directory = {});
 
+Path parentOf(Path File);
+StringRef fileName(Path File);
+StringRef extensionOf(Path File);
+bool isFolder(Path File);
+bool isFile(Path File);
+
+/// `File` without symbolic links, or an empty path if it is not there.
+Path realPath(Path File);
+
 /// Whether `File` is `Directory` or lies below it.
 bool isUnder(StringRef File, StringRef Directory);
 
@@ -24,9 +33,14 @@ Expected<std::unique_ptr<llvm::MemoryBuffer>> readFile(Path File);
 
 /// The largest text input that catscan reads.
 inline constexpr uint64_t MaxTextBytes = uint64_t{2} << 30;
+/// The same for standard input, whose size is known only once it is in memory.
+inline constexpr uint64_t MaxStreamBytes = uint64_t{1} << 30;
 
 /// A text file without its byte-order mark, and with LF line ends. "-" is standard input.
 Expected<std::string> readText(Path File);
+
+/// `readText`, but a file that is in the middle of a merge is an error.
+Expected<std::string> readMergedText(Path File);
 
 /// Replaces `File` in one step: readers see the old contents or the new, never a part.
 Error writeFile(Path File, StringRef Contents);

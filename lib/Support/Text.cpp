@@ -41,9 +41,13 @@ std::string didYouMean(StringRef Word, ArrayRef<std::string> Candidates) {
   return Best.empty() ? "" : text("; did you mean {0}?", prose(Best, "or"));
 }
 
+std::string validUtf8(StringRef Text) {
+  return llvm::json::isUTF8(Text) ? Text.str() : llvm::json::fixUTF8(Text);
+}
+
 std::string printable(StringRef Text) {
   std::string Result;
-  for (char C : llvm::json::isUTF8(Text) ? Text.str() : llvm::json::fixUTF8(Text)) {
+  for (char C : validUtf8(Text)) {
     auto Byte = static_cast<unsigned char>(C);
     if (Byte < 0x20 || Byte == 0x7f)
       Result += "\\x" + llvm::utohexstr(Byte, /*LowerCase=*/true, 2);

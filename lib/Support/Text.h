@@ -29,6 +29,9 @@ std::string counted(size_t Count, StringRef Noun);
 /// "; did you mean 'a' or 'b'?" with the candidates nearest to `Word`, or "" if none is near.
 std::string didYouMean(StringRef Word, ArrayRef<std::string> Candidates);
 
+/// `Text`, with each byte that is not part of UTF-8 replaced.
+std::string validUtf8(StringRef Text);
+
 /// `Text` as valid UTF-8, with control characters escaped, so that it stays on one line and cannot
 /// drive a terminal.
 std::string printable(StringRef Text);

@@ -1,8 +1,8 @@
 #include "Build/Checkout/Alternatives.h"
 
 #include "Build/Checkout/Walk.h"
-#include "Build/Folders.h"
 #include "Support/Files.h"
+#include "Support/Folders.h"
 
 #include "llvm/Support/xxhash.h"
 

@@ -2,7 +2,7 @@
 // that a build would choose between, so that they are not taken for conflicts.
 #pragma once
 
-#include "Build/Checkout/Platform.h"
+#include "Build/Platform.h"
 
 #include <vector>
 

@@ -4,8 +4,8 @@
 #include "Build/Checkout/Packages.h"
 #include "Build/Checkout/Walk.h"
 #include "Build/Checkout/Xcode.h"
-#include "Build/Folders.h"
 #include "Support/Files.h"
+#include "Support/Folders.h"
 #include "Support/Text.h"
 
 namespace catscan {

@@ -1,6 +1,5 @@
 #include "Build/Checkout/ConfigFile.h"
 
-#include "Build/Checkout/PropertyList.h"
 #include "Build/Checkout/Walk.h"
 #include "Support/Files.h"
 #include "Support/Text.h"

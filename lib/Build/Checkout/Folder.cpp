@@ -2,7 +2,7 @@
 
 #include "Build/Checkout/Alternatives.h"
 #include "Build/Checkout/Walk.h"
-#include "Build/Foreign.h"
+#include "MachO/Foreign.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 

@@ -19,7 +19,7 @@ void HeaderTable::record(const llvm::Twine &Change) {
 }
 
 HeaderTable::Entry &HeaderTable::entry(Path Header) {
-  std::vector<Entry> &Namesakes = ByName[path::filename(Header.str()).lower()];
+  std::vector<Entry> &Namesakes = ByName[fileName(Header).lower()];
   auto [Place, New] = Places.try_emplace(Header, Namesakes.size());
   if (New) {
     Namesakes.push_back({.File = Header});

@@ -1,6 +1,5 @@
 #include "Build/Checkout/Manifest.h"
 
-#include "Build/Checkout/PropertyList.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 

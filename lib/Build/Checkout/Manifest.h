@@ -1,7 +1,7 @@
 // What a `Package.swift` says in literals. The file is a program, and is never run.
 #pragma once
 
-#include "Build/Checkout/Platform.h"
+#include "Build/Platform.h"
 
 #include <string>
 #include <vector>

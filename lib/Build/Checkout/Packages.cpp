@@ -1,9 +1,9 @@
 #include "Build/Checkout/Packages.h"
 
 #include "Build/Checkout/Walk.h"
-#include "Build/Folders.h"
 #include "Build/Shell.h"
 #include "Support/Files.h"
+#include "Support/Folders.h"
 #include "Support/Text.h"
 
 #include "llvm/Support/SaveAndRestore.h"

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "Build/Checkout/Headers.h"
-#include "Build/Checkout/Platform.h"
 #include "Build/Inputs.h"
+#include "Build/Platform.h"
 
 namespace catscan {
 

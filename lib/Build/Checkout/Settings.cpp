@@ -136,7 +136,8 @@ std::string Settings::substitute(StringRef Text, StringRef Owner, size_t Level) 
     std::string Value = Inherits ? value(Owner, Level) : value(Key, SIZE_MAX);
     if (!Operators.empty())
       for (StringRef Operator : llvm::split(Operators, ':'))
-        Value = applyOperator(Operator, Value);
+        if ((Produced += Value.size()) <= MaxBytes)
+          Value = applyOperator(Operator, Value);
     Produced += Value.size();
     Result += Value;
   }

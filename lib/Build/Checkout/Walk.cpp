@@ -1,7 +1,7 @@
 #include "Build/Checkout/Walk.h"
-#include "Build/Folders.h"
 
 #include "Support/Files.h"
+#include "Support/Folders.h"
 #include "Support/Text.h"
 
 namespace catscan {
@@ -9,12 +9,6 @@ namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
 static constexpr size_t MaxEntries = 5'000'000;
-
-Path parentOf(Path File) { return path::parent_path(File.str()); }
-StringRef fileName(Path File) { return path::filename(File.str()); }
-StringRef extensionOf(Path File) { return path::extension(File.str()); }
-bool isFolder(Path File) { return fs::is_directory(File.str()); }
-bool isFile(Path File) { return fs::is_regular_file(File.str()); }
 
 bool isBundle(Path Folder) {
   return llvm::is_contained({".app", ".appex", ".bundle", ".docc", ".dSYM", ".framework", ".lproj",
@@ -52,11 +46,6 @@ Path onDisk(Path File) {
     File = *Match;
   }
   return File;
-}
-
-Path realPath(Path File) {
-  llvm::SmallString<256> Real;
-  return fs::real_path(File.str(), Real) ? Path() : Path(Real.str());
 }
 
 std::vector<Path> filesBelow(Path Root, llvm::function_ref<bool(Path)> Enter,

@@ -2,8 +2,8 @@
 
 #include "Build/Checkout/Pods.h"
 #include "Build/Checkout/Walk.h"
-#include "Build/Folders.h"
 #include "Support/Files.h"
+#include "Support/Folders.h"
 #include "Support/Text.h"
 
 namespace catscan {

@@ -1,8 +1,8 @@
 #include "Build/Checkout/XcodeProject.h"
 
-#include "Build/Checkout/PropertyList.h"
 #include "Build/Checkout/Walk.h"
 #include "Support/Files.h"
+#include "Support/PropertyList.h"
 #include "Support/Text.h"
 
 namespace catscan {
@@ -49,10 +49,7 @@ XcodeObject XcodeProject::object(StringRef Id) const { return {this, Objects->ge
 
 Expected<std::unique_ptr<XcodeProject>> XcodeProject::open(Path Bundle) {
   Path File = absolutePath("project.pbxproj", Bundle);
-  Expected<std::string> Text = readMergedText(File);
-  if (!Text)
-    return Text.takeError();
-  Expected<json::Value> Document = parsePropertyList(*Text, File);
+  Expected<json::Value> Document = readPropertyList(File);
   if (!Document)
     return Document.takeError();
 

@@ -1,8 +1,8 @@
 #include "Build/Xcode/Plans.h"
 
-#include "Build/Folders.h"
 #include "Build/Json.h"
 #include "Support/Files.h"
+#include "Support/Folders.h"
 #include "Support/Text.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -12,7 +12,7 @@ namespace catscan {
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
-static bool isPlan(Path Folder) { return path::extension(Folder.str()) == ".xcbuilddata"; }
+static bool isPlan(Path Folder) { return extensionOf(Folder) == ".xcbuilddata"; }
 
 static bool has(Path Folder, StringRef Entry) {
   return fs::exists(absolutePath(Entry, Folder).str());
@@ -20,7 +20,7 @@ static bool has(Path Folder, StringRef Entry) {
 
 /// The `XCBuildData` folders of one project's build folder.
 static std::vector<Path> planFolders(Path Root) {
-  if (path::filename(Root.str()) == "XCBuildData")
+  if (fileName(Root) == "XCBuildData")
     return {Root};
   std::vector<Path> Found;
   // The last is where `swift build` puts them.
@@ -31,15 +31,14 @@ static std::vector<Path> planFolders(Path Root) {
     for (Path Scheme : listFolder(absolutePath("ArchiveIntermediates", Objects)))
       Found.push_back(absolutePath("IntermediateBuildFilesPath/XCBuildData", Scheme));
   }
-  llvm::erase_if(Found, [](Path Folder) { return !fs::is_directory(Folder.str()); });
+  llvm::erase_if(Found, [](Path Folder) { return !isFolder(Folder); });
   return Found;
 }
 
 bool isXcodeBuild(Path Input) {
-  if (!fs::is_directory(Input.str()))
-    return path::extension(Input.str()) == ".msgpack";
-  if (isPlan(Input) || !planFolders(Input).empty() ||
-      path::filename(Input.str()) == "DerivedData" ||
+  if (!isFolder(Input))
+    return extensionOf(Input) == ".msgpack";
+  if (isPlan(Input) || !planFolders(Input).empty() || fileName(Input) == "DerivedData" ||
       path::filename(path::parent_path(Input.str())) == "DerivedData")
     return true;
   return llvm::any_of(ArrayRef<StringRef>{"Build/Intermediates.noindex", "Index.noindex",
@@ -63,7 +62,7 @@ static bool isSideBuild(Path Plan) {
 static Expected<std::vector<Path>> allPlans(Path Input) {
   if (isPlan(Input))
     return std::vector{Input};
-  if (!fs::is_directory(Input.str()))
+  if (!isFolder(Input))
     return std::vector<Path>{path::parent_path(Input.str())};
 
   std::vector<Path> Folders = planFolders(Input);
@@ -72,7 +71,7 @@ static Expected<std::vector<Path>> allPlans(Path Input) {
     std::vector<std::string> Projects;
     for (Path Project : listFolder(Input)) {
       if (std::vector<Path> Found = planFolders(Project); !Found.empty()) {
-        Projects.push_back(path::filename(Project.str()).str());
+        Projects.push_back(fileName(Project).str());
         Folders = Found;
       }
     }
@@ -101,7 +100,7 @@ static Expected<std::vector<Path>> allPlans(Path Input) {
 }
 
 Expected<std::vector<Path>> findPlans(Path Input, StringRef Wanted) {
-  if (Path Plan = absolutePath(Wanted.rtrim('/')); isPlan(Plan) && fs::is_directory(Plan.str()))
+  if (Path Plan = absolutePath(Wanted.rtrim('/')); isPlan(Plan) && isFolder(Plan))
     return std::vector{Plan};
   Expected<std::vector<Path>> Plans = allPlans(Input);
   if (!Plans)
@@ -111,7 +110,7 @@ Expected<std::vector<Path>> findPlans(Path Input, StringRef Wanted) {
     Ids.push_back(path::stem(Plan.str()).str());
   llvm::erase_if(*Plans, [&](Path Plan) {
     return Wanted.empty() ? Plan != Input && isSideBuild(Plan)
-                          : !path::filename(Plan.str()).starts_with(Wanted);
+                          : !fileName(Plan).starts_with(Wanted);
   });
   if (!Plans->empty())
     return Plans;

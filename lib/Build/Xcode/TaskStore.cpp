@@ -175,7 +175,7 @@ Expected<std::vector<Task>> readTaskStore(Path File) {
   Path Attachments = absolutePath("../attachments", File);
   for (Task &Each : Tasks)
     if (!Each.Attachment.empty())
-      Each.Attachment = absolutePath(path::filename(Each.Attachment.str()), Attachments);
+      Each.Attachment = absolutePath(fileName(Each.Attachment), Attachments);
   return Tasks;
 }
 

@@ -1,6 +1,7 @@
 #include "Build/Xcode/Tasks.h"
 
 #include "Build/Commands.h"
+#include "Build/Platform.h"
 #include "Build/Tools.h"
 #include "Build/Variants.h"
 #include "Support/Files.h"
@@ -8,7 +9,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -63,15 +63,13 @@ ObjectPlace placeOf(const Task &Given) {
 /// Splits `Debug-iphonesimulator` into the configuration and the name that `--platform` takes.
 static std::pair<StringRef, StringRef> splitConfiguration(StringRef Folder) {
   auto [Configuration, Sdk] = Folder.rsplit('-');
-  StringRef Platform = llvm::StringSwitch<StringRef>(Sdk)
-                           .Cases({"iphoneos", "iphonesimulator", "maccatalyst"}, "ios")
-                           .Cases({"appletvos", "appletvsimulator"}, "tvos")
-                           .Cases({"watchos", "watchsimulator"}, "watchos")
-                           .Cases({"xros", "xrsimulator"}, "visionos")
-                           .Default("");
-  if (Platform.empty())
-    return {Folder, "macos"};
-  return {Configuration, Platform};
+  if (Sdk == "maccatalyst")
+    return {Configuration, "ios"};
+  // A folder for macOS has no suffix.
+  for (const Platform &On : platforms())
+    if (On.Option != "macos" && (Sdk == On.Sdk.lower() || Sdk == On.SimulatorSdk.lower()))
+      return {Configuration, On.Option};
+  return {Folder, "macos"};
 }
 
 static std::string listed(const std::set<std::string> &Items) {

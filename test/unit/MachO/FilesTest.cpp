@@ -1,5 +1,4 @@
 #include "MachO/ImageWriter.h"
-#include "MachO/PropertyList.h"
 
 namespace catscan {
 namespace {
@@ -45,37 +44,6 @@ TEST(BinaryFiles, TextStubs) {
   EXPECT_THAT(B.Units[0].Implementations, testing::IsEmpty());
 }
 
-/// {"CFBundleExecutable": "Café", "List": ["a", 1]}, as Python's plistlib writes it.
-const std::string BinaryInfo =
-    llvm::fromHex("62706c6973743030d2010203045f1012434642756e646c654578656375746162"
-                  "6c65544c6973746400430061006600e9a2050651611001080d22273033350000"
-                  "000000000101000000000000000700000000000000000000000000000037");
-
-TEST(PropertyList, BothFormats) {
-  llvm::json::Value Wanted =
-      llvm::json::Object{{"CFBundleExecutable", "Café"}, {"List", {"a", nullptr}}};
-  EXPECT_EQ(macho::parsePropertyList(BinaryInfo), Wanted);
-  EXPECT_EQ(
-      macho::parsePropertyList("<?xml version='1.0'?><!-- <dict> --><plist version='1.0'>\r\n<dict>"
-                               "<key>CFBundleExecutable</key> <string>Café</string><key>List</key>"
-                               "<array><string>a</string><true/></array></dict></plist>"),
-      Wanted);
-  EXPECT_EQ(macho::parsePropertyList("<plist><string>&lt;&amp;lt;</string></plist>"),
-            llvm::json::Value("<&lt;"));
-}
-
-TEST(PropertyList, DamageIsRefused) {
-  EXPECT_FALSE(macho::parsePropertyList("<plist><dict><key>a</key>"));
-  std::string Deep = "<plist>";
-  for (int I = 0; I < 100000; ++I)
-    Deep += "<array>";
-  EXPECT_FALSE(macho::parsePropertyList(Deep));
-  // The dictionary's first value becomes the dictionary itself.
-  std::string Loop = BinaryInfo;
-  Loop[11] = 0;
-  EXPECT_FALSE(macho::parsePropertyList(Loop));
-}
-
 class Bundles : public testing::Test {
 protected:
   void touch(std::initializer_list<StringRef> Files) {
@@ -109,7 +77,7 @@ TEST_F(Bundles, Frameworks) {
 }
 
 TEST_F(Bundles, AnAppAndWhatItEmbeds) {
-  Folder.write("My.app/Info.plist", BinaryInfo);
+  Folder.write("My.app/Info.plist", "\xEF\xBB\xBF{ CFBundleExecutable = \"Café\"; }\r\n");
   touch({"My.app/Café", "My.app/Café.debug.dylib", "My.app/__preview.dylib",
          "My.app/Frameworks/K.framework/K", "My.app/Frameworks/._K.dylib",
          "My.app/Frameworks/libA.dylib", "My.app/PlugIns/Share.appex/Share", "My.app/Watch/W.app/W",
@@ -129,6 +97,16 @@ TEST_F(Bundles, AMacAppCannotNameAFileOutsideItself) {
       Folder.write("M.app/Contents/PlugIns/T.xctest/Contents/MacOS/T", ImageWriter().finish());
   EXPECT_EQ(find("M.app").front(), "Contents/MacOS/M");
   EXPECT_EQ(llvm::cantFail(readBinary(Tests, {})).Host, Folder.path("M.app/Contents/MacOS/M"));
+}
+
+TEST_F(Bundles, AnArchiveStandsForItsProducts) {
+  touch({"A.xcarchive/Products/Applications/A.app/A",
+         "A.xcarchive/Products/Applications/A.app/Frameworks/K.framework/K",
+         "A.xcarchive/dSYMs/A.app.dSYM/Contents/Resources/DWARF/A",
+         "K.xcarchive/Products/Library/Frameworks/K.framework/K"});
+  EXPECT_THAT(find("A.xcarchive"),
+              ElementsAre("Products/Applications/A.app/A", testing::EndsWith("K.framework/K")));
+  EXPECT_THAT(find("K.xcarchive"), ElementsAre("Products/Library/Frameworks/K.framework/K"));
 }
 
 TEST_F(Bundles, XcframeworkByFolderNames) {
@@ -173,7 +151,7 @@ TEST_F(Bundles, SimulatorRuntime) {
   EXPECT_THAT(find(Root + "/System/Library/PrivateFrameworks"), ElementsAre("B.framework/B"));
   EXPECT_THAT(find(Root + "/usr"), ElementsAre(HasSubstr("holds no frameworks")));
   EXPECT_TRUE(isBinaryFolder(Folder.path("iOS.simruntime")));
-  EXPECT_TRUE(isBinaryFolder(Folder.path(Root + "/System/Library/PrivateFrameworks")));
+  EXPECT_TRUE(isBinaryFolder(Folder.path(Root)));
   EXPECT_FALSE(isBinaryFolder(Folder.path()));
 }
 

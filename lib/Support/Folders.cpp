@@ -1,4 +1,4 @@
-#include "Build/Folders.h"
+#include "Support/Folders.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/FileSystem.h"

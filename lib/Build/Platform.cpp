@@ -1,4 +1,4 @@
-#include "Build/Checkout/Platform.h"
+#include "Build/Platform.h"
 
 namespace catscan {
 

@@ -1,4 +1,4 @@
-// Looking round in build folders.
+// Looking round in folders.
 #pragma once
 
 #include "Support/Name.h"

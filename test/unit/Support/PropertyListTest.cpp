@@ -1,4 +1,4 @@
-#include "Build/Checkout/PropertyList.h"
+#include "Support/PropertyList.h"
 
 #include "Support/Text.h"
 #include "Testing.h"
@@ -31,6 +31,30 @@ TEST(PropertyList, ReadsXml) {
             R"({"a":["<x> é & y",""]})");
   EXPECT_THAT(parsed("<plist><dict><string>a</string></dict></plist>"),
               HasSubstr("expected <key>"));
+}
+
+/// {"CFBundleExecutable": "Café", "List": ["a", 1]}, as Python's plistlib writes it.
+const std::string BinaryInfo =
+    llvm::fromHex("62706c6973743030d2010203045f1012434642756e646c654578656375746162"
+                  "6c65544c6973746400430061006600e9a2050651611001080d22273033350000"
+                  "000000000101000000000000000700000000000000000000000000000037");
+
+TEST(PropertyList, ReadsTheBinaryFormAsXml) {
+  Scratch Dir;
+  llvm::json::Value Wanted =
+      llvm::json::Object{{"CFBundleExecutable", "Café"}, {"List", {"a", ""}}};
+  EXPECT_EQ(llvm::cantFail(readPropertyList(Dir.write("binary", BinaryInfo))), Wanted);
+  Path Xml = Dir.write("xml", "<?xml version='1.0'?><!-- <dict> --><plist version='1.0'>\r\n<dict>"
+                              "<key>CFBundleExecutable</key> <string>Café</string><key>List</key>"
+                              "<array><string>a</string><true/></array></dict></plist>");
+  EXPECT_EQ(llvm::cantFail(readPropertyList(Xml)), Wanted);
+}
+
+TEST(PropertyList, RefusesABinaryListThatHoldsItself) {
+  std::string Loop = BinaryInfo;
+  Loop[11] = 0;
+  Scratch Dir;
+  EXPECT_THAT(errorOf(readPropertyList(Dir.write("loop", Loop))), HasSubstr("loop is damaged"));
 }
 
 TEST(PropertyList, RefusesEveryTruncation) {

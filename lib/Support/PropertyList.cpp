@@ -1,4 +1,4 @@
-#include "Build/Checkout/PropertyList.h"
+#include "Support/PropertyList.h"
 
 #include "Support/Files.h"
 #include "Support/Text.h"
@@ -7,23 +7,6 @@
 
 namespace catscan {
 namespace json = llvm::json;
-
-// Real projects nest six deep.
-static constexpr unsigned MaxDepth = 100;
-
-Expected<std::string> readMergedText(Path File) {
-  Expected<std::string> Text = readText(File);
-  if (!Text)
-    return Text;
-  unsigned Number = 0;
-  for (StringRef Line : llvm::split(*Text, '\n')) {
-    ++Number;
-    if (Line.starts_with("<<<<<<<") || Line.starts_with(">>>>>>>") || Line == "=======")
-      return makeError("{0}:{1}: the file has a merge conflict; resolve it first",
-                       displayPath(File), Number);
-  }
-  return Text;
-}
 
 static void appendCodePoint(unsigned Code, std::string &Text) {
   char Bytes[UNI_MAX_UTF8_BYTES_PER_CODE_POINT];
@@ -69,7 +52,7 @@ public:
     if (Xml)
       expectTag("/plist");
     else if (skipSpace(); !Rest.empty())
-      fail("there is text after the end of the project");
+      fail("there is text after the end");
     if (Fault.empty())
       return Result;
     return makeError("{0}:{1}: {2}; restore the file from version control", displayPath(File),
@@ -86,9 +69,9 @@ private:
   }
 
   bool tooDeep(unsigned Depth) {
-    if (Depth > MaxDepth)
-      fail(text("values are nested more than {0} deep", MaxDepth));
-    return Depth > MaxDepth;
+    if (Depth > MaxPropertyListDepth)
+      fail(text("values are nested more than {0} deep", MaxPropertyListDepth));
+    return Depth > MaxPropertyListDepth;
   }
 
   /// The text up to `End`, which is dropped too.
@@ -136,10 +119,6 @@ private:
     }
   }
 
-  static std::string valid(std::string Text) {
-    return json::isUTF8(Text) ? std::move(Text) : json::fixUTF8(Text);
-  }
-
   std::string string() {
     skipSpace();
     StringRef Quote = Rest.take_front();
@@ -150,7 +129,7 @@ private:
       if (Word.empty())
         fail("expected a name or a value");
       Rest = Rest.substr(Word.size());
-      return valid(Word.str());
+      return validUtf8(Word);
     }
     Rest = Rest.drop_front();
     std::string Text;
@@ -163,7 +142,7 @@ private:
       escape(Text);
     }
     expect(Quote);
-    return valid(std::move(Text));
+    return validUtf8(Text);
   }
 
   json::Value value(unsigned Depth) {
@@ -190,7 +169,7 @@ private:
       }
       return Items;
     }
-    return take("<") ? valid(takeUntil(">").str()) : string();
+    return take("<") ? validUtf8(takeUntil(">")) : string();
   }
 
   /// The next tag that holds data, without its brackets.
@@ -210,7 +189,7 @@ private:
   }
 
   std::string content(StringRef Tag) {
-    return valid(unescapeXml(takeUntil(("</" + Tag + ">").str())));
+    return validUtf8(unescapeXml(takeUntil(("</" + Tag + ">").str())));
   }
 
   json::Value element(unsigned Depth) { return element(tag(), Depth); }
@@ -248,6 +227,19 @@ private:
 
 Expected<json::Value> parsePropertyList(StringRef Text, Path File) {
   return Parser(Text).parse(File);
+}
+
+Expected<json::Value> readPropertyList(Path File) {
+  auto Bytes = readFile(File);
+  if (!Bytes)
+    return Bytes.takeError();
+  if ((*Bytes)->getBuffer().starts_with("bplist0")) {
+    if (std::optional<json::Value> Value = parseBinaryPropertyList((*Bytes)->getBuffer()))
+      return std::move(*Value);
+    return makeError("{0} is damaged; restore the file from version control", displayPath(File));
+  }
+  Expected<std::string> Text = readMergedText(File);
+  return Text ? parsePropertyList(*Text, File) : Text.takeError();
 }
 
 } // namespace catscan
