@@ -1,32 +1,88 @@
 // Feeds libFuzzer's bytes to the reader that $CATSCAN_FUZZ names, and checks whatever comes out.
+// The working directory must be an empty folder: it is filled and emptied for each input.
+#include "Build/Dependencies.h"
 #include "Build/Inputs.h"
-#include "Build/Xcode/TaskStore.h"
 #include "Checks/Analysis.h"
+#include "Driver/Config.h"
+#include "Driver/Diff/LockFiles.h"
+#include "Driver/Driver.h"
+#include "Extract/Parser.h"
 #include "Facts/Storage.h"
 #include "MachO/Binaries.h"
+#include "MachO/Readers.h"
+#include "Report/Baseline.h"
 #include "Support/Files.h"
+#include "Support/Text.h"
 
+#include "llvm/AsmParser/Parser.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
 #include "llvm/Support/Endian.h"
+#include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace catscan;
+namespace fs = llvm::sys::fs;
 
 namespace {
 
-void analyse(const Project &Steps) { Analysis(Steps, {}).check(selectChecks("*"), {}); }
+void analyse(const Project &Steps) {
+  for (const CompileStep &Step : Steps.Compiles)
+    parseFlags(Step);
+  Analysis(Steps, {}).check(selectChecks("*"), {});
+}
 
-/// Writes the bytes below the working directory, which is a scratch folder.
+void analyse(Expected<Binary> Read) {
+  if (Read)
+    analyse({.NamedBinaries = {Read->File}, .Binaries = {std::move(*Read)}});
+  else
+    llvm::consumeError(Read.takeError());
+}
+
 Path save(StringRef File, StringRef Bytes) {
   Path Full = absolutePath(File);
-  std::ignore = llvm::sys::fs::create_directories(llvm::sys::path::parent_path(Full.str()));
-  llvm::cantFail(writeFile(Full, Bytes));
+  std::ignore = fs::create_directories(llvm::sys::path::parent_path(Full.str()));
+  std::error_code Code;
+  if (llvm::raw_fd_ostream Out(Full.str(), Code); !Code)
+    Out << Bytes;
   return Full;
 }
 
+/// Unpacks a folder from the form in which `tail -v` prints several files.
+std::vector<Path> saveFolder(StringRef Bytes) {
+  std::vector<Path> Files;
+  for (StringRef Part : llvm::split(Bytes, "==> "))
+    if (auto [File, Contents] = Part.split(" <==\n");
+        !Contents.empty() && !File.contains('\0') && !File.contains("..") && !File.starts_with("/"))
+      Files.push_back(save(File, Contents));
+  return Files;
+}
+
 void fuzzBinary(StringRef Bytes) {
-  auto Copy = llvm::MemoryBuffer::getMemBufferCopy(Bytes);
-  if (auto Read = llvm::expectedToOptional(readBinary("/input", *Copy, llvm::Triple())))
-    analyse({.NamedBinaries = {"/input"}, .Binaries = {std::move(*Read)}});
+  analyse(readBinary("/input", {Bytes, "input"}, llvm::Triple()));
+}
+
+/// The bytes are LLVM's assembly language. Damaged bitcode would only exercise LLVM's reader, which
+/// the program keeps in a worker; this reaches catscan's reading of any valid module.
+void fuzzBitcode(StringRef Bytes) {
+  llvm::LLVMContext Context;
+  llvm::SMDiagnostic Unused;
+  std::unique_ptr<llvm::Module> Module = llvm::parseAssemblyString(Bytes.str(), Unused, Context);
+  if (!Module || llvm::verifyModule(*Module))
+    return;
+  std::string Bitcode;
+  llvm::raw_string_ostream Out(Bitcode);
+  llvm::WriteBitcodeToFile(*Module, Out);
+  analyse(macho::readBitcode("/input", {Bitcode, "input"}));
+}
+
+void fuzzBundle(StringRef Bytes) {
+  for (StringRef Bundle : {"Kit.xcframework", "Kit.framework"}) {
+    save((Bundle + "/Info.plist").str(), Bytes);
+    llvm::consumeError(findBinaries(absolutePath(Bundle), llvm::Triple()).takeError());
+  }
 }
 
 /// The length and hash in the header are made right, or every mutation would stop there.
@@ -35,42 +91,103 @@ void fuzzIndex(StringRef Bytes) {
   if (Bytes.size() < HeaderSize)
     return;
   std::string Sealed = Bytes.str();
+  uint64_t Hash = llvm::xxh3_64bits(Bytes.substr(HeaderSize));
   llvm::support::endian::write64le(&Sealed[LengthAt], Bytes.size() - HeaderSize);
-  llvm::support::endian::write64le(&Sealed[HashAt], llvm::xxh3_64bits(Bytes.substr(HeaderSize)));
-  if (auto Steps = llvm::expectedToOptional(decode<Project>("index", Sealed)))
-    analyse(*Steps);
+  llvm::support::endian::write64le(&Sealed[HashAt], Hash);
+  save("app.idx", Sealed);
+  static const std::vector<const char *> Commands[] = {{"--checks=*"},
+                                                       {"--format=json"},
+                                                       {"--format=sarif"},
+                                                       {"--format=html"},
+                                                       {"load-order"},
+                                                       {"graph"},
+                                                       {"explain", "Person"},
+                                                       {"methods"},
+                                                       {"--format=github"},
+                                                       {"init-order", "Dog"},
+                                                       {"explain", "-[Dog bark]"}};
+  std::vector<const char *> Argv = {"catscan"};
+  llvm::append_range(Argv, Commands[Hash % std::size(Commands)]);
+  llvm::append_values(Argv, "--no-cache", "--no-config", "app.idx");
+  run(Argv);
 }
 
 void fuzzPlan(StringRef Bytes) {
-  llvm::consumeError(readTaskStore(save("plan", Bytes)).takeError());
+  analyse(readInputs({.Named = {save("task-store.msgpack", Bytes)}}));
 }
 
 void fuzzLog(StringRef Bytes) { analyse(readInputs({.Named = {save("build.log", Bytes)}})); }
 
 void fuzzCommands(StringRef Bytes) {
-  analyse(readInputs({.CommandFiles = {save("build.txt", Bytes)}}));
+  saveFolder(Bytes);
+  analyse(readInputs({.CommandFiles = {absolutePath("build.txt")}}));
 }
 
 void fuzzDatabase(StringRef Bytes) {
-  analyse(readInputs({.BuildDir = save("compile_commands.json", Bytes)}));
+  for (Path File : saveFolder(Bytes))
+    if (File.str().ends_with(".d"))
+      llvm::consumeError(readDependencies(File, absolutePath(".")).takeError());
+  analyse(readInputs({.BuildDir = absolutePath(".")}));
 }
 
-void fuzzProject(StringRef Bytes) {
-  save("App.xcodeproj/project.pbxproj", Bytes);
-  analyse(readInputs({.Named = {absolutePath("App.xcodeproj")}}));
+void fuzzCheckout(StringRef Bytes) {
+  saveFolder(Bytes);
+  analyse(readInputs({.Named = {absolutePath(".")}}));
 }
 
-void fuzzPackage(StringRef Bytes) {
-  analyse(readInputs({.Named = {save("Package.swift", Bytes)}}));
+void fuzzBaseline(StringRef Bytes) {
+  auto Known = llvm::expectedToOptional(readBaseline(save("old.json", Bytes)));
+  if (Known && !std::ranges::is_permutation(
+                   *Known, llvm::cantFail(readBaseline(save("new.json", baselineText(*Known))))))
+    llvm::report_fatal_error("a baseline changed when it was written and read again");
+}
+
+void fuzzConfig(StringRef Bytes) {
+  Options O;
+  O.Workflow.ConfigFile = save(".catscan.yaml", Bytes);
+  llvm::consumeError(configure(O));
+  O.Workflow.Excluded.contains(absolutePath("Sources/Kit/NSString+Trim.m"));
+  selectChecks(O.Checks);
+}
+
+void fuzzLocks(StringRef Bytes) {
+  for (StringRef File : {"Podfile.lock", "Package.resolved", "Cartfile.resolved", "yarn.lock",
+                         "package-lock.json", "pnpm-lock.yaml", "bun.lock"})
+    readPins(absolutePath(File), Bytes);
+}
+
+/// The reader of sources without an SDK, which mends tokens before Clang sees them.
+void fuzzSource(StringRef Bytes) {
+  Project Steps;
+  CompileStep &Step = Steps.Compiles.emplace_back(
+      CompileStep{.Directory = absolutePath("."),
+                  .Source = save("Main.m", Bytes),
+                  .Lang = Language::ObjC,
+                  .Arguments = {"clang", "-target", "arm64-apple-ios15.0", "-fobjc-arc"},
+                  .WithoutSdk = true});
+  if (auto Got = llvm::expectedToOptional(parse(Step, {Step.Directory, Step.Directory})))
+    Step.Facts = std::move(Got->Facts);
+  analyse(Steps);
 }
 
 } // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const char *Data, size_t Size) {
   static const llvm::StringMap<void (*)(StringRef)> Readers = {
-      {"binary", fuzzBinary},   {"index", fuzzIndex},       {"plan", fuzzPlan},
-      {"log", fuzzLog},         {"commands", fuzzCommands}, {"database", fuzzDatabase},
-      {"project", fuzzProject}, {"package", fuzzPackage}};
-  Readers.at(std::getenv("CATSCAN_FUZZ"))({Data, Size});
+      {"binary", fuzzBinary},     {"bitcode", fuzzBitcode},   {"bundle", fuzzBundle},
+      {"index", fuzzIndex},       {"plan", fuzzPlan},         {"log", fuzzLog},
+      {"commands", fuzzCommands}, {"database", fuzzDatabase}, {"project", fuzzCheckout},
+      {"package", fuzzCheckout},  {"baseline", fuzzBaseline}, {"config", fuzzConfig},
+      {"locks", fuzzLocks},       {"source", fuzzSource}};
+  static const bool StartedEmpty = [] {
+    std::error_code Code;
+    return fs::directory_iterator(".", Code) == fs::directory_iterator();
+  }();
+  const char *Reader = std::getenv("CATSCAN_FUZZ");
+  if (!StartedEmpty || !Reader || !Readers.contains(Reader))
+    llvm::reportFatalUsageError("set CATSCAN_FUZZ to a reader, and start in an empty folder");
+  Readers.at(Reader)({Data, Size});
+  // This fails on the folder itself, once it is empty.
+  std::ignore = fs::remove_directories(".");
   return 0;
 }
