@@ -23,7 +23,10 @@ config.environment["PATH"] = os.pathsep.join(
 )
 config.environment["CATSCAN_CACHE_DIR"] = str(build / "test" / "cache")
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
-config.environment["CATSCAN_LD64"] = os.environ.get("CATSCAN_LD64", "")
+ld64 = root / "build" / "tools" / "bin" / "ld64"
+config.environment["CATSCAN_LD64"] = os.environ.get(
+    "CATSCAN_LD64", str(ld64.resolve()) if ld64.exists() else ""
+)
 
 if config.sanitizer_runtime:
     config.available_features.add("sanitized")
