@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -11,9 +12,9 @@ from pathlib import Path
 from typing import Any, Callable, Optional
 
 from app import Shape, write_app
+from common import CATSCAN, ROOT, debian_package
 from measure import Command, Cost, measure
 
-ROOT = Path(__file__).resolve().parents[2]
 LLVM = Path("/usr/lib/llvm-22/bin")
 GNUSTEP = Path("/usr/include/GNUstep")
 PROJECTS = ["sogo", "gnustep-base", "pantomime"]
@@ -58,14 +59,18 @@ def declare_lookup(entry: dict[str, Any]) -> dict[str, Any]:
 
 class Benchmark:
     def __init__(self, options: argparse.Namespace, scratch: Path) -> None:
-        self.program: Path = options.program.resolve()
-        self.corpus: Path = options.corpus.resolve()
+        self.program = Path(CATSCAN).resolve()
+        self.modules = self.program.parents[1] / "lib"
+        self.projects: list[str] = options.project or PROJECTS
         self.jobs = f"-j{options.jobs}"
-        self.quick: bool = options.quick
+        self.shrink: int = options.shrink
         self.clock: str = options.clock
         self.scratch = scratch
         self.missed = False
         self.app_flags = [*gnu_runtime_flags(), f"-I{GNUSTEP}", "-DGNUSTEP", "-fobjc-exceptions"]
+
+    def size(self, full: int, least: int = 1) -> int:
+        return max(full // self.shrink, least)
 
     def folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.scratch))
@@ -79,7 +84,7 @@ class Benchmark:
         return cost.wall if self.clock == "wall" else cost.cpu
 
     def median(self, run: Callable[[], Cost], times: int = 3) -> float:
-        runs = sorted(self.seconds(run()) for _ in range(1 if self.quick else times))
+        runs = sorted(self.seconds(run()) for _ in range(self.size(times)))
         return runs[len(runs) // 2]
 
     def catscan(
@@ -101,8 +106,8 @@ class Benchmark:
             ]
             return self.seconds(measure(command, [0], self.scratch))
 
-        sample = 24 if self.quick else sample
-        if sample is None or sample >= len(entries):
+        sample = self.size(sample or len(entries), least=4)
+        if sample >= len(entries):
             return run(entries)
         # Starting up and building modules are paid once.
         chosen = entries[:: len(entries) // sample]
@@ -113,9 +118,13 @@ class Benchmark:
         self.missed |= not holds
         return "yes" if holds else "**no**"
 
+    def goal(self, holds: bool) -> str:
+        """The goals are for inputs of full size."""
+        return self.verdict(holds) if self.shrink == 1 else "not judged"
+
     def ratio(self, work: str, own: float, peer: float, must: int, aim: int) -> None:
         times = peer / own
-        holds = self.verdict(times >= must)
+        holds = self.goal(times >= must)
         row(work, duration(own), duration(peer), f"{times:.1f}", must, aim, holds)
 
     def cached_rows(self, name: str, entries: Entries, peer: float) -> None:
@@ -153,20 +162,23 @@ class Benchmark:
     def speed(self) -> None:
         heading("Work", "catscan", "run-clang-tidy", "Times faster", "Must", "Aim", "Holds")
         peers = {}
-        for name in PROJECTS:
-            entries = entries_of(self.corpus / name)
+        for name in self.projects:
+            entries = entries_of(debian_package(name))
             inputs: Command = ["-p", self.database(entries)]
             peers[name] = self.peer(entries)
             own = self.median(lambda: self.catscan(inputs))
             goals = (10, 20) if name == "sogo" else (4, 10)
             self.ratio(f"Cold: `{name}`, {len(entries)} files", own, peers[name], *goals)
-        entries = self.modular(entries_of(write_app(self.folder(), Shape(400), self.app_flags)))
+        shape = Shape(self.size(400))
+        entries = self.modular(entries_of(write_app(self.folder(), shape, self.app_flags)))
         own = self.median(lambda: self.catscan(["-p", self.database(entries)]))
-        self.ratio("Cold: 400 generated files, `-fmodules`", own, self.peer(entries), 6, 12)
-        self.cached_rows("`sogo`", entries_of(self.corpus / "sogo"), peers["sogo"])
+        work = f"Cold: {shape.files} generated files, `-fmodules`"
+        self.ratio(work, own, self.peer(entries), 6, 12)
+        first = self.projects[0]
+        self.cached_rows(f"`{first}`", entries_of(debian_package(first)), peers[first])
 
     def scale(self) -> None:
-        files = 2000 if self.quick else 20000
+        files, some, few = self.size(20000, least=10), self.size(500), self.size(100)
         name = f"{files:,} generated files"
 
         def cold(shape: Shape) -> tuple[Path, Cost]:
@@ -186,28 +198,47 @@ class Benchmark:
         heading("Ten times the", "Time", "Memory", "Must", "Aim", "Holds")
         for what, small, big in [
             ("files", cost(Shape(files // 10)), large),
-            ("classes", cost(Shape(500, classes=2)), cost(Shape(500, classes=20))),
-            ("categories", cost(Shape(500, categories=5)), cost(Shape(500, categories=50))),
-            ("findings", cost(Shape(100, clashes=50)), cost(Shape(100, clashes=500))),
+            ("classes", cost(Shape(some, classes=2)), cost(Shape(some, classes=20))),
+            ("categories", cost(Shape(some, categories=5)), cost(Shape(some, categories=50))),
+            ("findings", cost(Shape(few, clashes=50)), cost(Shape(few, clashes=500))),
         ]:
             growth = [self.seconds(big) / self.seconds(small), big.megabytes / small.megabytes]
-            row(what, *(f"{g:.1f} times" for g in growth), 12, 10, self.verdict(max(growth) <= 12))
+            row(what, *(f"{g:.1f} times" for g in growth), 12, 10, self.goal(max(growth) <= 12))
 
         heading("Memory of all processes", "Peak", "Must", "Aim", "Holds")
-        row(name, f"{large.megabytes:.0f} MB", "2 GB", "1 GB", self.verdict(large.megabytes < 2048))
+        row(name, f"{large.megabytes:.0f} MB", "2 GB", "1 GB", self.goal(large.megabytes < 2048))
 
     def facts(self) -> None:
         heading("Fast and plain parser", "Files", "Replayed", "Identical facts")
-        for name in PROJECTS:
+        for name in self.projects:
             command: Command = ["env", "CATSCAN_PARSER=compare", self.program, self.jobs]
-            inputs: Command = ["-p", self.corpus / name, "--no-cache", "--verbose"]
+            inputs: Command = ["-p", debian_package(name), "--no-cache", "--verbose"]
             cost = measure([*command, *inputs], [0, 1, 2])
             counts = [cost.output.count(f": {word}\n") for word in ["parsed", "replayed"]]
             same = counts[1] > 0 and "cannot analyse" not in cost.output
             row(f"`{name}`", *counts, self.verdict(same))
 
+    def plugin(self) -> None:
+        heading("Compile of a file of `pantomime`", "Instructions", "The plugin adds")
+        valgrind = ["valgrind", "--tool=cachegrind", "--cache-sim=no"]
+        valgrind.append(f"--cachegrind-out-file={os.devnull}")
+
+        def instructions(entry: dict[str, Any], *flags: str) -> int:
+            words = [*entry["arguments"][1:], *gnu_runtime_flags(), *flags]
+            command: Command = [*valgrind, LLVM / "clang", *words, "-o", self.folder() / "a.o"]
+            output = measure(command, [0], entry["directory"]).output
+            return int(re.findall(r"I +refs: +([\d,]+)", output)[-1].replace(",", ""))
+
+        without = added = 0
+        for entry in entries_of(debian_package("pantomime"))[:: 13 * self.shrink]:
+            plain = instructions(entry)
+            extra = instructions(entry, f"-fplugin={self.modules}/libcatscan-plugin.so") - plain
+            row(f"`{Path(entry['file']).name}`", f"{plain:,}", f"{extra / plain:.1%}")
+            without, added = without + plain, added + extra
+        row("In all", f"{without:,}", f"{added / without:.1%}")
+
     def other_ways(self) -> None:
-        sizes = [10, 100 if self.quick else 1000]
+        sizes = sorted({10, self.size(1000, least=10)})
         flags = ["-target", "arm64-apple-macos13", "-isysroot", str(ROOT / "test" / "sdk")]
         results: dict[str, list[str]] = {}
         for size in sizes:
@@ -250,7 +281,7 @@ class Benchmark:
         binary = whole.with_suffix(".o")
         measure([LLVM / "clang", *flags, "-w", f"-I{app}", "-c", whole, "-o", binary], [0])
         self.catscan(inputs, cache)
-        module = self.program.parents[1] / "lib" / "libcatscan-tidy.so"
+        module = self.modules / "libcatscan-tidy.so"
         tidy: Command = [LLVM / "clang-tidy", "-checks=-*,objc-*", "-p", app, source]
         return {
             "`catscan xcode`, cached": self.build_phase(app),
@@ -269,14 +300,13 @@ class Benchmark:
 
 
 def main() -> int:
-    parts = ["speed", "scale", "other_ways", "facts"]
+    parts = ["speed", "scale", "other_ways", "facts", "plugin"]
     parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
     parser.add_argument("--only", action="append", choices=parts, help="print only these tables")
-    parser.add_argument("--quick", action="store_true", help="single runs, and smaller inputs")
+    parser.add_argument("--project", action="append", choices=PROJECTS, help="read only these")
+    parser.add_argument("--shrink", type=int, default=1, help="divide sizes and runs by this")
     parser.add_argument("--clock", choices=["wall", "cpu"], default="wall")
     parser.add_argument("--jobs", "-j", type=int, default=os.cpu_count())
-    parser.add_argument("--program", type=Path, default=ROOT / "build" / "bin" / "catscan")
-    parser.set_defaults(corpus=Path(os.environ.get("CATSCAN_CORPUS", ROOT / "corpus")))
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="catscan-benchmark") as scratch:
         benchmark = Benchmark(options, Path(scratch))

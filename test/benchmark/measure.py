@@ -16,8 +16,8 @@ Command = Sequence[Union[str, Path]]
 class Cost:
     wall: float
     cpu: float
-    megabytes: float = 0
-    output: str = ""
+    megabytes: float
+    output: str
 
 
 def proportional_megabytes(pid: int) -> float:
@@ -55,4 +55,6 @@ def measure(
         output = log.read()
     if process.returncode not in statuses:
         raise SystemExit(f"{output[-2000:]}\nfailed: {' '.join(map(str, command))}")
-    return Cost(wall, usage.ru_utime + usage.ru_stime, max(samples), output)
+    # A run may end before its first sample.
+    megabytes = max(samples) or usage.ru_maxrss / 1024
+    return Cost(wall, usage.ru_utime + usage.ru_stime, megabytes, output)
