@@ -6,7 +6,9 @@ install(TARGETS catscan-plugin catscan-tidy LIBRARY DESTINATION lib)
 install(FILES ${PROJECT_SOURCE_DIR}/cmake/Catscan.cmake DESTINATION share/catscan)
 install(FILES ${PROJECT_SOURCE_DIR}/cmake/Catscan.cmake DESTINATION lib/cmake/Catscan
         RENAME CatscanConfig.cmake)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/catscan)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples
+        DESTINATION share/doc/catscan)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION share/doc/catscan)
 
 # Clang's built-in headers, without those for GPUs, tools and processors that run no Objective-C.
 install(DIRECTORY ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include/
