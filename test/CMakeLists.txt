@@ -15,3 +15,6 @@ add_test(NAME unit COMMAND catscan-unit --gtest_brief=1)
 find_program(CATSCAN_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py)
 add_test(NAME lit COMMAND ${CATSCAN_LIT} -sv --no-progress-bar ${CMAKE_CURRENT_BINARY_DIR}/lit)
+# The manual's commands that fetch real code, or take long.
+add_test(NAME lit-slow COMMAND ${CATSCAN_LIT} -sv --no-progress-bar ${CMAKE_CURRENT_BINARY_DIR}/lit/docs/slow)
+set_tests_properties(lit-slow PROPERTIES LABELS slow)
