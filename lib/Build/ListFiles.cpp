@@ -17,6 +17,7 @@ struct ListFiles::Expansion {
   Words Argv;
   std::vector<Path> Open;
   size_t Bytes = 0;
+  size_t Files = 0;
 };
 
 static bool namesResponseFile(StringRef Word) {
@@ -62,6 +63,8 @@ Error ListFiles::expandInto(Expansion &Result, ArrayRef<std::string> Argv) {
     if (Result.Open.size() == MaxResponseFileDepth)
       return makeError("response files nest more than {0} deep at {1}", MaxResponseFileDepth,
                        displayPath(File));
+    if (++Result.Files > MaxResponseFiles)
+      return makeError("it names response files more than {0} times", MaxResponseFiles);
     if (!Known.contains(File)) {
       Expected<std::string> Text = read(File);
       if (!Text)

@@ -7,8 +7,9 @@
 
 namespace catscan {
 
-/// Limits on what one command may expand to. Real commands stay far below both.
+/// Limits on what one command may expand to. Real commands stay far below them.
 inline constexpr size_t MaxResponseFileDepth = 16;
+inline constexpr size_t MaxResponseFiles = 10'000;
 inline constexpr size_t MaxCommandBytes = size_t{256} << 20;
 
 class ListFiles {

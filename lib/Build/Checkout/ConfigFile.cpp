@@ -7,6 +7,7 @@
 namespace catscan {
 
 static constexpr unsigned MaxIncludes = 1000;
+static constexpr size_t MaxBytes = 16 << 20;
 
 /// Where the `=` of an assignment is. Those of its conditions come first.
 static size_t findEquals(StringRef Line) {
@@ -23,7 +24,12 @@ public:
   explicit ConfigReader(Path ProjectFolder) : ProjectFolder(ProjectFolder) {}
 
   void read(Path File) {
+    if (Bytes > MaxBytes)
+      return;
     Expected<std::string> Text = readMergedText(File);
+    if (Text && (Bytes += Text->size()) > MaxBytes)
+      Text = makeError("with {0}, a configuration file and its includes are larger than {1} MB",
+                       displayPath(File), MaxBytes >> 20);
     if (!Text) {
       Result.Failures.push_back({File, llvm::toString(Text.takeError())});
       return;
@@ -88,6 +94,7 @@ private:
   Path ProjectFolder;
   std::vector<Path> Open;
   unsigned Includes = 0;
+  size_t Bytes = 0;
 };
 
 } // namespace

@@ -7,6 +7,8 @@ namespace catscan {
 
 static constexpr size_t MaxTokens = 1'000'000;
 static constexpr size_t MaxDepth = 100;
+/// The text that constants may add, wherever they are used.
+static constexpr size_t MaxSubstituted = 64 << 20;
 
 namespace {
 struct Token {
@@ -31,6 +33,8 @@ public:
     while (skipSpace(), !Rest.empty()) {
       if (Result.size() > MaxTokens || Open.size() > MaxDepth)
         return "it is too long or too deeply nested";
+      if (Substituted > MaxSubstituted)
+        return "its constants expand without end";
       if (Rest.consume_front("\""))
         string();
       else if (isWordCharacter(Rest[0]))
@@ -55,10 +59,27 @@ private:
       else if (Rest.starts_with("//"))
         Rest = Rest.drop_until([](char C) { return C == '\n'; });
       else if (Rest.consume_front("/*"))
-        Rest = Rest.split("*/").second;
+        skipComment();
       else
         return;
     }
+  }
+
+  /// Swift's comments nest.
+  void skipComment() {
+    for (size_t Depth = 1; Depth > 0 && !Rest.empty();)
+      if (Rest.consume_front("/*"))
+        ++Depth;
+      else if (Rest.consume_front("*/"))
+        --Depth;
+      else
+        Rest = Rest.drop_front();
+  }
+
+  Tokens substitute(Tokens Value) {
+    for (const Token &T : Value)
+      Substituted += T.Text.str().size();
+    return Value;
   }
 
   void endConstant() {
@@ -76,8 +97,9 @@ private:
         StringRef Inside;
         std::tie(Inside, Rest) = Rest.split(')');
         auto Known = Constants.find(Inside);
-        bool Literal = Known != Constants.end() && Known->second.size() == 1 && Text.size() < 4096;
-        Text += Literal ? Known->second[0].Text.string() : text("\\({0})", Inside);
+        bool Literal =
+            Known != Constants.end() && Known->second.size() == 1 && Substituted <= MaxSubstituted;
+        Text += Literal ? substitute(Known->second)[0].Text.string() : text("\\({0})", Inside);
         continue;
       }
       Rest.consume_front("\\");
@@ -101,7 +123,7 @@ private:
         Rest.starts_with("."))
       Result.push_back({Token::Form::Word, Word});
     else
-      llvm::append_range(Result, Known->second);
+      llvm::append_range(Result, substitute(Known->second));
   }
 
   bool mark() {
@@ -130,6 +152,7 @@ private:
   StringRef Constant;
   size_t ConstantStart = 0;
   size_t ConstantDepth = 0;
+  size_t Substituted = 0;
 };
 
 /// `.function(arguments)`, or a string that stands alone.

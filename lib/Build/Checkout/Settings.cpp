@@ -122,12 +122,15 @@ std::string Settings::substitute(StringRef Text, StringRef Owner, size_t Level) 
     Produced = 0;
   llvm::SaveAndRestore Deeper(Depth, Depth + 1);
   std::string Result;
-  for (size_t Dollar = 0; (Dollar = Text.find('$')) != StringRef::npos;) {
+  while (true) {
     if (Depth > MaxDepth || Produced > MaxBytes) {
       if (Runaway.empty())
         Runaway = Owner;
       return "";
     }
+    size_t Dollar = Text.find('$');
+    if (Dollar == StringRef::npos)
+      return Result.append(Text);
     Result += Text.take_front(Dollar);
     Text = Text.drop_front(Dollar + 1);
     std::string Reference = substitute(takeReference(Text), Owner, Level);
@@ -141,7 +144,6 @@ std::string Settings::substitute(StringRef Text, StringRef Owner, size_t Level) 
     Produced += Value.size();
     Result += Value;
   }
-  return Result.append(Text);
 }
 
 std::string Settings::expand(StringRef Text) {

@@ -18,14 +18,17 @@ Workspace::Workspace(Reading &R)
 
 const XcodeProject *Workspace::load(Path Bundle, bool Supplier) {
   Path Found = onDisk(Bundle);
-  if (Found.empty() || Projects.size() >= MaxProjects)
+  if (Found.empty())
     return nullptr;
   // A project's paths start from where it really is.
   if (llvm::sys::fs::is_symlink_file(Found.str()))
     Found = realPath(Found);
   auto [Entry, New] = Projects.try_emplace(realPath(Found));
   if (New) {
-    if (Error Failed = XcodeProject::open(Found).moveInto(Entry->second.Contents))
+    if (Projects.size() > MaxProjects)
+      Entry->second.Fault = text("{0} leads to more than {1} projects; name one of them instead",
+                                 displayPath(First), MaxProjects);
+    else if (Error Failed = XcodeProject::open(Found).moveInto(Entry->second.Contents))
       Entry->second.Fault = llvm::toString(std::move(Failed));
     else
       Order.emplace_back(Entry->second.Contents.get(), Supplier);

@@ -10,6 +10,10 @@ namespace json = llvm::json;
 
 static constexpr size_t MaxGroupDepth = 200;
 
+static Error nestsTooDeeply(Path File) {
+  return makeError("{0}: groups are nested more than {1} deep", displayPath(File), MaxGroupDepth);
+}
+
 StringRef XcodeObject::string(StringRef Key) const {
   return Fields ? Fields->getString(Key).value_or("") : "";
 }
@@ -64,29 +68,33 @@ Expected<std::unique_ptr<XcodeProject>> XcodeProject::open(Path Bundle) {
                      displayPath(File));
   Result->Bundle = Bundle;
   Result->Folder = absolutePath(Result->Root.string("projectDirPath"), parentOf(Bundle));
-  Result->indexGroups();
+  if (!Result->indexGroups())
+    return nestsTooDeeply(File);
   return Result;
 }
 
-void XcodeProject::indexGroups() {
+bool XcodeProject::indexGroups() {
   XcodeObject Main = Root.object("mainGroup");
   Parents[Main.fields()] = {};
-  for (std::vector<XcodeObject> Pending{Main}; !Pending.empty();) {
-    XcodeObject Item = Pending.back();
+  for (std::vector<std::pair<XcodeObject, size_t>> Pending{{Main, 0}}; !Pending.empty();) {
+    auto [Item, Depth] = Pending.back();
     Pending.pop_back();
+    if (Depth > MaxGroupDepth)
+      return false;
     Items.push_back(Item);
     if (Item.is("PBXFileSystemSynchronizedRootGroup"))
       SynchronizedFolders.push_back(Item);
     std::vector<XcodeObject> Children = Item.objects("children");
     for (XcodeObject Child : llvm::reverse(Children))
       if (Parents.try_emplace(Child.fields(), Item).second)
-        Pending.push_back(Child);
+        Pending.emplace_back(Child, Depth + 1);
   }
+  return true;
 }
 
 Whereabouts XcodeProject::whereIs(XcodeObject Item) const {
   Whereabouts Result;
-  for (size_t Depth = 0; Item && Depth < MaxGroupDepth; ++Depth) {
+  while (Item) {
     if (StringRef Step = Item.string("path"); !Step.empty())
       Result.Relative = Result.Relative.empty() ? Step.str() : Step.str() + "/" + Result.Relative;
     StringRef Tree = Item.string("sourceTree");
@@ -137,8 +145,7 @@ Expected<std::vector<Path>> readWorkspace(Path Bundle) {
     else if (Tag.starts_with("Group") && !Tag.ends_with("/>"))
       Groups.push_back(Item);
     if (Groups.size() > MaxGroupDepth)
-      return makeError("{0}: groups are nested more than {1} deep", displayPath(File),
-                       MaxGroupDepth);
+      return nestsTooDeeply(File);
   }
   return Items;
 }

@@ -68,7 +68,8 @@ public:
   std::vector<XcodeObject> SynchronizedFolders;
 
 private:
-  void indexGroups();
+  /// False if they nest too deeply.
+  bool indexGroups();
 
   llvm::json::Value Document = nullptr;
   const llvm::json::Object *Objects = nullptr;
