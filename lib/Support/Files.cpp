@@ -1,11 +1,13 @@
 #include "Support/Files.h"
 
+#include "Support/Signals.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 
 namespace catscan {
 namespace fs = llvm::sys::fs;
@@ -51,7 +53,8 @@ static Expected<std::unique_ptr<llvm::MemoryBuffer>> readUpTo(Path File, uint64_
   if (!fs::is_regular_file(Status))
     return makeError("cannot read {0}: it is not a regular file", displayPath(File));
   if (Status.getSize() > Limit)
-    return makeError("cannot read {0}: it is larger than {1} GB", displayPath(File), Limit >> 30);
+    return makeError("cannot read {0}: it is larger than {1}", displayPath(File),
+                     Limit >> 30 ? text("{0} GB", Limit >> 30) : text("{0} MB", Limit >> 20));
   auto Buffer = llvm::MemoryBuffer::getFile(File.str(), false, /*RequiresNullTerminator=*/false);
   if (!Buffer)
     return makeError("cannot read {0}: {1}", displayPath(File), Buffer.getError().message());
@@ -91,12 +94,12 @@ static Expected<std::string> normalise(StringRef Bytes, Path File) {
   return std::move(Text.append(Bytes));
 }
 
-Expected<std::string> readText(Path File) {
+Expected<std::string> readText(Path File, uint64_t Limit) {
   if (File == "-") {
     Expected<std::string> Bytes = readStandardInput();
     return Bytes ? normalise(*Bytes, File) : Bytes.takeError();
   }
-  auto Buffer = readUpTo(File, MaxTextBytes);
+  auto Buffer = readUpTo(File, Limit);
   return Buffer ? normalise((*Buffer)->getBuffer(), File) : Buffer.takeError();
 }
 
@@ -114,23 +117,52 @@ Expected<std::string> readMergedText(Path File) {
   return Text;
 }
 
-Error writeFile(Path File, StringRef Contents) {
-  auto Fail = [&](std::error_code Code) {
-    return makeError("cannot write {0}: {1}", displayPath(File), Code.message());
-  };
-  // A TempFile is removed if the process is interrupted.
-  auto Temporary = fs::TempFile::create(File.str() + ".%%%%%%.tmp");
-  if (!Temporary)
-    return Fail(llvm::errorToErrorCode(Temporary.takeError()));
-  llvm::raw_fd_ostream Out(Temporary->FD, /*shouldClose=*/false, /*unbuffered=*/true);
+static std::error_code writeAndClose(int Descriptor, StringRef Contents) {
+  llvm::raw_fd_ostream Out(Descriptor, /*shouldClose=*/false, /*unbuffered=*/true);
   Out << Contents;
-  if (std::error_code Code = Out.error()) {
-    Out.clear_error();
-    llvm::consumeError(Temporary->discard());
-    return Fail(Code);
+  std::error_code Code = Out.error();
+  Out.clear_error();
+  std::error_code Closing = fs::closeFile(Descriptor);
+  return Code ? Code : Closing;
+}
+
+static std::error_code writeStream(Path File, StringRef Contents) {
+  int Descriptor = -1;
+  std::error_code Code =
+      fs::openFileForWrite(File.str(), Descriptor, fs::CD_OpenExisting, fs::OF_Append);
+  return Code ? Code : writeAndClose(Descriptor, Contents);
+}
+
+// LLVM's TempFile would replace each % in a folder's name, and take over ignored signals.
+static std::error_code replaceFile(Path File, const fs::file_status &Old, StringRef Contents) {
+  HeldSignals UntilWhole;
+  std::string Temporary =
+      text("{0}/.catscan-{1}-{2:x-}.tmp", path::parent_path(File.str()),
+           llvm::sys::Process::getProcessId(), llvm::sys::Process::GetRandomNumber());
+  int Descriptor = -1;
+  if (std::error_code Code = fs::openFileForWrite(Temporary, Descriptor, fs::CD_CreateNew))
+    return Code;
+  if (fs::is_regular_file(Old)) {
+    std::ignore = fs::changeFileOwnership(Descriptor, Old.getUser(), Old.getGroup());
+    std::ignore = fs::setPermissions(Descriptor, Old.permissions() & fs::all_all);
   }
-  if (Error Failed = Temporary->keep(File.str()))
-    return Fail(llvm::errorToErrorCode(std::move(Failed)));
+  std::error_code Code = writeAndClose(Descriptor, Contents);
+  if (!Code)
+    Code = fs::rename(Temporary, File.str());
+  if (Code)
+    std::ignore = fs::remove(Temporary);
+  return Code;
+}
+
+Error writeFile(Path File, StringRef Contents) {
+  fs::file_status Old;
+  std::ignore = fs::status(File.str(), Old, /*follow=*/false);
+  bool IsStream =
+      (fs::is_other(Old) && !fs::is_symlink_file(Old)) ||
+      llvm::is_contained({"/dev", "/dev/fd", "/proc/self/fd"}, path::parent_path(File.str()));
+  if (std::error_code Code =
+          IsStream ? writeStream(File, Contents) : replaceFile(File, Old, Contents))
+    return makeError("cannot write {0}: {1}", displayPath(File), Code.message());
   return Error::success();
 }
 

@@ -37,12 +37,14 @@ inline constexpr uint64_t MaxTextBytes = uint64_t{2} << 30;
 inline constexpr uint64_t MaxStreamBytes = uint64_t{1} << 30;
 
 /// A text file without its byte-order mark, and with LF line ends. "-" is standard input.
-Expected<std::string> readText(Path File);
+Expected<std::string> readText(Path File, uint64_t Limit = MaxTextBytes);
 
 /// `readText`, but a file that is in the middle of a merge is an error.
 Expected<std::string> readMergedText(Path File);
 
-/// Replaces `File` in one step: readers see the old contents or the new, never a part.
+/// Replaces `File` in one step: readers see the old contents or the new, never a part. It keeps
+/// its permissions. A symbolic link is replaced and not followed, as a pull request may have put it
+/// there. A pipe or a device, such as /dev/stdout, is written to.
 Error writeFile(Path File, StringRef Contents);
 
 } // namespace catscan

@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/JSON.h"
 
 #include <set>
@@ -45,14 +46,28 @@ std::string validUtf8(StringRef Text) {
   return llvm::json::isUTF8(Text) ? Text.str() : llvm::json::fixUTF8(Text);
 }
 
-std::string printable(StringRef Text) {
+/// Controls, line separators, and the marks that reorder text.
+static bool isControl(llvm::UTF32 Point) {
+  return Point < 0x20 || (Point >= 0x7f && Point < 0xa0) || (Point >= 0x2028 && Point <= 0x202e) ||
+         (Point >= 0x2066 && Point <= 0x2069);
+}
+
+std::string printable(StringRef Bytes) {
+  std::string Valid = validUtf8(Bytes);
+  StringRef Text = Valid;
   std::string Result;
-  for (char C : validUtf8(Text)) {
-    auto Byte = static_cast<unsigned char>(C);
-    if (Byte < 0x20 || Byte == 0x7f)
-      Result += "\\x" + llvm::utohexstr(Byte, /*LowerCase=*/true, 2);
+  bool Blank = true;
+  for (const llvm::UTF8 *Next = Text.bytes_begin(); Next != Text.bytes_end();) {
+    StringRef Rest = Text.drop_front(Next - Text.bytes_begin());
+    llvm::UTF32 Point = 0;
+    llvm::convertUTF8Sequence(&Next, Text.bytes_end(), &Point, llvm::lenientConversion);
+    // GitHub's runner obeys `::` after white space, and `##[` anywhere. Azure's obeys `##vso[`.
+    if (isControl(Point) || (Blank && Rest.starts_with("::")) || Rest.starts_with("##[") ||
+        Rest.starts_with("##vso["))
+      Result += text(Point < 0x80 ? "\\x{0:x-2}" : "\\u{0:x-4}", Point);
     else
-      Result += C;
+      Result += Rest.drop_back(Text.bytes_end() - Next);
+    Blank &= Point == ' ' || Point >= 0x80;
   }
   return Result;
 }

@@ -32,8 +32,8 @@ std::string didYouMean(StringRef Word, ArrayRef<std::string> Candidates);
 /// `Text`, with each byte that is not part of UTF-8 replaced.
 std::string validUtf8(StringRef Text);
 
-/// `Text` as valid UTF-8, with control characters escaped, so that it stays on one line and cannot
-/// drive a terminal.
-std::string printable(StringRef Text);
+/// `Bytes` as valid UTF-8, with control characters escaped, so that it stays on one line and cannot
+/// drive a terminal. Nor can it be a command to a CI service that reads the log.
+std::string printable(StringRef Bytes);
 
 } // namespace catscan

@@ -1,5 +1,6 @@
 #include "Support/Workers.h"
 
+#include "Support/Signals.h"
 #include "Support/Text.h"
 
 #include "llvm/Support/Errno.h"
@@ -25,7 +26,6 @@ using Clock = std::chrono::steady_clock;
 
 constexpr unsigned MaxGigabytes = 4;
 constexpr int OutOfMemory = 99;
-constexpr int StopSignals[] = {SIGINT, SIGTERM, SIGHUP};
 volatile std::sig_atomic_t Interrupted = 0;
 
 /// While it lives, a request to stop only sets `Interrupted`, and a dead worker's socket is an

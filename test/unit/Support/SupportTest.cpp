@@ -18,6 +18,12 @@ TEST(Text, SuggestsOnlyNearWords) {
 
 TEST(Text, EscapesControlCharacters) { EXPECT_EQ(printable("é\n\x1b[0m"), "é\\x0a\\x1b[0m"); }
 
+TEST(Text, EscapesWhatReordersTextOrCommandsARunner) {
+  EXPECT_EQ(printable("\u009b2J\u202e\xff"), "\\u009b2J\\u202e\ufffd");
+  EXPECT_EQ(printable(" ::error::a"), " \\x3a:error::a");
+  EXPECT_EQ(printable("a ##[group] ##vso[x] -[A b::]"), "a \\x23#[group] \\x23#vso[x] -[A b::]");
+}
+
 TEST(Files, TextLosesItsMarkAndCarriageReturns) {
   Scratch Dir;
   EXPECT_EQ(llvm::cantFail(readText(Dir.write("a", "\xEF\xBB\xBFx\r\ny\rz"))), "x\ny\nz");
