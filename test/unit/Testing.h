@@ -18,7 +18,7 @@ template <typename T> std::string errorOf(Expected<T> Result) {
   return Result ? "(no error)" : llvm::toString(Result.takeError());
 }
 
-/// A folder that lasts as long as the test.
+/// A folder that lasts as long as the test, unless scripts/fuzz keeps it for its seeds.
 class Scratch {
 public:
   Scratch() {
@@ -27,7 +27,10 @@ public:
     Root = Made.str();
   }
   Scratch(const Scratch &) = delete;
-  ~Scratch() { EXPECT_FALSE(llvm::sys::fs::remove_directories(Root.str())); }
+  ~Scratch() {
+    if (!std::getenv("CATSCAN_KEEP_SCRATCH"))
+      EXPECT_FALSE(llvm::sys::fs::remove_directories(Root.str()));
+  }
 
   Path path(StringRef File = ".") const { return absolutePath(File, Root); }
 
