@@ -44,8 +44,9 @@ void YamlReader::entries(Node &Value, llvm::function_ref<void(Node &, Node &)> R
     LastKey = Word;
     if (Word && !Seen.insert(string(*Word)).second)
       fail(*Word, text("'{0}' is given twice", string(*Word)));
-    if (Word && !failed())
-      Read(*Word, *Entry.getValue());
+    // A node that cannot be parsed is null, and has been reported.
+    if (Node *Given = Word && !failed() ? Entry.getValue() : nullptr)
+      Read(*Word, *Given);
     if (failed())
       return;
   }

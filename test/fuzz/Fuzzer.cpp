@@ -60,7 +60,10 @@ std::vector<Path> saveFolder(StringRef Bytes) {
   return Files;
 }
 
+/// Bitcode is read in a worker, which the fuzzer cannot see into.
 void fuzzBinary(StringRef Bytes) {
+  if (Bytes.contains("BC\xC0\xDE"))
+    return;
   analyse(readBinary("/input", {Bytes, "input"}, llvm::Triple()));
 }
 

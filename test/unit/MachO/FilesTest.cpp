@@ -9,7 +9,7 @@ using testing::HasSubstr;
 TEST(BinaryFiles, ForeignFilesAreNamed) {
   for (auto [Bytes, Cause] : std::initializer_list<std::pair<StringRef, const char *>>{
            {"\177ELF\2\1\1", "an ELF file"},
-           {"MZ\x90", "a Windows binary"},
+           {"MZ\x90", "a Windows or WebAssembly binary"},
            {"dyld_v1  arm64e", "a dyld shared cache"},
            {"\xFE\xED\xFA\xCE", "for PowerPC"},
            {"PK\3\4", "a zip archive"},
