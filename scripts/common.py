@@ -20,9 +20,10 @@ def npm_package(name: str) -> Path:
     folder = CORPUS / name.lstrip("@").replace("/", "-").replace("@", "-")
     if not (folder / ".unpacked").exists():
         folder.mkdir(parents=True, exist_ok=True)
-        archive = subprocess.check_output(["npm", "pack", "--silent", name], cwd=folder, text=True)
-        unpack = ["tar", "xf", archive.strip(), "--strip-components=1"]
+        fetch = ["npm", "pack", "--loglevel=error", name]
+        archive = subprocess.check_output(fetch, cwd=folder, text=True).strip()
+        unpack = ["tar", "xf", archive, "--strip-components=1"]
         subprocess.run(unpack, cwd=folder, check=True)
-        (folder / archive.strip()).unlink()
+        (folder / archive).unlink()
         (folder / ".unpacked").touch()
     return folder
