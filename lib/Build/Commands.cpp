@@ -119,6 +119,11 @@ void StepBuilder::addStep(CompileStep Step) {
 }
 
 void StepBuilder::addStep(LinkStep Step) {
+  if (Step.Kind == BinaryKind::Archive) {
+    llvm::DenseSet<Name> &Members = OpenArchives[Step.Output] = {};
+    for (const LinkInput &Input : Step.Inputs)
+      Members.insert(fileName(Input.File));
+  }
   auto [Entry, New] = Outputs.try_emplace(Step.Output, Into.Links.size());
   if (New)
     Into.Links.push_back(std::move(Step));
@@ -167,13 +172,17 @@ void StepBuilder::addAr(const Command &Given) {
     return;
 
   Path Archive = absolutePath(Rest.consume_front(), Given.Directory);
-  if (OpenArchives.insert(Archive).second)
+  if (!OpenArchives.contains(Archive))
     addStep(LinkStep{.Output = Archive, .Kind = BinaryKind::Archive, .Target = Given.Target});
   std::vector<LinkInput> &Members = Into.Links[Outputs[Archive]].Inputs;
 
-  // Members are known by their file names. One run never replaces what it added itself.
+  // Members are known by their file names. One run never replaces what it added itself. A makefile
+  // may add thousands in a run each, so the members are looked through only if that can matter.
+  bool Revisits = !Anchor.empty();
+  for (StringRef File : Rest)
+    Revisits |= !OpenArchives[Archive].insert(path::filename(File)).second;
   llvm::StringMap<size_t> Existing;
-  for (size_t I = 0; I < Members.size(); ++I)
+  for (size_t I = 0; Revisits && I < Members.size(); ++I)
     Existing.try_emplace(path::filename(Members[I].File.str()), I);
   size_t Place = Members.size();
   if (auto Found = Existing.find(path::filename(Anchor)); Found != Existing.end())
@@ -184,12 +193,13 @@ void StepBuilder::addAr(const Command &Given) {
     if (auto Found = Existing.find(path::filename(File)); Found != Existing.end() && !Has("q")) {
       Members[Found->second].File = Member;
       Existing.erase(Found);
-    } else {
+    } else if (!Has("d")) {
       Added.push_back({.File = Member});
     }
   }
   Members.insert(Members.begin() + Place, Added.begin(), Added.end());
-  llvm::erase_if(Members, [](const LinkInput &Member) { return Member.File.empty(); });
+  if (Has("d"))
+    llvm::erase_if(Members, [](const LinkInput &Member) { return Member.File.empty(); });
 }
 
 void StepBuilder::addLipo(const Command &Given) {
@@ -231,9 +241,11 @@ void StepBuilder::nameCopies() {
       StringRef Known = Names[I].str();
       for (StringRef Part = Known; Part.size() > 1; Part = path::parent_path(Part)) {
         for (const auto &[From, To] : llvm::make_range(Copies.equal_range(Part))) {
+          if (Names.size() > MaxAliases)
+            break;
           Path Copy = (To.str() + Known.substr(Part.size())).str();
-          if (Names.size() <= MaxAliases && !llvm::is_contained(Names, Copy) &&
-              !Outputs.contains(Copy) && !Objects.contains(Copy))
+          if (!llvm::is_contained(Names, Copy) && !Outputs.contains(Copy) &&
+              !Objects.contains(Copy))
             Names.push_back(Copy);
         }
       }

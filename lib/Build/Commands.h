@@ -70,8 +70,8 @@ private:
   size_t CommandCount = 0;
   /// The step that last wrote each file.
   llvm::DenseMap<Name, size_t> Objects, Outputs;
-  /// Archives that exist at this point, so that `ar` adds to them.
-  llvm::DenseSet<Name> OpenArchives;
+  /// Archives that exist at this point, so that `ar` adds to them, and the members they have had.
+  llvm::DenseMap<Name, llvm::DenseSet<Name>> OpenArchives;
   /// From a file or folder to its copies and links.
   std::multimap<Path, Path> Copies;
   /// From a precompiled header to its source.

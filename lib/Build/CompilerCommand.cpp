@@ -113,7 +113,8 @@ std::vector<SourceInput> CompilerLine::sources() const {
 
 Words CompilerLine::compileArguments(const SourceInput &Source) const {
   Words Result;
-  Result.reserve(Given.Argv.size() + 1);
+  // Most commands have one source, but one may have thousands.
+  Result.reserve(std::min<size_t>(Given.Argv.size() + 1, 256));
   Result.push_back(Given.Argv.front());
   for (const DriverArgument &Argument : Arguments) {
     bool Foreign = Argument.Option == OPT_INPUT  ? &Argument != Source.Argument

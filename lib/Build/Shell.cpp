@@ -38,7 +38,7 @@ private:
     case '(':
     case ')':
       // Inside a word, as in an unquoted `-DSIZE=(4)`, a pair of brackets is text.
-      if (C == '(' ? !InWord : Word.find('(') == std::string::npos)
+      if (C == '(' ? !InWord : !HasBracket)
         return endCommand();
       return append(C);
     case '<':
@@ -117,6 +117,7 @@ private:
 
   void append(char C) {
     Word.push_back(C);
+    HasBracket |= C == '(';
     InWord = true;
   }
 
@@ -129,7 +130,7 @@ private:
       Current.Argv.push_back(Word);
     }
     Word.clear();
-    InWord = Expands = Redirected = false;
+    InWord = HasBracket = Expands = Redirected = false;
   }
 
   void endCommand() {
@@ -144,6 +145,7 @@ private:
   ShellCommand Current;
   std::string Word;
   bool InWord = false;
+  bool HasBracket = false;
   bool Expands = false;
   bool Redirected = false;
 };

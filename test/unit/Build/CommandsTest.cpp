@@ -109,6 +109,11 @@ TEST_F(Commands, ArAddsReplacesAndDeletes) {
   EXPECT_THAT(links(), ElementsAre("x.a: new/a.o one/b.o two/b.o e.o d.o d.o"));
 }
 
+TEST_F(Commands, ArChangesWhatLibtoolMade) {
+  readCommands("libtool -static -o k.a a.o b.o c.o\nar r k.a new/b.o d.o\nar d k.a a.o");
+  EXPECT_THAT(links(), ElementsAre("k.a: new/b.o c.o d.o"));
+}
+
 TEST_F(Commands, OnlyApplesLibtoolSortsSymbols) {
   readCommands(
       "libtool -static -arch_only arm64 -o a.a a.o -lz\nllvm-libtool-darwin -static -o b.a b.o\n"

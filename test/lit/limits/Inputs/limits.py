@@ -138,6 +138,11 @@ CASES = {
         "constants expand without end",
     ),
     "deep packages": (packages(1000), ["."], "nested more than 200 deep"),
+    "thousands of sources in one command": (
+        {"build.txt": "cc -c " + chain(6000, lambda n: f"a{n}.c ")},
+        COMMANDS,
+        "no Objective-C source",
+    ),
     "links in a circle": (
         {"A.m": CLASH % "A", "in/B.m": CLASH % "B"}
         | {"in/up": link(".."), "in/top": link("/"), "a": link("b"), "b": link("a")},

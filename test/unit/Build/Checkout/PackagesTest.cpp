@@ -77,6 +77,13 @@ TEST_F(SwiftPackage, NamesWhatIsMissing) {
   EXPECT_THAT(sources(), ElementsAre("Sources/A/a.m"));
 }
 
+TEST_F(SwiftPackage, SkipsNestedComments) {
+  touch({"Sources/Old/Old.m", "Sources/New/New.m"});
+  Dir.write("Package.swift", R"([/* /* why */ .target(name: "Old"), */ .target(name: "New")])");
+  read();
+  EXPECT_EQ(sources(), Strings{"Sources/New/New.m"});
+}
+
 TEST_F(SwiftPackage, RefusesDamagedManifests) {
   std::string Bomb = "let v0 = [1, 1]\n";
   for (int I = 1; I < 40; ++I)
