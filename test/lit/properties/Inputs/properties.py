@@ -1,92 +1,167 @@
-"""Generates programs that are dense in conflicts, and checks what must not change the findings."""
+"""Checks, on random programs, what must not change the findings.
+
+usage: properties.py FIRST_SEED COUNT SDK
+"""
 
 import json
 import os
 import random
+import re
 import shlex
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
-FLAGS = sys.argv[1:]
-CLASSES = ["Ant", "Bee", "Cod", "Doe"]
-RENAMED = {"Ant": "Zebra", "Bee": "Yak", "Cod": "Wasp", "Doe": "Vole"}
-CHECKS = "--checks=-*,*-clash,*-shadows-method,*-initialize-conflict"
+from generate import CLASSES, link_commands, make_program, objects_of, xcode_project
+
+FIRST, COUNT, SDK = int(sys.argv[1]), int(sys.argv[2]), sys.argv[3]
+FLAGS = ["-target", "arm64-apple-macos13", "-isysroot", SDK, "-fobjc-arc"]
+LINKER = "-arch arm64 -platform_version macos 13 13 -undefined dynamic_lookup".split()
+
+# The new names are as long as the old, so that columns stay.
+IN_ORDER = dict(zip(CLASSES, ["Fox", "Gnu", "Hen", "Jay", "Koi"]))
+REVERSED = dict(zip(CLASSES, ["Yak", "Ram", "Pig", "Owl", "Ibi"]))
+
+# The checks that need no source.
+CONFLICTS = ("category-clash", "category-shadows-method", "initialize-conflict")
 
 
-def generate(rng):
-    header = "#import <Foundation/Foundation.h>\n"
-    for index, name in enumerate(CLASSES):
-        header += f"@interface {name} : {rng.choice(['NSObject', *CLASSES[:index]])}\n@end\n"
-    owners = CLASSES + [f"{rng.choice([*CLASSES, 'NSString'])} (K{i})" for i in range(9)]
-    bodies = ["" for _ in range(5)]
-    for number, owner in enumerate(owners):
-        methods = [m for m in ["-a", "-b", "+a", "+initialize"] if rng.random() < 0.45]
-        lines = [f"{m[0]} (void){m[1:]} {{}}\n" for m in [*methods, f"-own{number}"]]
-        bodies[rng.randrange(5)] += f"@implementation {owner}\n{''.join(lines)}@end\n"
-    return {"All.h": header} | {f"F{i}.m": '#import "All.h"\n' + b for i, b in enumerate(bodies)}
-
-
-def rename(text):
-    for old, new in RENAMED.items():
-        text = text.replace(old, new)
-    return text
-
-
-def enter(folder, files):
-    Path(folder).mkdir()
+def write(folder, files):
+    Path(folder).mkdir(parents=True)
     os.chdir(folder)
     for name, text in files.items():
         Path(name).write_text(text)
 
 
 def findings(*inputs):
-    command = ["catscan", "--no-cache", "--format=json", CHECKS, *inputs]
+    command = ["catscan", "-j1", "--no-cache", "--format=json", *inputs]
     result = subprocess.run(command, capture_output=True, text=True)
-    assert result.returncode in (0, 1), result.stderr
+    assert result.returncode in (0, 1), (command, result.stderr)
     return json.loads(result.stdout)["findings"]
 
 
-def winners(found):
-    return {f"{f['check']} {f['subject']}": f["winner"] for f in found}
+def indexed(*inputs):
+    subprocess.run(["catscan", "index", "--quiet", *inputs, "-o", "all.idx"], check=True)
+    return "all.idx"
+
+
+def same(claim, got, expected):
+    differ = [[x for x in a if x not in b] for a, b in ((got, expected), (expected, got))]
+    assert got == expected, f"{claim}, in {Path.cwd()}: got {differ[0]}, expected {differ[1]}"
 
 
 def conflicts(found):
-    return {(f["check"], f["subject"], *sorted(p["name"] for p in f["parties"])) for f in found}
+    return [f for f in found if f["check"].endswith(CONFLICTS)]
 
 
-top = Path.cwd()
-total = flips = 0
-for seed in range(6):
-    rng = random.Random(seed)
-    files = generate(rng)
-    sources = sorted(name for name in files if name.endswith(".m"))
-    objects = [name[:-1] + "o" for name in sources]
-    enter(top / f"{seed}", files)
-    base = findings(*sources, "--", *FLAGS)
-    total += len(base)
+def parties(found):
+    return sorted(
+        (f["check"], f["subject"], *sorted(p["name"] for p in f["parties"])) for f in found
+    )
 
-    shuffled = findings(*rng.sample(sources, len(sources)), "--", *FLAGS)
-    assert conflicts(shuffled) == conflicts(base), seed
-    flips += len(winners(shuffled).items() - winners(base).items())
 
-    assert conflicts(findings(".")) == conflicts(base), (seed, "folder")
-    compiles = [["clang", *FLAGS, "-w", "-c", s, "-o", o] for s, o in zip(sources, objects)]
-    link = ["clang", *FLAGS, "-dynamiclib", *objects, "-o", "lib.dylib"]
-    Path("build.txt").write_text("\n".join(map(shlex.join, [*compiles, link])))
+def winners(found):
+    return sorted((f["check"], f["subject"], f["winner"] or "") for f in found)
+
+
+def rename(text, names):
+    return re.sub("|".join(names), lambda match: names[match[0]], text)
+
+
+def check_renaming(program, base):
+    """A cycle or a rerun is told for the first class by name, so another order may change those."""
+    top = Path.cwd()
+    for names in (IN_ORDER, REVERSED):
+        write(f"{top}-{names['Ant']}", {k: rename(v, names) for k, v in program.files.items()})
+        got = findings("--linker=lld", *program.sources, "--", *FLAGS)
+        expected = json.loads(rename(json.dumps(base), names))
+        if names is REVERSED:
+            same("renaming", sorted(f["check"] for f in got), sorted(f["check"] for f in expected))
+            by_name = ("objc-initialize-cycle", "objc-initialize-reruns")
+            got, expected = ([f for f in x if f["check"] not in by_name] for x in (got, expected))
+        same("renaming", got, expected)
+    os.chdir(top)
+
+
+def check_order(program, base, rng):
+    """Returns how many winners changed. What a +initialize or a +load does follows from them."""
+    order = rng.sample(program.sources, len(program.sources))
+    got = findings("--linker=lld", *order, "--", *FLAGS)
+    same("file order", parties(conflicts(got)), parties(conflicts(base)))
+    unmoved = [
+        [f for f in found if not re.match("objc-(load|initialize)", f["check"])]
+        for found in (got, base)
+    ]
+    same("file order", *([entry[:2] for entry in winners(found)] for found in unmoved))
+    return len(set(winners(conflicts(got))) - set(winners(base)))
+
+
+def check_unlinked(program, base):
+    """The inputs that give at most an order of files."""
+    same("a folder with no SDK", parties(conflicts(findings("."))), parties(conflicts(base)))
+
     database = [
-        {"directory": os.getcwd(), "file": s, "arguments": c} for s, c in zip(sources, compiles)
+        {"directory": os.getcwd(), "file": source, "arguments": ["clang", *FLAGS, "-c", source]}
+        for source in program.sources
     ]
     Path("compile_commands.json").write_text(json.dumps(database))
-    subprocess.run(["catscan", "index", "--quiet", "-p", ".", "-o", "all.idx"], check=True)
-    for inputs in (["--commands", "build.txt"], ["-p", "."], ["all.idx"]):
-        assert winners(findings(*inputs)) == winners(base), (seed, inputs)
-    subprocess.run(["clang", *FLAGS, "-w", "-c", *sources], check=True)
-    subprocess.run(["llvm-ar", "--format=darwin", "rcs", "lib.a", *objects], check=True)
-    for inputs in (objects, ["lib.a"]):
-        assert winners(findings(*inputs)) == winners(base), (seed, inputs)
+    same("a database", findings("--linker=lld", "-p", "."), base)
 
-    enter(top / f"{seed}-renamed", {name: rename(text) for name, text in files.items()})
-    expected = {rename(key): rename(winner) for key, winner in winners(base).items()}
-    assert winners(findings(*sources, "--", *FLAGS)) == expected, (seed, "renamed")
-print(f"6 programs, {total} conflicts, {flips} winners changed with the order")
+    objects = objects_of(program.sources)
+    subprocess.run(["clang", *FLAGS, "-w", "-c", *program.sources], check=True)
+    subprocess.run(["llvm-ar", "--format=darwin", "rcs", "all.a", *objects], check=True)
+    for inputs in (objects, ["all.a"]):
+        got = conflicts(findings("--linker=lld", *inputs))
+        same(inputs[0], winners(got), winners(conflicts(base)))
+        same(inputs[0], parties(got), parties(conflicts(base)))
+
+
+def check_linked(program, base):
+    """The inputs that have static and dynamic libraries."""
+
+    def commands(linker, archiver):
+        steps = link_commands(program, [linker, *LINKER], archiver)
+        lines = [["clang", *FLAGS, "-c", *program.sources], *steps]
+        # In another folder, so that the products that lie here do not overrule the prediction.
+        write(Path.cwd() / linker, program.files | {"build.txt": "\n".join(map(shlex.join, lines))})
+        found = findings("--commands", "build.txt")
+        same("commands", parties(conflicts(found)), parties(conflicts(base)))
+        return steps, found
+
+    top = Path.cwd()
+    steps, predicted = commands("ld64.lld", "llvm-libtool-darwin")
+    same("an index", findings(indexed("--commands", "build.txt")), predicted)
+    os.chdir(top)
+    for step in steps:
+        subprocess.run(step, check=True)
+    linked = conflicts(findings(*(p for p in program.products if not p.endswith(".a"))))
+    same("linked files", parties(linked), parties(conflicts(base)))
+    same("linked files", winners(linked), winners(conflicts(predicted)))
+
+    _, predicted = commands("ld", "libtool")
+    Path("App.xcodeproj").mkdir()
+    Path("App.xcodeproj/project.pbxproj").write_text(xcode_project(program))
+    for sdk in ([], ["--sdk", SDK]):
+        same(f"a project {sdk}", winners(findings(*sdk, "App.xcodeproj")), winners(predicted))
+    return predicted
+
+
+def main():
+    root = Path.cwd()
+    seen = Counter()
+    for seed in range(FIRST, FIRST + COUNT):
+        rng = random.Random(seed)
+        program = make_program(rng)
+        write(root / str(seed), program.files)
+        base = findings("--linker=lld", *program.sources, "--", *FLAGS)
+        check_renaming(program, base)
+        seen["winners changed with the order"] += check_order(program, base, rng)
+        check_unlinked(program, base)
+        seen.update(f["check"] for f in check_linked(program, base))
+        seen.update(f"{Path(product).suffix} files" for product in list(program.products)[1:])
+    for what, count in sorted(seen.items()):
+        print(count, what)
+
+
+main()
