@@ -1,6 +1,6 @@
 #include "Extract/AnyCase.h"
 
-#include "Support/Name.h"
+#include "Support/MacNames.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Path.h"
@@ -65,7 +65,7 @@ private:
       path::append(Result, Part);
       if (ProxyFileSystem::exists(Result))
         continue;
-      Result = listing(Folder).lookup(Part.lower());
+      Result = listing(Folder).lookup(foldedName(Part));
       if (Result.empty())
         return File.str();
     }
@@ -78,7 +78,7 @@ private:
     if (New)
       for (auto Each = dir_begin(Folder, Code); !Code && Each != vfs::directory_iterator();
            Each.increment(Code))
-        Entry->second[path::filename(Each->path()).lower()] = Each->path();
+        Entry->second[foldedName(path::filename(Each->path()))] = Each->path();
     return Entry->second;
   }
 

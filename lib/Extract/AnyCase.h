@@ -6,7 +6,7 @@
 
 namespace catscan {
 
-/// `Base`, except that a file which is not there is looked for in any letter case.
+/// `Base`, except that a file which is not there is looked for as a Mac would.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
 withAnyCase(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Base);
 
