@@ -1,15 +1,14 @@
 #include "Extract/Command.h"
 
 #include "Build/Checkout/Headers.h"
-#include "Extract/Gcc.h"
-
 #include "Build/DriverLine.h"
+#include "Extract/Confinement.h"
+#include "Extract/Gcc.h"
 #include "Support/Files.h"
 
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInvocation.h"
 #include "clang/Options/Options.h"
-#include "llvm/Option/ArgList.h"
 #include "llvm/Support/VirtualFileSystem.h"
 
 namespace catscan {
@@ -17,6 +16,12 @@ namespace {
 
 using namespace clang::options;
 using llvm::opt::Arg;
+
+/// How often a flag may be wrapped in another, as `-DX` is twice in `-Xarch_arm64 -Wp,-DX`.
+constexpr unsigned MaxWrappings = 4;
+
+/// Clang's stack runs out before its own default of 2048 is reached.
+constexpr unsigned MaxBracketDepth = 512;
 
 bool matchesAny(const Arg &A, std::initializer_list<ID> Options) {
   return llvm::any_of(Options, [&](ID Option) { return A.getOption().matches(Option); });
@@ -26,8 +31,12 @@ bool matchesAny(const Arg &A, std::initializer_list<ID> Options) {
 /// that names an output or a program, is dropped without being known.
 bool bearsOnParsing(const Arg &A) {
   if (A.getOption().hasFlag(Unsupported) ||
-      matchesAny(A, {OPT_M_Group, OPT_include_pch, OPT_fmodule_file, OPT_fprebuilt_module_path,
-                     OPT_fprebuilt_implicit_modules, OPT_fno_implicit_modules, OPT_mllvm}))
+      matchesAny(A, {OPT_M_Group, OPT_d_Group, OPT_include_pch, OPT_fmodule_file,
+                     OPT_fprebuilt_module_path, OPT_fprebuilt_implicit_modules,
+                     OPT_fno_implicit_modules, OPT_mllvm}))
+    return false;
+  // For a graphics target, the driver starts a program to learn which processor is "native".
+  if (A.getOption().matches(OPT_m_Group) && A.containsValue("native"))
     return false;
   if (matchesAny(A, {OPT_Preprocessor_Group,
                      OPT_O_Group,
@@ -108,34 +117,27 @@ bool bearsOnParsing(const Arg &A) {
          llvm::any_of(Families, [&](StringRef Family) { return Flag.starts_with(Family); });
 }
 
-/// The parts of a command: driver flags, and the words that they pass on to the front end.
-struct Parts {
-  std::vector<std::string> Flags;
+/// Adds the flags that bear on parsing, and then those that others pass on to the front end.
+void keepUseful(ArrayRef<const char *> Argv, std::vector<std::string> &Kept, unsigned Depth = 0) {
+  llvm::opt::InputArgList Args = parseArguments(Argv, ClangOption);
+  // Of several architectures, the first is parsed.
+  auto Architectures = Args.filtered(OPT_arch);
+  const Arg *Arch = Architectures.empty() ? nullptr : *Architectures.begin();
   std::vector<const char *> Passed;
-};
-
-void keepUseful(ArrayRef<const char *> Argv, Parts &Kept) {
-  unsigned MissingIndex = 0;
-  unsigned MissingCount = 0;
-  llvm::opt::InputArgList Args = clang::getDriverOptTable().ParseArgs(
-      Argv, MissingIndex, MissingCount, llvm::opt::Visibility(ClangOption));
-  bool SeenArch = false;
   for (const Arg *A : Args) {
     if (matchesAny(*A, {OPT_Xclang, OPT_Xpreprocessor, OPT_Wp_COMMA})) {
-      llvm::append_range(Kept.Passed, A->getValues());
+      llvm::append_range(Passed, A->getValues());
     } else if (A->getOption().matches(OPT_Xarch__)) {
-      if (const Arg *Arch = Args.getLastArg(OPT_arch); Arch && Arch->containsValue(A->getValue(0)))
-        Kept.Passed.push_back(A->getValue(1));
-    } else if (bearsOnParsing(*A) &&
-               !(A->getOption().matches(OPT_arch) && std::exchange(SeenArch, true))) {
+      if (Arch && Arch->containsValue(A->getValue(0)))
+        Passed.push_back(A->getValue(1));
+    } else if (bearsOnParsing(*A) && (A == Arch || !A->getOption().matches(OPT_arch))) {
       llvm::opt::ArgStringList Rendered;
       A->render(Args, Rendered);
-      llvm::append_range(Kept.Flags, Rendered);
+      llvm::append_range(Kept, Rendered);
     }
   }
-  // These words point into Args, so they are read before it goes.
-  if (std::vector<const char *> Passed = std::exchange(Kept.Passed, {}); !Passed.empty())
-    keepUseful(Passed, Kept);
+  if (!Passed.empty() && Depth < MaxWrappings)
+    keepUseful(Passed, Kept, Depth + 1);
 }
 
 const char *languageFlag(Language Lang) {
@@ -155,7 +157,7 @@ const char *languageFlag(Language Lang) {
 std::unique_ptr<clang::CompilerInvocation> runDriver(const CompileStep &Step,
                                                      ArrayRef<std::string> Flags,
                                                      const ParseOptions &Options,
-                                                     clang::DiagnosticsEngine &Diagnostics) {
+                                                     clang::DiagnosticConsumer &Errors) {
   std::vector<const char *> Argv = {"clang", "--no-default-config"};
   for (size_t I = 0; I < Flags.size(); ++I) {
     // The driver would swap the header for a `.gch` beside it, which another compiler wrote.
@@ -163,19 +165,37 @@ std::unique_ptr<clang::CompilerInvocation> runDriver(const CompileStep &Step,
       llvm::append_values(Argv, "-Xclang", Flags[I++].c_str(), "-Xclang");
     Argv.push_back(Flags[I].c_str());
   }
+  // The driver takes its mode from the last word that names one, even if that is a flag's value.
+  // In another mode, it would read other values as flags.
+  Argv.push_back("--driver-mode=gcc");
   // -w leaves the warnings that are errors by default, such as those about old C.
   llvm::append_values(Argv, "-w", "-Wno-everything", "-resource-dir",
                       Options.ResourceDir.str().data(), languageFlag(Step.Lang),
                       Step.Source.str().data());
   clang::CreateInvocationOptions Driver;
-  Driver.Diags = &Diagnostics;
-  Driver.VFS = llvm::vfs::createPhysicalFileSystem();
+  clang::DiagnosticOptions Defaults;
+  Driver.Diags = llvm::makeIntrusiveRefCnt<clang::DiagnosticsEngine>(
+      clang::DiagnosticIDs::create(), Defaults, &Errors, /*ShouldOwnClient=*/false);
+  Driver.VFS = createDisk();
   Driver.RecoverOnError = true;
   std::ignore = Driver.VFS->setCurrentWorkingDirectory(Step.Directory.str());
   return clang::createInvocation(Argv, Driver);
 }
 
 } // namespace
+
+llvm::opt::InputArgList parseArguments(ArrayRef<const char *> Argv, unsigned Visibility) {
+  unsigned MissingIndex = 0;
+  unsigned MissingCount = 0;
+  return clang::getDriverOptTable().ParseArgs(Argv, MissingIndex, MissingCount,
+                                              llvm::opt::Visibility(Visibility));
+}
+
+std::vector<const char *> argvOf(ArrayRef<std::string> Words) {
+  std::vector<const char *> Argv(Words.size());
+  llvm::transform(Words, Argv.begin(), [](const std::string &Word) { return Word.c_str(); });
+  return Argv;
+}
 
 std::vector<std::string> parseFlags(const CompileStep &Step) {
   std::vector<const char *> Argv;
@@ -185,12 +205,12 @@ std::vector<std::string> parseFlags(const CompileStep &Step) {
     else
       Argv.push_back(Step.Arguments[I].c_str());
   }
-  Parts Kept;
-  keepUseful(Argv, Kept);
-  imitateGcc(Step, Kept.Flags);
+  std::vector<std::string> Flags;
+  keepUseful(Argv, Flags);
+  imitateGcc(Step, Flags);
   if (Step.Headers)
-    llvm::append_range(Kept.Flags, Step.Headers->searchFlags(Step.Source));
-  return std::move(Kept.Flags);
+    llvm::append_range(Flags, Step.Headers->searchFlags(Step.Source));
+  return Flags;
 }
 
 Path missingBuildProduct(const CompileStep &Step) {
@@ -210,14 +230,17 @@ Path missingBuildProduct(const CompileStep &Step) {
 std::unique_ptr<clang::CompilerInvocation> makeInvocation(const CompileStep &Step,
                                                           ArrayRef<std::string> Flags,
                                                           const ParseOptions &Options,
-                                                          clang::DiagnosticsEngine &Diagnostics) {
-  std::unique_ptr<clang::CompilerInvocation> Invocation =
-      runDriver(Step, Flags, Options, Diagnostics);
+                                                          clang::DiagnosticConsumer &Errors) {
+  std::unique_ptr<clang::CompilerInvocation> Invocation = runDriver(Step, Flags, Options, Errors);
   if (!Invocation)
     return nullptr;
   Invocation->getFrontendOpts().DisableFree = false;
+  Invocation->getDependencyOutputOpts() = {};
   Invocation->getDiagnosticOpts().ShowCarets = false;
-  Invocation->getLangOpts().SpellChecking = false;
+  clang::LangOptions &Language = Invocation->getLangOpts();
+  Language.SpellChecking = false;
+  if (llvm::none_of(Flags, [](StringRef Flag) { return Flag.starts_with("-fbracket-depth"); }))
+    Language.BracketDepth = MaxBracketDepth;
   clang::HeaderSearchOptions &Search = Invocation->getHeaderSearchOpts();
   Search.ModuleCachePath = Options.ModuleCache.string();
   if (!llvm::Triple(Invocation->getTargetOpts().Triple).isOSDarwin() &&

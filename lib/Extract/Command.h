@@ -3,11 +3,13 @@
 
 #include "Build/Project.h"
 
+#include "llvm/Option/ArgList.h"
+
 #include <memory>
 
 namespace clang {
 class CompilerInvocation;
-class DiagnosticsEngine;
+class DiagnosticConsumer;
 } // namespace clang
 
 namespace catscan {
@@ -21,6 +23,13 @@ struct ParseOptions {
   bool AnyCase = false;
 };
 
+/// Groups words by Clang's table of options, as the driver or `clang -cc1` sees it. The result
+/// points into the words.
+llvm::opt::InputArgList parseArguments(ArrayRef<const char *> Argv, unsigned Visibility);
+
+/// The words as C strings, which last as long as they do.
+std::vector<const char *> argvOf(ArrayRef<std::string> Words);
+
 /// The flags of a step that bear on parsing, without its source, its outputs or the compiler's
 /// name. Flags that Clang does not know, and those that load, start or write anything, are gone.
 std::vector<std::string> parseFlags(const CompileStep &Step);
@@ -29,10 +38,10 @@ std::vector<std::string> parseFlags(const CompileStep &Step);
 /// Clang ignores a missing header map, and then only fails to find a header.
 Path missingBuildProduct(const CompileStep &Step);
 
-/// Runs Clang's driver on `Flags` for the step's source. Null after an error in `Diagnostics`.
+/// Runs Clang's driver on `Flags` for the step's source. Null if it gives up.
 std::unique_ptr<clang::CompilerInvocation> makeInvocation(const CompileStep &Step,
                                                           ArrayRef<std::string> Flags,
                                                           const ParseOptions &Options,
-                                                          clang::DiagnosticsEngine &Diagnostics);
+                                                          clang::DiagnosticConsumer &Errors);
 
 } // namespace catscan

@@ -7,20 +7,13 @@
 #include "clang/Frontend/CompilerInvocation.h"
 #include "clang/Options/Options.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Option/ArgList.h"
 
 namespace catscan {
 
 /// The arguments of `clang -cc1` that bear on parsing, in a form that can be compared.
 static std::vector<std::string> essence(ArrayRef<std::string> Arguments, Path Directory) {
   using namespace clang::options;
-  std::vector<const char *> Argv;
-  for (const std::string &Word : Arguments)
-    Argv.push_back(Word.c_str());
-  unsigned MissingIndex = 0;
-  unsigned MissingCount = 0;
-  llvm::opt::InputArgList Args = clang::getDriverOptTable().ParseArgs(
-      Argv, MissingIndex, MissingCount, llvm::opt::Visibility(CC1Option));
+  llvm::opt::InputArgList Args = parseArguments(argvOf(Arguments), CC1Option);
 
   CompileStep Shared{.Arguments = {"clang"}};
   std::vector<std::string> Own;
@@ -61,10 +54,8 @@ bool FrontEndFlags::match(const CompileStep &Step, ArrayRef<std::string> Argumen
   Words Flags = parseFlags(Step);
   auto [Entry, New] = ByFlags.try_emplace({Step.Directory, Step.Lang, Flags});
   if (New) {
-    clang::DiagnosticOptions Options;
-    auto Quiet = llvm::makeIntrusiveRefCnt<clang::DiagnosticsEngine>(
-        clang::DiagnosticIDs::create(), Options, new clang::IgnoringDiagConsumer);
-    if (auto Invocation = makeInvocation(Step, Flags, {.ResourceDir = "/built-in"}, *Quiet))
+    clang::IgnoringDiagConsumer Quiet;
+    if (auto Invocation = makeInvocation(Step, Flags, {.ResourceDir = "/built-in"}, Quiet))
       Entry->second = essence(Invocation->getCodeGenOpts().CommandLineArgs, Step.Directory);
   }
   return !Entry->second.empty() && Entry->second == essence(Arguments, Step.Directory);

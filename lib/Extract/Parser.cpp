@@ -3,6 +3,7 @@
 #include "Build/Checkout/Headers.h"
 #include "Extract/AnyCase.h"
 #include "Extract/Collector.h"
+#include "Extract/Confinement.h"
 #include "Extract/NoSdk/TolerantAction.h"
 #include "Extract/RecordingFileSystem.h"
 #include "Support/Files.h"
@@ -14,6 +15,13 @@
 
 namespace catscan {
 namespace {
+
+/// The text from a place to the end of its line.
+StringRef lineAt(const clang::SourceManager &Sources, clang::SourceLocation Where) {
+  auto [File, Offset] = Sources.getDecomposedExpansionLoc(Where);
+  StringRef Rest = Sources.getBufferDataIfLoaded(File).value_or("").substr(Offset);
+  return Rest.take_front(Rest.find_first_of("\r\n"));
+}
 
 /// Keeps the first error, with its place.
 class FirstError : public clang::DiagnosticConsumer {
@@ -33,6 +41,9 @@ public:
     if (Where.isValid() && Where.getFilename()[0] != '<')
       Message = text("{0}:{1}:{2}: {3}", displayPath(absolutePath(Where.getFilename(), Directory)),
                      Where.getLine(), Where.getColumn(), Message);
+    if (StringRef Line = lineAt(Info.getSourceManager(), Info.getLocation());
+        validUtf8(Line) != Line)
+      Message += "; the line is not UTF-8, which Clang expects";
   }
 
   Error take() const { return llvm::createStringError(Message); }
@@ -64,10 +75,27 @@ private:
   std::optional<Collector> Gather;
 };
 
+/// A file that was read and is UTF-16, if any. Without a byte-order mark, Clang takes its zeros for
+/// spaces.
+StringRef findUtf16File(const clang::CompilerInstance &Clang) {
+  if (!Clang.hasSourceManager())
+    return "";
+  const clang::SourceManager &Sources = Clang.getSourceManager();
+  StringRef First;
+  for (const auto &[File, Contents] :
+       llvm::make_range(Sources.fileinfo_begin(), Sources.fileinfo_end())) {
+    StringRef Start = Contents->getBufferDataIfLoaded().value_or("").take_front(4);
+    bool Wide =
+        Start.starts_with("\xFF\xFE") || Start.starts_with("\xFE\xFF") || Start.count('\0') == 2;
+    if (Wide && (First.empty() || File.getName() < First))
+      First = File.getName();
+  }
+  return First;
+}
+
 Expected<Extraction> parseWith(const CompileStep &Step, ArrayRef<std::string> Flags,
                                const ParseOptions &Options, bool Tolerant = false) {
-  auto Files =
-      llvm::makeIntrusiveRefCnt<RecordingFileSystem>(llvm::vfs::createPhysicalFileSystem());
+  auto Files = llvm::makeIntrusiveRefCnt<RecordingFileSystem>(createDisk());
   if (std::error_code Code = Files->setCurrentWorkingDirectory(Step.Directory.str()))
     return makeError("cannot enter {0}: {1}", displayPath(Step.Directory), Code.message());
   if (auto Status = Files->status(Step.Source.str()); !Status || !Status->isRegularFile())
@@ -75,24 +103,27 @@ Expected<Extraction> parseWith(const CompileStep &Step, ArrayRef<std::string> Fl
 
   // The driver's complaints, such as a value that only GCC knows, matter only if it gives up.
   FirstError DriverErrors(Step.Directory);
-  clang::DiagnosticOptions DriverOptions;
-  auto DriverDiagnostics =
-      clang::CompilerInstance::createDiagnostics(*Files, DriverOptions, &DriverErrors, false);
   std::shared_ptr<clang::CompilerInvocation> Invocation =
-      makeInvocation(Step, Flags, Options, *DriverDiagnostics);
+      makeInvocation(Step, Flags, Options, DriverErrors);
   if (!Invocation)
     return DriverErrors.take();
 
   FirstError Errors(Step.Directory);
   Extraction Result;
-  clang::CompilerInstance Clang(std::move(Invocation));
+  clang::CompilerInstance Clang(std::move(Invocation),
+                                std::make_shared<clang::PCHContainerOperations>(),
+                                createModuleCache(Options.ModuleCache));
   Clang.createVirtualFileSystem(
       withHeaders(Step.Headers, Options.AnyCase ? withAnyCase(Files) : Files), &Errors);
   Clang.createDiagnostics(&Errors, /*ShouldOwnClient=*/false);
   std::unique_ptr<clang::FrontendAction> Action =
       Tolerant ? makeTolerantAction(Result.Facts, /*HasSdk=*/!Step.WithoutSdk)
                : std::make_unique<CollectAction>(Result.Facts);
-  if (!Clang.ExecuteAction(*Action) || Errors.getNumErrors() > 0)
+  bool Failed = !Clang.ExecuteAction(*Action) || Errors.getNumErrors() > 0;
+  if (StringRef Wide = Failed || Tolerant ? findUtf16File(Clang) : ""; !Wide.empty())
+    return makeError("{0} is UTF-16; save it as UTF-8",
+                     displayPath(absolutePath(Wide, Step.Directory)));
+  if (Failed)
     return Errors.take();
   applyOutputFlags(Clang.getInvocation(), Result.Facts);
   Result.Files = Files->reads(Options.ModuleCache);

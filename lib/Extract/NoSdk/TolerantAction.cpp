@@ -10,6 +10,7 @@
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Basic/Builtins.h"
 #include "clang/Basic/DiagnosticLex.h"
+#include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -19,11 +20,19 @@
 namespace catscan {
 namespace {
 
-/// Notes where errors are, without counting them as a failure.
+/// Notes where errors are. Only those that no missing header explains count as a failure.
 class ErrorPlaces : public clang::DiagnosticConsumer {
 public:
+  explicit ErrorPlaces(clang::DiagnosticConsumer &Strict) : Strict(Strict) {}
+
   void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                         const clang::Diagnostic &Info) override {
+    if (llvm::is_contained<unsigned>(
+            {clang::diag::err_cannot_open_file, clang::diag::err_file_too_large,
+             clang::diag::err_unsupported_bom, clang::diag::err_pp_include_too_deep,
+             clang::diag::err_bracket_depth_exceeded},
+            Info.getID()))
+      Strict.HandleDiagnostic(Level, Info);
     // A stand-in class has no type parameters, and Clang drops the arguments without harm.
     if (Level >= clang::DiagnosticsEngine::Error &&
         Info.getID() != clang::diag::err_objc_type_args_non_parameterized_class)
@@ -37,6 +46,9 @@ public:
   std::vector<clang::SourceLocation> Places;
   /// The preprocessor may have passed over some of the file.
   bool LostText = false;
+
+private:
+  clang::DiagnosticConsumer &Strict;
 };
 
 void parseTokens(clang::Sema &Sema, const Tokens &In, StandIns &Supplied) {
@@ -91,7 +103,7 @@ private:
     clang::CompilerInstance &Clang = getCompilerInstance();
     clang::DiagnosticsEngine &Diagnostics = Clang.getDiagnostics();
     clang::DiagnosticConsumer *Strict = Diagnostics.getClient();
-    ErrorPlaces Errors;
+    ErrorPlaces Errors(*Strict);
     Diagnostics.setClient(&Errors, /*ShouldOwnClient=*/false);
     Diagnostics.setErrorLimit(0);
     Diagnostics.setFatalsAsError(true);

@@ -17,8 +17,9 @@ namespace catscan {
 /// Adds to a step's flags those that the action needs.
 void addTolerantFlags(std::vector<std::string> &Flags, bool HasSdk);
 
-/// An action that fills `Facts`, whatever errors the source has. It takes over the compiler's
-/// diagnostics and wraps its file system, so the compiler must not have a file manager yet.
+/// An action that fills `Facts`, whatever errors the source has, if it can be read. It takes over
+/// the compiler's diagnostics and wraps its file system, so the compiler must not have a file
+/// manager yet.
 std::unique_ptr<clang::FrontendAction> makeTolerantAction(Unit &Facts, bool HasSdk);
 
 } // namespace catscan

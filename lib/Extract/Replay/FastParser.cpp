@@ -7,7 +7,6 @@
 #include "clang/Lex/HeaderSearchOptions.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Options/Options.h"
-#include "llvm/Option/ArgList.h"
 
 namespace catscan {
 
@@ -38,13 +37,7 @@ using Macro = std::pair<std::string, bool>;
 
 /// Takes the macros out, since they are often all that differs between files.
 std::vector<Macro> takeMacros(std::vector<std::string> &Flags) {
-  std::vector<const char *> Argv;
-  Argv.reserve(Flags.size());
-  for (const std::string &Flag : Flags)
-    Argv.push_back(Flag.c_str());
-  unsigned Missing[2] = {};
-  llvm::opt::InputArgList Args = clang::getDriverOptTable().ParseArgs(
-      Argv, Missing[0], Missing[1], llvm::opt::Visibility(clang::options::ClangOption));
+  llvm::opt::InputArgList Args = parseArguments(argvOf(Flags), clang::options::ClangOption);
   std::vector<Macro> Macros;
   std::vector<bool> Taken(Flags.size());
   for (const llvm::opt::Arg *A : Args.filtered(clang::options::OPT_D, clang::options::OPT_U)) {
@@ -108,11 +101,8 @@ const FastParser::Command &FastParser::commandFor(const CompileStep &Step,
   if (Known)
     return *Known;
   Known = std::make_unique<Command>();
-  clang::DiagnosticOptions Quiet;
-  auto Diagnostics = llvm::makeIntrusiveRefCnt<clang::DiagnosticsEngine>(
-      clang::DiagnosticIDs::create(), Quiet, new clang::IgnoringDiagConsumer);
-  std::unique_ptr<clang::CompilerInvocation> Shared =
-      makeInvocation(Step, Flags, Options, *Diagnostics);
+  clang::IgnoringDiagConsumer Quiet;
+  std::unique_ptr<clang::CompilerInvocation> Shared = makeInvocation(Step, Flags, Options, Quiet);
   if (!Shared || !isReplayable(*Shared))
     return *Known;
 

@@ -1,5 +1,6 @@
 #include "Extract/Replay/Modules.h"
 
+#include "Extract/Confinement.h"
 #include "Extract/Replay/Internals.h"
 
 #include "clang/Lex/HeaderSearch.h"
@@ -30,6 +31,11 @@ public:
 };
 
 } // namespace
+
+ModuleGate::ModuleGate(const CompilerInvocation &Invocation)
+    : CompilerInstance(std::make_shared<CompilerInvocation>(Invocation),
+                       std::make_shared<PCHContainerOperations>(),
+                       createModuleCache(Invocation.getHeaderSearchOpts().ModuleCachePath)) {}
 
 void ModuleGate::createReader() {
   createASTReader();

@@ -11,8 +11,7 @@ namespace catscan::replay {
 /// A Clang that can be kept from loading further modules.
 class ModuleGate : public clang::CompilerInstance {
 public:
-  explicit ModuleGate(std::shared_ptr<clang::CompilerInvocation> Invocation)
-      : CompilerInstance(std::move(Invocation)) {}
+  explicit ModuleGate(const clang::CompilerInvocation &Invocation);
 
   /// Call before there is a `Sema`, if modules are on.
   void createReader();

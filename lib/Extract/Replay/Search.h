@@ -1,6 +1,7 @@
 // Remembers where Clang found each header under each search path, and where it looked in vain.
 #pragma once
 
+#include "Extract/Confinement.h"
 #include "Extract/Replay/Modules.h"
 #include "Facts/Freshness.h"
 
@@ -14,8 +15,7 @@ namespace catscan::replay {
 class LoggedDisk : public llvm::vfs::ProxyFileSystem {
 public:
   /// What lies under `Ignored` may change, and is not logged.
-  explicit LoggedDisk(Path Ignored)
-      : ProxyFileSystem(llvm::vfs::createPhysicalFileSystem()), Ignored(Ignored) {}
+  explicit LoggedDisk(Path Ignored) : ProxyFileSystem(createDisk()), Ignored(Ignored) {}
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &File) override;
   bool exists(const llvm::Twine &File) override { return static_cast<bool>(status(File)); }

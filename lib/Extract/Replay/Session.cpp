@@ -32,7 +32,7 @@ struct Triage : clang::DiagnosticConsumer {
 struct Session::Parts {
   explicit Parts(const clang::CompilerInvocation &Shared)
       : Disk(llvm::makeIntrusiveRefCnt<LoggedDisk>(Shared.getHeaderSearchOpts().ModuleCachePath)),
-        Clang(std::make_shared<clang::CompilerInvocation>(Shared)) {}
+        Clang(Shared) {}
   Parts(const Parts &) = delete;
   ~Parts() {
     if (!Parser)

@@ -1,0 +1,22 @@
+// What Clang may touch while it parses code that nobody has vouched for.
+#pragma once
+
+#include "Support/Name.h"
+
+#include "llvm/Support/VirtualFileSystem.h"
+
+namespace clang {
+class ModuleCache;
+} // namespace clang
+
+namespace catscan {
+
+/// The disk, with a working directory of its own. It opens no pipe or device, since one may block
+/// or never end.
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> createDisk();
+
+/// Clang's module cache, which builds no module outside `Folder`. A module's file is named after
+/// the module, and a module map may call one `"../../name"`.
+std::shared_ptr<clang::ModuleCache> createModuleCache(Path Folder);
+
+} // namespace catscan
