@@ -21,12 +21,15 @@ std::optional<LibraryOption> libraryOption(StringRef Word) {
     StringRef Rest = Word;
     if (!Rest.consume_front(Manner))
       continue;
-    bool Upward = Manner == "-upward";
+    Linkage As = llvm::StringSwitch<Linkage>(Manner)
+                     .Case("-upward", Linkage::Upward)
+                     .Case("-reexport", Linkage::Reexport)
+                     .Case("-needed", Linkage::Needed)
+                     .Default(Linkage::Plain);
     if (Rest == "_framework" || Rest == "_library")
-      return LibraryOption{
-          {.By = Rest == "_library" ? Form::File : Form::Framework, .Upward = Upward}};
+      return LibraryOption{{.By = Rest == "_library" ? Form::File : Form::Framework, .As = As}};
     if (Rest.consume_front("-l"))
-      return LibraryOption{{.By = Form::Library, .Upward = Upward}, Rest};
+      return LibraryOption{{.By = Form::Library, .As = As}, Rest};
   }
   if (!llvm::is_contained({"-ld_classic", "-ld64", "-ld_new", "-ld_prime", "-lto_library"}, Word) &&
       Word.consume_front("-l"))

@@ -61,10 +61,10 @@ struct LinkInput {
   Name Library;
   /// `-force_load`.
   bool ForceLoad = false;
-  /// `-upward-lX` and its kin.
-  bool Upward = false;
+  /// As in `-upward-lX` or `-reexport_framework X`.
+  Linkage As = Linkage::Plain;
 
-  CATSCAN_RECORD(LinkInput, By, File, Library, ForceLoad, Upward);
+  CATSCAN_RECORD(LinkInput, By, File, Library, ForceLoad, As);
 };
 
 enum class Linker : uint8_t {

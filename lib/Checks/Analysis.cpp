@@ -64,6 +64,8 @@ Analysis::Analysis(const Project &Steps, const LinkOptions &Options)
 
 std::vector<Failure> Analysis::faults() const {
   std::vector<Failure> Faults;
+  if (Linked.Fault)
+    Faults.push_back(*Linked.Fault);
   for (const Graph &G : Graphs)
     for (const Failure &Fault : G.faults())
       if (!llvm::is_contained(Faults, Fault))

@@ -79,9 +79,10 @@ std::vector<Finding> checkCategoryHidesInherited(const Context &In) {
     if (!G.isForeign(*P))
       continue;
     for (const Method &M : P->Impl->Methods) {
-      if (M.Deliberate || isCalledByRuntime(M) || In.contestFor(Class, {M.On, M.Selector}))
-        continue;
       Definition Ours{P, &M};
+      if (M.Deliberate || isCalledByRuntime(M) || G.isCopy(Ours) ||
+          In.contestFor(Class, {M.On, M.Selector}))
+        continue;
       std::optional<Inherited> Base = findInherited(In, Ours);
       if (!Base)
         continue;

@@ -36,7 +36,7 @@ std::vector<Finding> checkCategoryNotLinked(const Context &In) {
         // A category is not missed if its class is dropped too, or if another image has it.
         const ClassNode *Class = G.find(Impl.Class);
         bool ClassIsGone = DroppedClasses.contains(Impl.Class) && (!Class || Class->Bodies.empty());
-        bool HasCopy = Class && llvm::any_of(Class->Categories, [&](const Part *P) {
+        bool HasCopy = Class && llvm::any_of(Class->Written, [&](const Part *P) {
                          return isSameCode(*P->Impl, Impl);
                        });
         auto IsSame = [&](const Implementation *Other) { return isSameCode(*Other, Impl); };

@@ -67,8 +67,8 @@ bool isMissing(const Context &In, const Part &Category, Message M, ArrayRef<Decl
       llvm::any_of(Declared, [&](const Declaration &D) { return promisesUnseenMethod(G, D); }))
     return false;
   for (const ClassNode *Next = &Class; Next; Next = Next->Super)
-    if ((Next->Bodies.empty() && !G.isUnseen(*Next)) || In.Calls.mayHaveUnreadMethod(*Next, M) ||
-        supplies(G, *Next, M) || isDropped(G, *Next, M))
+    if ((Next->Bodies.empty() ? !G.isUnseen(*Next) : Next->Info.Opaque) ||
+        In.Calls.mayHaveUnreadMethod(*Next, M) || supplies(G, *Next, M) || isDropped(G, *Next, M))
       return false;
   return !subclassSupplies(G, Class, M) && !mayAddMethod(Category, M.Selector);
 }

@@ -41,14 +41,15 @@ std::vector<Finding> checkCategoryUnprefixed(const Context &In) {
     if (!Class.Info.System)
       continue;
     for (const Method &M : P->Impl->Methods) {
+      Definition Ours{P, &M};
       std::string Subject = spell(M.On, Class.name(), M.Selector);
       // An override, or a protocol's method, cannot have another name.
       bool IsFixed = isCalledByRuntime(M) || M.Deliberate || M.Code.MeetsProtocol ||
                      llvm::any_of(M.Declared, std::mem_fn(&Declaration::System));
       if (IsFixed || isPrefixed(M.Selector.str(), In.Options.CategoryPrefixes) ||
-          In.contestFor(Class, {M.On, M.Selector}) || Taken.contains(Subject))
+          In.contestFor(Class, {M.On, M.Selector}) || Taken.contains(Subject) ||
+          In.Classes.isCopy(Ours))
         continue;
-      Definition Ours{P, &M};
       Findings.push_back({.Subject = Subject,
                           .Message = text("{0} has no prefix, so it would replace any method of "
                                           "that name that the system or a library gives {1}",

@@ -4,8 +4,6 @@
 #include "Support/Files.h"
 #include "Support/Text.h"
 
-#include "llvm/Support/Path.h"
-
 namespace catscan {
 namespace {
 
@@ -18,6 +16,13 @@ bool isInformalProtocol(const Declaration &D) {
          llvm::any_of(ArrayRef<StringRef>{"Delegate", "DataSource", "Notifications", "Validation",
                                           "Responder", "Owner", "Client", "Callbacks"},
                       [&](StringRef Word) { return D.Container.str().contains(Word); });
+}
+
+/// Any library's headers may be given as the system's, and its sources then implement them.
+bool isApples(const Declaration &D) {
+  StringRef Header = D.Where.File.str();
+  return D.System &&
+         (Header.contains("/System/Library/Frameworks/") || Header.contains(".sdk/usr/include/"));
 }
 
 /// Whether the program holds, or may hold, a class's methods that catscan has not read.
@@ -86,9 +91,10 @@ bool promisesUnseenMethod(const Graph &G, const Declaration &D) {
   // Anyone can declare a category or an extension; only the class's owner vouches for one.
   if (Class->Info.System ? !D.System : D.Where.File != Class->Info.Where.File)
     return false;
+  // A category of that name keeps the promise, unless it only borrows the name of one of Apple's.
   return D.In == Place::Extension ||
          (!isInformalProtocol(D) && llvm::none_of(Class->Categories, [&](const Part *P) {
-           return P->Impl->Category == D.Container;
+           return P->Impl->Category == D.Container && (P->In->System || !isApples(D));
          }));
 }
 
@@ -112,7 +118,7 @@ std::string mention(const Definition &D) {
   const Location &Where = D.Entry->Where;
   Name Origin = dependencyOf(Where.File);
   if (Origin.empty() && Where.Line == 0)
-    Origin = llvm::sys::path::filename(Where.File.str());
+    Origin = fileName(Where.File);
   return Origin.empty() ? D.spell() : text("{0} from {1}", D.spell(), Origin);
 }
 

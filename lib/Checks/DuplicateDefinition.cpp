@@ -22,16 +22,18 @@ static Finding describeCopies(const Graph &G, ArrayRef<const Part *> Copies) {
     F.Parties.push_back({F.Subject, P->Impl->Where});
     if (P->Impl->Where != F.Where)
       F.Related.push_back({P->Impl->Where, text("the copy in {0}", Places.back())});
-    if (P->From->Doubtful)
-      F.Sure.limit(Confidence::assuming(text("{0} is linked", describe(*P->From))));
+    F.Sure.limit(isLinked(*P->From));
     if (G.placeOf(*P->In).Root != G.placeOf(*Copies.front()->In).Root || P->In->MayBeSeveral)
       F.Sure.limit(Confidence::assuming("these are parts of one program"));
   }
   StringRef Harm = !Impl.IsCategory ? "each copy has its own state, and which is used is undefined"
                    : loadOf(Impl)   ? "its +load runs once for each copy"
                                     : "the copies replace each other, and each has its own statics";
-  F.Message = text("{0} {1} is defined in {2}; {3}", Impl.IsCategory ? "category" : "class",
-                   F.Subject, prose(Places), Harm);
+  bool OneFile = llvm::all_of(Copies, [&](const Part *P) { return P->From == Copies[0]->From; });
+  F.Message = text("{0} {1} is defined {2}; {3}", Impl.IsCategory ? "category" : "class", F.Subject,
+                   OneFile ? text("{0} times in {1}", Copies.size(), Places.front())
+                           : "in " + prose(Places),
+                   Harm);
   return F;
 }
 
@@ -49,7 +51,7 @@ std::vector<Finding> checkDuplicateDefinition(const Context &In) {
       Findings.push_back(describeCopies(G, Bodies));
 
     llvm::MapVector<const Part *, llvm::SmallVector<const Part *, 1>> Copies;
-    for (const Part *P : Class->Categories)
+    for (const Part *P : Class->Written)
       if (!P->In->System)
         Copies[&G.original(*P)].push_back(P);
     for (const auto &[Original, Same] : Copies)

@@ -11,6 +11,11 @@ std::vector<Note> callsLeadingTo(const Frame &Last) {
     Notes.push_back({F->Caller->Runs.placeOf(*F->Via),
                      text("{0} calls {1}", F->Caller->Runs.spell(), F->Runs.spell())});
   std::ranges::reverse(Notes);
+  constexpr size_t MaxAtEachEnd = 16;
+  if (Notes.size() > (2 * MaxAtEachEnd) + 1) {
+    Notes[MaxAtEachEnd].Message = text("{0} more calls follow", Notes.size() - (2 * MaxAtEachEnd));
+    Notes.erase(Notes.begin() + MaxAtEachEnd + 1, Notes.end() - MaxAtEachEnd);
+  }
   return Notes;
 }
 

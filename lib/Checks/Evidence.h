@@ -6,7 +6,8 @@
 
 namespace catscan {
 
-/// One note for each call on the way from the first frame to this one.
+/// One note for each call on the way from the first frame to this one. Of a long way, only the ends
+/// are listed.
 std::vector<Note> callsLeadingTo(const Frame &Last);
 
 /// Where in the first frame the way to an action starts.

@@ -26,10 +26,6 @@ struct Rerun {
 /// By the class that has the method.
 using Reruns = llvm::MapVector<const ClassNode *, std::vector<Rerun>>;
 
-Confidence isLinked(const Member &M) {
-  return Confidence::assuming(M.Doubtful ? text("{0} is linked", describe(M)) : "");
-}
-
 /// The class whose +initialize answers for `Class`, if each class on the way is known to have none.
 const ClassNode *ownerFor(const Context &In, const ClassNode &Class) {
   const ClassNode *Owner = In.Calls.answer(Class, initializeMessage()).Class;
@@ -63,7 +59,7 @@ void addSenders(const Context &In, Reruns &All) {
       bool Sends = A.What == initializeMessage().Selector && A.On == Side::Class;
       if (A.Does != Action::Kind::Send || (!Sends && A.What != Observe) || R.From->Doubtful)
         continue;
-      Frame Sender{.Runs = R, .Self = R.Plain ? nullptr : &In.Classes.classOf(*R.Method.Owner)};
+      Frame Sender = In.Calls.enter(R);
       const ClassNode *From = In.Calls.searchedClass(Sender, A);
       const ClassNode *Owner = From ? ownerFor(In, *From) : nullptr;
       if (!Owner || !Sender.admits(A) || All[Owner].size() >= MaxReruns)

@@ -19,7 +19,7 @@ static const ClassNode *firstUnseen(const Graph &G, const ClassNode *Class, cons
 
 static std::optional<Finding> judge(const Context &In, const Routine &Caller, const Action &Send) {
   const Graph &G = In.Classes;
-  Frame Sender{.Runs = Caller, .Self = Caller.Plain ? nullptr : &G.classOf(*Caller.Method.Owner)};
+  Frame Sender = In.Calls.enter(Caller);
   const ClassNode *From = In.Calls.searchedClass(Sender, Send);
   // Without an SDK, even the name of a superclass may be unknown.
   const ClassNode Nameless{{.Class = "the superclass", .System = true}};
@@ -41,7 +41,7 @@ static std::optional<Finding> judge(const Context &In, const Routine &Caller, co
   std::vector<std::string> Targets;
   for (const Definition &D : Found.candidates()) {
     Targets.push_back(mention(D));
-    F.Parties.push_back({D.spell(), D.Entry->Where});
+    F.Parties.push_back(partyOf(D));
     F.Related.push_back({D.Entry->Where, text("the runtime calls {0} by itself", D.spell())});
   }
   std::string Where = text("{0} in {1}", spellSend(Send), F.Subject);

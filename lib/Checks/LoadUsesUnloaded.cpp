@@ -10,10 +10,6 @@ namespace {
 
 using Kind = Action::Kind;
 
-Frame firstFrame(const Graph &G, const Definition &Load) {
-  return {.Runs = Load, .Self = &G.classOf(*Load.Owner)};
-}
-
 /// What a +load prepares for the code of its class or category.
 struct Preparation {
   /// Where it sets a variable of its own file, its shared instance, or the user defaults.
@@ -25,11 +21,11 @@ struct Preparation {
 Preparation preparationOf(const CallGraph &Calls, const Definition &Load) {
   Preparation Result;
   bool Swizzles = false;
-  Calls.explore(firstFrame(Calls.classes(), Load), [&](const Frame &In, const Action &A) {
+  Calls.explore(Calls.enter(Load), [&](const Frame &In, const Action &A) {
     if (A.When > Action::Timing::Maybe)
       return false;
     Swizzles |= A.Does == Kind::Swizzle;
-    if (A.Does == Kind::Selector && In.Near)
+    if (A.Does == Kind::Selector && In.isNear())
       Result.Swizzled.insert(A.What);
     bool Sets = A.isWrite() && !isFunctionStatic(A);
     bool Configures = A.Does == Kind::Send && !In.Caller &&
@@ -73,7 +69,7 @@ public:
     for (const LoadCall &Call : Order.calls()) {
       std::optional<Finding> Best;
       llvm::DenseSet<const ClassNode *> Woken;
-      search(Call.Load, firstFrame(G, Call.Load), Woken, Best);
+      search(Call.Load, Calls.enter(Call.Load), Woken, Best);
       if (Best)
         Findings.push_back(std::move(*Best));
     }

@@ -15,13 +15,6 @@ using Value = Action::Value;
 /// of a program.
 constexpr unsigned MaxConditionalDistance = 2;
 
-/// A variable's name, and its unit if it is local to one.
-using Variable = std::pair<Name, const Unit *>;
-
-template <typename Named> Variable variableOf(const Frame &In, const Named &Use) {
-  return {Use.What, Use.Local ? In.Runs.From->Facts : nullptr};
-}
-
 /// Another +initialize or a +load has findings of its own.
 bool startsAfresh(const Action &A) {
   return A.Does == Kind::Send && A.On == Side::Class &&
@@ -49,43 +42,38 @@ private:
         return false;
       Done.insert(&A);
       if (A.isWrite())
-        Written.insert(variableOf(In, A));
+        Written.insert(In.Runs.symbolOf(A));
       if (A.Does == Kind::Store)
-        Stored.insert(variableOf(In, A));
+        Stored.insert(In.Runs.symbolOf(A));
       return mayMatter(In, A);
     });
     for (const Frame &F : FirstRun)
       Reached.insert(F.Runs.Code);
   }
+
   /// Far from the +initialize, conditional code is mostly caches and error paths. Only a swizzle is
   /// looked for there, since a swizzling helper always tests what it is given.
   static bool isExpected(const Frame &In, const Action &A) {
-    for (const Frame *F = &In; F->Caller; F = F->Caller)
-      if (!F->Caller->Near && F->Via->When == Timing::Maybe)
-        return false;
-    return In.Near || A.When != Timing::Maybe;
+    return !In.Unlikely && (In.isNear() || A.When != Timing::Maybe);
   }
 
   static bool mayMatter(const Frame &In, const Action &A) {
-    if (A.When != Timing::Maybe || In.Near)
+    if (A.When != Timing::Maybe || In.isNear())
       return A.When != Timing::Unknown;
-    unsigned Distance = 0;
-    for (const Frame *F = &In; !F->Near; F = F->Caller)
-      ++Distance;
-    return !In.Runs.isInstanceMethod() && (!A.isCall() || Distance <= MaxConditionalDistance);
+    return !In.Runs.isInstanceMethod() && (!A.isCall() || In.Distance <= MaxConditionalDistance);
   }
 
   bool visit(const Frame &In, const Action &A) {
     if (startsAfresh(A) || !In.admits(A))
       return false;
-    Result.WorksPerClass |= In.Near && In.SelfVaries && In.Runs.Code->PassesSelf;
+    Result.WorksPerClass |= In.isNear() && In.SelfVaries && In.Runs.Code->PassesSelf;
     if (A.Does == Kind::Send && A.What.str() == "class")
       return false;
     if (FirstRun.empty())
       learnFirstRun();
     bool ToSelf = A.Does == Kind::Send && A.Class.empty() && In.SelfVaries;
     bool Unread = ToSelf && !Calls.follow(In, A);
-    Result.WorksPerClass |= !Done.contains(&A) || (In.Near && Unread);
+    Result.WorksPerClass |= !Done.contains(&A) || (In.isNear() && Unread);
     if (!In.Runs.Code->Complete || !Done.contains(&A) || !mayMatter(In, A) || isGuarded(In, A))
       return false;
     if (A.Does == Kind::Swizzle || isExpected(In, A))
@@ -99,7 +87,7 @@ private:
       case Condition::Kind::Once:
         return true;
       case Condition::Kind::State:
-        return Written.contains(variableOf(In, C)) ||
+        return Written.contains(In.Runs.symbolOf(C)) ||
                (!C.Local && Calls.classes().process().Partial);
       case Condition::Kind::Answer:
         return mayAnswerDifferently(In, C.What);
@@ -121,7 +109,7 @@ private:
       return true;
     bool Differs = !Asked->Runs.Code->Complete;
     Calls.explore(*Asked, [&](const Frame &F, const Action &A) {
-      Differs |= A.isAccess() && Written.contains(variableOf(F, A));
+      Differs |= A.isAccess() && Written.contains(F.Runs.symbolOf(A));
       return !Differs;
     });
     return Differs;
@@ -141,8 +129,8 @@ private:
       bool IsFlag = llvm::any_of(In.Runs.Code->Guards, [&](ArrayRef<Condition> Guard) {
         return llvm::any_of(Guard, [&](const Condition &C) { return C.What == A.What; });
       });
-      if (In.Near && !IsFlag && !PerClass && !In.Runs.Code->PassesSelf &&
-          !Stored.contains(variableOf(In, A)))
+      if (In.isNear() && !IsFlag && !PerClass && !In.Runs.Code->PassesSelf &&
+          !Stored.contains(In.Runs.symbolOf(A)))
         report(In, A, "adds to " + spellVariable(A));
     } else if (A.Does == Kind::Store && !In.Runs.isInstanceMethod()) {
       judgeStore(In, A);
@@ -246,8 +234,8 @@ private:
   std::deque<Frame> FirstRun;
   llvm::DenseSet<const Body *> Reached;
   llvm::DenseSet<const Action *> Done;
-  llvm::DenseSet<Variable> Written;
-  llvm::DenseSet<Variable> Stored;
+  llvm::DenseSet<Symbol> Written;
+  llvm::DenseSet<Symbol> Stored;
 };
 
 } // namespace

@@ -38,7 +38,7 @@ public:
     size_t Before = Found.size();
     in(Class, Class, Place::Interface);
     for (const clang::ObjCCategoryDecl *Category : Class.visible_categories())
-      if (Category != Own)
+      if (Category != Own || File.isSystem(Own->getLocation()))
         in(Class, *Category, Category->IsClassExtension() ? Place::Extension : Place::Category);
     // The order in which categories are listed depends on how their headers were loaded.
     llvm::stable_sort(llvm::drop_begin(Found, Before),

@@ -11,7 +11,7 @@ namespace catscan {
 Signature signatureOf(const clang::ObjCMethodDecl &Method, bool Spell);
 
 /// The declarations of a selector on a category's class and then on each superclass, apart from
-/// those in the category's own interface.
+/// those in the category's own interface, unless that is a system header's.
 std::vector<Declaration> declarationsMet(const clang::ObjCCategoryImplDecl &Category, Side On,
                                          clang::Selector Selector, Scope &File);
 

@@ -6,14 +6,25 @@ namespace catscan {
 
 enum class BinaryKind : uint8_t { Object, Archive, Executable, Dylib, Bundle, Last = Bundle };
 
+/// How an image uses a dynamic library.
+enum class Linkage : uint8_t {
+  Plain,
+  /// dyld postpones the library's initialisers.
+  Upward,
+  /// The image offers the library's symbols as its own, as an umbrella framework does.
+  Reexport,
+  /// It is kept even under `-dead_strip_dylibs`.
+  Needed,
+  Last = Needed
+};
+
 /// A load command that names a dynamic library.
 struct LibraryUse {
   /// Such as `@rpath/Kit.framework/Kit`.
   Name InstallName;
-  /// An upward link, whose initialisers dyld postpones.
-  bool Upward = false;
+  Linkage As = Linkage::Plain;
 
-  CATSCAN_RECORD(LibraryUse, InstallName, Upward);
+  CATSCAN_RECORD(LibraryUse, InstallName, As);
 };
 
 /// One architecture of a Mach-O file.

@@ -1,12 +1,9 @@
 #include "Link/Catalog.h"
 
+#include "Support/Files.h"
 #include "Support/Text.h"
 
-#include "llvm/Support/Path.h"
-
 namespace catscan {
-
-static Name baseName(Name File) { return llvm::sys::path::filename(File.str()); }
 
 Catalog::Catalog(const Project &Steps) {
   auto At = [&](Path File) -> Artefact & {
@@ -22,7 +19,7 @@ Catalog::Catalog(const Project &Steps) {
     for (Path Alias : Step.Aliases)
       ByPath.try_emplace(Alias, &Made);
     if (Step.Kind == BinaryKind::Dylib)
-      Libraries.try_emplace(baseName(Step.Output), &Made);
+      Libraries.try_emplace(fileName(Step.Output), &Made);
   }
   for (const Failure &F : Steps.Failures)
     Failed.insert(F.File);
@@ -32,7 +29,7 @@ Catalog::Catalog(const Project &Steps) {
     if (File.Kind == BinaryKind::Dylib) {
       Libraries.try_emplace(File.InstallName, &Read);
       if (!File.System)
-        Libraries.try_emplace(baseName(File.File), &Read);
+        Libraries.try_emplace(fileName(File.File), &Read);
     }
   }
 }
@@ -55,7 +52,7 @@ const Artefact *Catalog::findLibrary(Name InstallName) const {
   const Artefact *Exact = Libraries.lookup(InstallName);
   bool OfSystem =
       InstallName.str().starts_with("/System/") || InstallName.str().starts_with("/usr/lib/");
-  return Exact || OfSystem ? Exact : Libraries.lookup(baseName(InstallName));
+  return Exact || OfSystem ? Exact : Libraries.lookup(fileName(InstallName.str()));
 }
 
 std::vector<Path> candidates(const LinkInput &Input, const LinkStep &Step) {

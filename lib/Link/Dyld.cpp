@@ -1,5 +1,7 @@
 #include "Link/Dyld.h"
 
+#include "Link/DepthFirst.h"
+
 #include "llvm/ADT/DenseSet.h"
 
 namespace catscan {
@@ -35,26 +37,31 @@ public:
   }
 
 private:
-  void listLibraries(const Image &From, std::vector<const Image *> &Order) {
-    if (!Descended.insert(&From).second)
-      return;
-    for (const Image::Library &Library : From.Libraries)
-      if (Listed.insert(Library.Loads).second)
-        Order.push_back(Library.Loads);
-    for (const Image::Library &Library : From.Libraries)
-      listLibraries(*Library.Loads, Order);
+  void listLibraries(const Image &Root, std::vector<const Image *> &Order) {
+    auto Enter = [&](const Image *From, std::vector<const Image *> &Libraries) {
+      if (!Descended.insert(From).second)
+        return false;
+      for (const Image::Library &Library : From->Libraries) {
+        Libraries.push_back(Library.Loads);
+        if (Listed.insert(Library.Loads).second)
+          Order.push_back(Library.Loads);
+      }
+      return true;
+    };
+    walkDepthFirst(&Root, Enter, [](const Image *) {});
   }
 
-  void initialiseFrom(const Image &From) {
-    if (!Started.insert(&From).second)
-      return;
-    for (const Image::Library &Library : From.Libraries) {
-      if (Library.Upward)
-        Postponed.push_back(Library.Loads);
-      else
-        initialiseFrom(*Library.Loads);
-    }
-    Turns[&From] = Next++;
+  void initialiseFrom(const Image &Head) {
+    auto Enter = [&](Image::Library From, std::vector<Image::Library> &Libraries) {
+      if (From.As == Linkage::Upward)
+        Postponed.push_back(From.Loads);
+      if (From.As == Linkage::Upward || !Started.insert(From.Loads).second)
+        return false;
+      Libraries = From.Loads->Libraries;
+      return true;
+    };
+    walkDepthFirst(Image::Library{&Head}, Enter,
+                   [&](Image::Library Ready) { Turns[Ready.Loads] = Next++; });
   }
 
   llvm::DenseSet<const Image *> Listed, Descended, Started;
@@ -64,6 +71,22 @@ private:
 };
 
 } // namespace
+
+std::vector<const Image *> withReexports(const Image &Library) {
+  std::vector<const Image *> Order;
+  llvm::SmallDenseSet<const Image *> Seen;
+  auto Enter = [&](const Image *From, std::vector<const Image *> &Reexported) {
+    if (!Seen.insert(From).second)
+      return false;
+    Order.push_back(From);
+    for (const Image::Library &Inner : From->Libraries)
+      if (Inner.As == Linkage::Reexport)
+        Reexported.push_back(Inner.Loads);
+    return true;
+  };
+  walkDepthFirst(&Library, Enter, [](const Image *) {});
+  return Order;
+}
 
 void load(Process &Into, const Image &Root, const Image *Host) {
   Loader Dyld(Into);

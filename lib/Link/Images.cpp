@@ -44,14 +44,18 @@ const Image &ImageMaker::of(const Artefact &File) {
     return *Found;
   Image &Made = Images.emplace_back(Image{.File = File.file(), .Kind = File.kind()});
   Known[&File] = &Made;
+  Limits.within(Made.File, /*Copies=*/1, [&] { fill(Made, File); });
+  return Made;
+}
 
-  std::vector<std::pair<const Artefact *, bool>> Libraries;
+void ImageMaker::fill(Image &Made, const Artefact &File) {
+  std::vector<std::pair<const Artefact *, Linkage>> Libraries;
   if (Made.Kind == BinaryKind::Object || Made.Kind == BinaryKind::Archive) {
-    Made.Members = allMembers(File, Files);
+    Made.Members = allMembers(File, Files, Limits);
   } else if (File.Link) {
-    Selection Chosen =
-        selectMembers(*File.Link, Files, LinkedBy,
-                      [&](const Artefact &Other) -> const Image & { return of(Other); });
+    Selection Chosen = selectMembers(
+        *File.Link, Files, LinkedBy,
+        [&](const Artefact &Other) -> const Image & { return of(Other); }, Limits);
     Made.Step = File.Link;
     Made.Product = File.Read;
     Made.Members = std::move(Chosen.Members);
@@ -66,12 +70,11 @@ const Image &ImageMaker::of(const Artefact &File) {
     // Which of the system's libraries load which does not matter: all lose to the program.
     for (const LibraryUse &Use : File.Read->Libraries)
       if (const Artefact *Library = Made.System ? nullptr : Files.findLibrary(Use.InstallName))
-        Libraries.emplace_back(Library, Use.Upward);
+        Libraries.emplace_back(Library, Use.As);
   }
   finish(Made);
-  for (auto [Library, Upward] : Libraries)
-    Made.Libraries.push_back({&of(*Library), Upward});
-  return Made;
+  for (auto [Library, As] : Libraries)
+    Made.Libraries.push_back({&of(*Library), As});
 }
 
 const Image &ImageMaker::standIn(std::vector<Member> Members, bool MayBeSeveral) {

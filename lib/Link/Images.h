@@ -2,14 +2,15 @@
 #pragma once
 
 #include "Link/Catalog.h"
+#include "Link/Limits.h"
 #include "Link/Program.h"
 
 namespace catscan {
 
 class ImageMaker {
 public:
-  ImageMaker(const Catalog &Files, Linker LinkedBy, std::deque<Image> &Images)
-      : Files(Files), LinkedBy(LinkedBy), Images(Images) {}
+  ImageMaker(const Catalog &Files, Linker LinkedBy, LinkLimits &Limits, std::deque<Image> &Images)
+      : Files(Files), LinkedBy(LinkedBy), Limits(Limits), Images(Images) {}
 
   /// The image of a link step or a linked file, with its libraries. Each is made once. For an
   /// archive or an object, a stand-in that holds all of it.
@@ -19,10 +20,12 @@ public:
   const Image &standIn(std::vector<Member> Members, bool MayBeSeveral);
 
 private:
+  void fill(Image &Made, const Artefact &File);
   void finish(Image &Made) const;
 
   const Catalog &Files;
   Linker LinkedBy;
+  LinkLimits &Limits;
   std::deque<Image> &Images;
   llvm::DenseMap<const Artefact *, const Image *> Known;
 };

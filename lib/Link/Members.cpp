@@ -1,9 +1,10 @@
 #include "Link/Members.h"
 
+#include "Link/DepthFirst.h"
+#include "Link/Dyld.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/ScopeExit.h"
 
 namespace catscan {
 namespace {
@@ -42,8 +43,8 @@ struct Object {
 /// nothing.
 class Unpacker {
 public:
-  Unpacker(const Catalog &Files, Linker LinkedBy, ImageSource ImageOf = nullptr)
-      : Files(Files), LinkedBy(LinkedBy), ImageOf(ImageOf) {}
+  Unpacker(const Catalog &Files, Linker LinkedBy, ImageSource ImageOf, LinkLimits &Limits)
+      : Files(Files), LinkedBy(LinkedBy), ImageOf(ImageOf), Limits(Limits) {}
 
   std::vector<Object> objects(const Artefact &File, Name Target);
   Selection select(const LinkStep &Step);
@@ -53,7 +54,11 @@ public:
   const ImageSource ImageOf;
 
 private:
+  std::vector<Object> contents(const Artefact &File, Name Target);
+
+  LinkLimits &Limits;
   llvm::DenseSet<const Artefact *> Open;
+  llvm::DenseMap<const Artefact *, unsigned> Copies;
 };
 
 Name targetOf(const LinkStep &Step) { return Step.Target.empty() ? Step.Output : Step.Target; }
@@ -104,6 +109,14 @@ private:
     Object *In = nullptr;
   };
 
+  /// A symbol that must be defined, or an object that links for another reason.
+  struct Need {
+    Name Symbol;
+    Object *Supplier = nullptr;
+    Name Reason;
+    size_t FetchedBefore = 0;
+  };
+
   void add(const LinkInput &Input, bool Automatic) {
     const Artefact *File = Unpack.Files.resolve(Input, Step);
     if (!File) {
@@ -116,6 +129,8 @@ private:
           Source{File, Input, Automatic, Unpack.objects(*File, targetOf(Step))});
     // lld passes over an archive that it has seen, even under -force_load.
     Entry->second->Input.ForceLoad |= Input.ForceLoad && !Lld;
+    if (Input.As != Linkage::Plain)
+      Entry->second->Input.As = Input.As;
   }
 
   /// Why an object links whether or not it is needed; null if it does not.
@@ -134,9 +149,9 @@ private:
     // `ld -r` binds nothing to another image.
     if (Step.Kind == BinaryKind::Object)
       return;
-    for (const Member &M : Unpack.ImageOf(*S.File).Members)
-      if (M.Facts)
-        for (Name Symbol : M.Facts->Defines)
+    for (const Image *Supplier : withReexports(Unpack.ImageOf(*S.File)))
+      for (const Member &M : Supplier->Members)
+        for (Name Symbol : M.Facts ? ArrayRef(M.Facts->Defines) : ArrayRef<Name>())
           offer(Symbol, {&S, nullptr});
   }
 
@@ -165,28 +180,41 @@ private:
 
   void offer(Name Symbol, Offer By) {
     if (Offers.try_emplace(Symbol, By).second && Undefined.contains(Symbol))
-      need(Symbol);
+      fetch({.Symbol = Symbol});
   }
 
-  void need(Name Symbol) {
+  void take(Object &O, Name Reason) { fetch({.Supplier = &O, .Reason = Reason}); }
+
+  /// The object that a needed symbol brings in, if any.
+  Object *supplierOf(Name Symbol) {
     if (Defined.contains(Symbol))
-      return;
+      return nullptr;
     Offer By = Offers.lookup(Symbol);
-    if (!By.From)
-      Undefined.insert(Symbol);
-    else if (By.In)
-      take(*By.In, text("{0} is needed", Symbol));
-    else
+    if (By.From)
       By.From->Used = true;
+    else
+      Undefined.insert(Symbol);
+    return By.In;
   }
 
-  /// The members that an object fetches come before it.
-  void take(Object &O, Name Reason) {
-    if (std::exchange(O.Taken, true))
-      return;
-    O.forEach(&Unit::Defines, [&](Name Symbol) { Defined.insert(Symbol); });
-    size_t Before = Fetched.size();
-    O.forEach(&Unit::References, [&](Name Symbol) { need(Symbol); });
+  /// The members that an object needs come before it.
+  void fetch(Need First) {
+    auto Enter = [&](Need &N, std::vector<Need> &Further) {
+      N.Supplier = N.Supplier ? N.Supplier : supplierOf(N.Symbol);
+      if (!N.Supplier || std::exchange(N.Supplier->Taken, true))
+        return false;
+      N.Reason = N.Symbol.empty() ? N.Reason : text("{0} is needed", N.Symbol);
+      N.FetchedBefore = Fetched.size();
+      N.Supplier->forEach(&Unit::Defines, [&](Name Symbol) { Defined.insert(Symbol); });
+      N.Supplier->forEach(&Unit::References, [&](Name Symbol) { Further.push_back({Symbol}); });
+      return true;
+    };
+    walkDepthFirst(First, Enter,
+                   [&](const Need &N) { place(*N.Supplier, N.Reason, N.FetchedBefore); });
+  }
+
+  /// Puts an object after those that it needed, which start at `Before`.
+  void place(Object &O, Name Reason, size_t Before) {
     // lld fetches in symbol order: by name for a native object, but as compiled for bitcode.
     if (Lld && O.isBitcode() && Fetched.size() - Before > 1)
       for (Object *Needed : llvm::drop_begin(Fetched, Before))
@@ -230,9 +258,9 @@ private:
           Order.push_back(&O);
       }
       // An automatic library, like any under -dead_strip_dylibs, is linked only if it is used.
-      bool Optional = S.Automatic || Step.DeadStripDylibs;
+      bool Optional = (S.Automatic || Step.DeadStripDylibs) && S.Input.As != Linkage::Needed;
       if (S.File->kind() == BinaryKind::Dylib && (S.Used || !Optional || Result.SymbolsUnread))
-        Result.Libraries.emplace_back(S.File, S.Input.Upward);
+        Result.Libraries.emplace_back(S.File, S.Input.As);
     }
     // The code that link-time optimisation generates follows the native objects, except that ld64
     // puts those of automatic libraries last (ld.hpp, File::Ordinal).
@@ -265,7 +293,14 @@ std::vector<Object> Unpacker::objects(const Artefact &File, Name Target) {
   BinaryKind Kind = File.kind();
   if ((Kind != BinaryKind::Object && Kind != BinaryKind::Archive) || !Open.insert(&File).second)
     return Result;
-  llvm::scope_exit Close([&] { Open.erase(&File); });
+  Limits.within(File.file(), ++Copies[&File], [&] { Result = contents(File, Target); });
+  Open.erase(&File);
+  return Result;
+}
+
+std::vector<Object> Unpacker::contents(const Artefact &File, Name Target) {
+  std::vector<Object> Result;
+  BinaryKind Kind = File.kind();
   if (File.Compile) {
     Member M = memberOf(*File.Compile);
     M.Target = M.Target.empty() ? Target : M.Target;
@@ -292,13 +327,13 @@ std::vector<Object> Unpacker::objects(const Artefact &File, Name Target) {
 } // namespace
 
 Selection selectMembers(const LinkStep &Step, const Catalog &Files, Linker LinkedBy,
-                        ImageSource ImageOf) {
-  return Unpacker(Files, LinkedBy, ImageOf).select(Step);
+                        ImageSource ImageOf, LinkLimits &Limits) {
+  return Unpacker(Files, LinkedBy, ImageOf, Limits).select(Step);
 }
 
-std::vector<Member> allMembers(const Artefact &File, const Catalog &Files) {
+std::vector<Member> allMembers(const Artefact &File, const Catalog &Files, LinkLimits &Limits) {
   std::vector<Member> Members;
-  for (Object &O : Unpacker(Files, Linker::Unknown).objects(File, File.file()))
+  for (Object &O : Unpacker(Files, Linker::Unknown, nullptr, Limits).objects(File, File.file()))
     llvm::append_range(Members, O.Members);
   return Members;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Link/Catalog.h"
+#include "Link/Limits.h"
 #include "Link/Program.h"
 
 namespace catscan {
@@ -11,8 +12,8 @@ struct Selection {
   std::vector<Member> Members;
   std::vector<Member> Dropped;
   bool SymbolsUnread = false;
-  /// The dynamic libraries, in load-command order, each with whether the link is upward.
-  std::vector<std::pair<const Artefact *, bool>> Libraries;
+  /// The dynamic libraries, in load-command order.
+  std::vector<std::pair<const Artefact *, Linkage>> Libraries;
 };
 
 /// Gives the image of a dynamic library or a host, which tells the symbols that it supplies.
@@ -20,10 +21,10 @@ using ImageSource = llvm::function_ref<const Image &(const Artefact &)>;
 
 /// Resolves symbols as the linker would. `LinkedBy` overrules the step's own linker, if known.
 Selection selectMembers(const LinkStep &Step, const Catalog &Files, Linker LinkedBy,
-                        ImageSource ImageOf);
+                        ImageSource ImageOf, LinkLimits &Limits);
 
 /// Every unit of an object or an archive, in order.
-std::vector<Member> allMembers(const Artefact &File, const Catalog &Files);
+std::vector<Member> allMembers(const Artefact &File, const Catalog &Files, LinkLimits &Limits);
 
 Member memberOf(const CompileStep &Step);
 

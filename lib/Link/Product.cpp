@@ -1,5 +1,7 @@
 #include "Link/Product.h"
 
+#include "Link/DepthFirst.h"
+
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
@@ -9,8 +11,7 @@ namespace {
 
 class Matcher {
 public:
-  explicit Matcher(ArrayRef<Part> Parts)
-      : Parts(Parts), Slots(Parts.size()), Beats(Parts.size()), Ranked(Parts.size()) {}
+  explicit Matcher(ArrayRef<Part> Parts) : Parts(Parts), Slots(Parts.size()), Beats(Parts.size()) {}
 
   std::optional<Layout> match(const Unit &Product) && {
     for (auto [Index, P] : llvm::enumerate(Parts))
@@ -55,13 +56,14 @@ private:
   }
 
   /// Ranks a part above all that it beats.
-  void rank(size_t Index) {
-    if (Ranked[Index])
-      return;
-    Ranked[Index] = true;
-    for (size_t Loser : Beats[Index])
-      rank(Loser);
-    Slots[Index].Attach = Next++;
+  void rank(size_t Winner) {
+    auto Enter = [&](size_t Index, std::vector<size_t> &Losers) {
+      if (!Ranked.insert(Index).second)
+        return false;
+      Losers = Beats[Index];
+      return true;
+    };
+    walkDepthFirst(Winner, Enter, [&](size_t Index) { Slots[Index].Attach = Next++; });
   }
 
   ArrayRef<Part> Parts;
@@ -70,7 +72,7 @@ private:
   llvm::DenseMap<std::pair<Name, Name>, size_t> Named;
   llvm::DenseSet<std::tuple<size_t, char, Name>> Found;
   std::vector<std::vector<size_t>> Beats;
-  std::vector<bool> Ranked;
+  llvm::DenseSet<size_t> Ranked;
   uint32_t Next = 0;
 };
 

@@ -4,6 +4,7 @@
 #include "Link/Dyld.h"
 #include "Link/Images.h"
 #include "Link/Members.h"
+#include "Support/Files.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FileSystem.h"
@@ -82,8 +83,10 @@ struct Candidate {
 class Grouper {
 public:
   Grouper(const Project &Steps, const LinkOptions &Options, Programs &Result)
-      : Steps(Steps), Options(Options), Files(Steps), Make(Files, Options.LinkedBy, Result.Images) {
-  }
+      : Steps(Steps), Options(Options), Files(Steps),
+        Make(Files, Options.LinkedBy, Limits, Result.Images) {}
+
+  LinkLimits Limits;
 
   std::vector<Process> run() {
     std::vector<const Artefact *> Roots = findRoots();
@@ -166,7 +169,7 @@ private:
   Candidate &start(const Image &Root) {
     Candidate &New = Candidates.emplace_back();
     New.Running.Label = Root.Kind == BinaryKind::Executable || Root.Kind == BinaryKind::Bundle
-                            ? llvm::sys::path::filename(Root.File.str())
+                            ? fileName(Root.File)
                             : "";
     add(New, Root);
     return New;
@@ -186,7 +189,7 @@ private:
       return;
     }
     Candidate &Hosted = start(Make.of(*Host));
-    Hosted.Running.Label = llvm::sys::path::filename(Bundle.file().str());
+    Hosted.Running.Label = fileName(Bundle.file());
     add(Hosted, Make.of(Bundle), &Make.of(*Host));
   }
 
@@ -204,7 +207,7 @@ private:
 
   /// An archive that nothing links adds no second copy of the objects that an image links directly.
   void joinUnlinked(const Artefact &Archive) {
-    std::vector<Member> Rest = allMembers(Archive, Files);
+    std::vector<Member> Rest = allMembers(Archive, Files, Limits);
     size_t Count = Rest.size();
     llvm::erase_if(Rest, [&](const Member &M) { return InImages.contains(M.Facts); });
     if (Rest.size() == Count)
@@ -238,7 +241,7 @@ private:
     bool Mixed = !Members.empty();
     for (const Artefact *Root : Roots)
       if (Root->kind() == BinaryKind::Object && !Root->Link && !Root->Compile)
-        for (Member M : allMembers(*Root, Files)) {
+        for (Member M : allMembers(*Root, Files, Limits)) {
           M.Unordered = Mixed && !(OneList && Places.contains(M.File));
           M.Target = {};
           Members.push_back(M);
@@ -275,7 +278,7 @@ private:
     std::vector<Process> Processes;
     for (Candidate &C : Candidates) {
       Process &P = Processes.emplace_back(std::move(C.Running));
-      P.Partial = Options.Partial || InputFailed;
+      P.Partial = Options.Partial || InputFailed || Limits.Passed;
       llvm::DenseSet<const Image *> Present;
       for (const Loaded &L : P.Images) {
         Present.insert(L.In);
@@ -314,7 +317,9 @@ private:
 
 Programs link(const Project &Steps, const LinkOptions &Options) {
   Programs Result;
-  Result.Processes = Grouper(Steps, Options, Result).run();
+  Grouper Group(Steps, Options, Result);
+  Result.Processes = Group.run();
+  Result.Fault = Group.Limits.Passed;
   return Result;
 }
 

@@ -87,7 +87,7 @@ struct Image {
 
   struct Library {
     const Image *Loads = nullptr;
-    bool Upward = false;
+    Linkage As = Linkage::Plain;
   };
   /// In load-command order.
   std::vector<Library> Libraries;
@@ -133,6 +133,8 @@ struct Programs {
   std::deque<Image> Images;
   /// Never empty. The main program is first.
   std::vector<Process> Processes;
+  /// A limit that the steps passed. Every process is then partial.
+  std::optional<Failure> Fault;
 };
 
 Programs link(const Project &Steps, const LinkOptions &Options);

@@ -81,10 +81,15 @@ private:
     case LC_LOAD_UPWARD_DYLIB: {
       // dyld's dylib_use_command has a marker for a timestamp, and then flags.
       constexpr uint32_t UseMarker = 0x1A741800;
+      constexpr uint32_t UseReexport = 2;
       constexpr uint32_t UseUpward = 4;
       StringRef Library = Space.terminated(Bytes.substr(Word(2)));
-      Result.Libraries.push_back({Library, Command.C.cmd == LC_LOAD_UPWARD_DYLIB ||
-                                               (Word(3) == UseMarker && (Word(6) & UseUpward))});
+      uint32_t Flags = Word(3) == UseMarker ? Word(6) : 0;
+      LibraryUse &Use = Result.Libraries.emplace_back(Library);
+      if (Command.C.cmd == LC_LOAD_UPWARD_DYLIB || (Flags & UseUpward))
+        Use.As = Linkage::Upward;
+      else if (Command.C.cmd == LC_REEXPORT_DYLIB || (Flags & UseReexport))
+        Use.As = Linkage::Reexport;
       return Space.SystemLibraries.push_back(isSystemLibrary(Library));
     }
     case LC_BUILD_VERSION:

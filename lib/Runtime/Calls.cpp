@@ -36,7 +36,7 @@ bool Frame::maySkip(const Action &A) const {
 }
 
 bool Frame::expects(const Action &A) const {
-  return A.When <= Timing::Maybe && (Near || !maySkip(A)) && admits(A);
+  return A.When <= Timing::Maybe && (isNear() || !maySkip(A)) && admits(A);
 }
 
 static bool defines(const ClassNode &Class, Message M) {
@@ -132,13 +132,15 @@ std::optional<Frame> CallGraph::follow(const Frame &In, const Action &Call) cons
   }
   if (!Callee)
     return std::nullopt;
+  bool IsHelper = In.isNear() && Callee->From == In.Runs.From && !Callee->isInstanceMethod();
   return Frame{.Runs = *Callee,
                .Self = Self,
                .Caller = &In,
                .Via = &Call,
                .SelfVaries = Makes || (ToSelf ? In.SelfVaries : Call.To == Receiver::Object),
                .ArgumentsVary = In.varies(Call),
-               .Near = In.Near && Callee->From == In.Runs.From && !Callee->isInstanceMethod(),
+               .Distance = IsHelper ? 0 : In.Distance + 1,
+               .Unlikely = In.Unlikely || (!In.isNear() && Call.When == Timing::Maybe),
                .Conditional = In.Conditional || In.maySkip(Call),
                .Sure = Sure};
 }
@@ -146,7 +148,7 @@ std::optional<Frame> CallGraph::follow(const Frame &In, const Action &Call) cons
 std::deque<Frame> CallGraph::explore(const Frame &First, Visitor Visit) const {
   llvm::DenseSet<std::tuple<const Body *, const ClassNode *, unsigned>> Entered;
   auto IsNew = [&](const Frame &F) {
-    unsigned Traits = F.SelfVaries + 2 * F.ArgumentsVary + 4 * F.Near + 8 * F.Conditional;
+    unsigned Traits = F.SelfVaries + 2 * F.ArgumentsVary + 4 * F.isNear() + 8 * F.Conditional;
     return Entered.insert({F.Runs.Code, F.Self, Traits}).second;
   };
   std::deque<Frame> Frames = {First};
@@ -178,16 +180,13 @@ ArrayRef<Routine> CallGraph::routines() const {
 }
 
 std::vector<CallGraph::Use> CallGraph::usesOf(const Routine &In, const Action &A) const {
-  auto SymbolOf = [](const Routine &R, const Action &Does) {
-    return Symbol{Does.What, Does.Local ? R.From->Facts : nullptr};
-  };
   // Few names are ever asked about, but any may be; calls to instances are the bulk, and none is.
   if (Uses.empty())
     for (const Routine &R : routines())
       for (const Action &Does : R.Code->Actions)
         if (Does.Does != Action::Kind::Send || Does.On == Side::Class)
-          Uses[SymbolOf(R, Does)].push_back({&R, &Does});
-  std::vector<Use> Result = Uses.lookup(SymbolOf(In, A));
+          Uses[R.symbolOf(Does)].push_back({&R, &Does});
+  std::vector<Use> Result = Uses.lookup(In.symbolOf(A));
   llvm::erase_if(Result, [&](const Use &U) {
     return A.isAccess() ? !U.Does->isAccess() : U.Does->Does != A.Does;
   });

@@ -7,6 +7,9 @@
 
 namespace catscan {
 
+/// A function's or a variable's name, and the unit if it is local to one.
+using Symbol = std::pair<Name, const Unit *>;
+
 /// A method or a function.
 struct Routine {
   const Body *Code = nullptr;
@@ -20,6 +23,8 @@ struct Routine {
 
   const Location &where() const { return Plain ? Plain->Where : Method.Entry->Where; }
   Location placeOf(const Action &A) const { return {where().File, A.Line, A.Column}; }
+  /// What one of its actions or conditions names.
+  Symbol symbolOf(const auto &Use) const { return {Use.What, Use.Local ? From->Facts : nullptr}; }
   /// `+[Dog(Tricks) load]`, or `setUp()`.
   std::string spell() const;
   bool isInstanceMethod() const;
@@ -36,20 +41,24 @@ struct Frame {
   /// `self` or the arguments depend on the first frame's `self`, or are new each time.
   bool SelfVaries = true;
   bool ArgumentsVary = false;
-  /// It and its callers are class methods and functions of one unit: the first frame's own helpers.
-  bool Near = true;
+  /// The calls since the last of the first frame's own helpers, which are the class methods and
+  /// functions of its unit.
+  unsigned Distance = 0;
+  /// One of those calls, after the first, is under a condition.
+  bool Unlikely = false;
   /// A call on the way here is under a condition.
   bool Conditional = false;
   /// How sure it is that these are the methods that answer.
   Confidence Sure;
 
+  bool isNear() const { return Distance == 0; }
   bool varies(const Action &A) const {
     return (A.UsesSelf && SelfVaries) || (A.UsesArguments && ArgumentsVary);
   }
   /// Whether an action is in reach of the tests of `self`'s class.
   bool admits(const Action &A) const;
   /// Whether it happens before this frame returns, on a first run. Conditions that cannot be
-  /// decided are given the benefit of the doubt only while `Near`: further off, they are mostly
+  /// decided are given the benefit of the doubt only while near: further off, they are mostly
   /// error paths.
   bool expects(const Action &A) const;
   /// Whether it depends on a condition that cannot be decided.
@@ -67,6 +76,11 @@ public:
 
   /// The first frame of the method that answers a class message, if it is known which one does.
   std::optional<Frame> start(const ClassNode &Receiver, Name Selector) const;
+
+  /// A first frame for a routine, in which `self` is the class that has it.
+  Frame enter(const Routine &R) const {
+    return {.Runs = R, .Self = R.Plain ? nullptr : &G.classOf(*R.Method.Owner)};
+  }
 
   /// A stand-in for a subclass that is made at run time, and has no methods of its own.
   const ClassNode &runtimeSubclassOf(const ClassNode &Class) const;
@@ -109,9 +123,6 @@ private:
   };
 
   std::optional<Routine> findFunction(Name Identifier, bool Local, const Member &From) const;
-
-  /// A name, and the unit if it is local to one.
-  using Symbol = std::pair<Name, const Unit *>;
 
   const Graph &G;
   mutable std::deque<Resolution> Resolutions;

@@ -1,15 +1,17 @@
 #include "Runtime/Graph.h"
 
 #include "Link/Dependencies.h"
+#include "Link/Dyld.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
-#include <set>
-
 namespace catscan {
+
+/// Checks walk up from each class, so their time grows with the square of a hierarchy's depth.
+constexpr unsigned MaxAncestors = 500;
 
 bool ClassNode::isKindOf(const ClassNode &Other) const {
   const ClassNode *Class = this;
@@ -23,8 +25,13 @@ Graph::Graph(const Process &Running) : Running(Running) {
     Places[L.In] = &L;
   addParts();
   linkSuperclasses();
+  cutCycles();
   for (const ClassNode *Class : Sorted)
-    findCopies(*Class);
+    if (Class->Super)
+      node(Class->Super->name()).Subclasses.push_back(Class);
+  cutDeepClasses();
+  for (ClassNode &Class : Storage)
+    Class.Written = Repeated.add(Class.Bodies, Class.Categories);
 }
 
 ClassNode &Graph::node(Name Class) {
@@ -73,7 +80,9 @@ void Graph::linkSuperclasses() {
       Storage[I].Super = &node(Super);
   llvm::append_range(Sorted, llvm::make_pointer_range(Storage));
   llvm::sort(Sorted, [](const ClassNode *A, const ClassNode *B) { return A->name() < B->name(); });
+}
 
+void Graph::cutCycles() {
   llvm::DenseMap<const ClassNode *, const ClassNode *> ReachedFrom;
   for (const ClassNode *Start : Sorted) {
     const ClassNode *Class = Start;
@@ -81,59 +90,57 @@ void Graph::linkSuperclasses() {
       Class = Class->Super;
     if (!Class || ReachedFrom[Class] != Start)
       continue;
+    constexpr unsigned MaxNamed = 8;
     std::string Chain = Class->name().string();
-    const ClassNode *Next = Class;
-    do {
-      Next = Next->Super;
+    const ClassNode *Next = Class->Super;
+    for (unsigned Named = 1; Next != Class && Named < MaxNamed; ++Named, Next = Next->Super)
       Chain += " : " + Next->name().string();
-    } while (Next != Class);
-    Faults.push_back({Class->Bodies.empty() ? Class->Info.Where.File : Class->Bodies[0]->From->File,
-                      text("class {0} is its own ancestor ({1}); the files disagree about the "
-                           "superclasses",
-                           Class->name(), Chain)});
-    ClassNode &Cut = node(Class->name());
-    Cut.Super = nullptr;
-    Cut.Info.Opaque = true;
+    Chain += (Next == Class ? " : " : " : ... : ") + Class->name().string();
+    addFault(*Class,
+             text("is its own ancestor ({0}); the files disagree about the superclasses", Chain));
+    orphan(*Class);
   }
+}
+
+void Graph::cutDeepClasses() {
+  std::vector<std::pair<const ClassNode *, unsigned>> Pending;
   for (const ClassNode *Class : Sorted)
-    if (Class->Super)
-      node(Class->Super->name()).Subclasses.push_back(Class);
-}
-
-static std::set<Message> selectorsOf(const Implementation &Impl) {
-  std::set<Message> Selectors;
-  for (const Method &M : Impl.Methods)
-    Selectors.insert({M.On, M.Selector});
-  return Selectors;
-}
-
-bool isSameCode(const Implementation &A, const Implementation &B) {
-  if (&A == &B)
-    return true;
-  if (A.Category != B.Category)
-    return false;
-  if (A.Where.Line == 0 || B.Where.Line == 0)
-    return !A.Category.empty() && selectorsOf(A) == selectorsOf(B);
-  // One header may be reached through links, as CocoaPods' are.
-  return A.Where.Line == B.Where.Line &&
-         (A.Where.File == B.Where.File ||
-          llvm::sys::fs::equivalent(A.Where.File.str(), B.Where.File.str()));
-}
-
-void Graph::findCopies(const ClassNode &Class) {
-  llvm::DenseMap<Name, llvm::SmallVector<const Part *, 1>> ByName;
-  for (const Part *P : Class.Categories) {
-    auto &Namesakes = ByName[P->Impl->Category];
-    const auto *Same = llvm::find_if(
-        Namesakes, [&](const Part *Other) { return isSameCode(*P->Impl, *Other->Impl); });
-    if (Same == Namesakes.end())
-      Namesakes.push_back(P);
-    else
-      Originals[P] = *Same;
+    if (!Class->Super)
+      Pending.emplace_back(Class, 0);
+  bool Told = false;
+  for (size_t I = 0; I < Pending.size(); ++I) { // NOLINT(modernize-loop-convert): it grows.
+    auto [Class, Ancestors] = Pending[I];
+    for (const ClassNode *Heir : Class->Subclasses)
+      Pending.emplace_back(Heir, Ancestors + 1);
+    if (Ancestors >= MaxAncestors)
+      node(Class->name()).Subclasses.clear();
+    if (Ancestors <= MaxAncestors)
+      continue;
+    orphan(*Class);
+    if (!std::exchange(Told, true))
+      addFault(*Class, text("has more than {0} superclasses, which is the limit", MaxAncestors));
   }
 }
 
-const Part &Graph::original(const Part &P) const { return *Originals.lookup_or(&P, &P); }
+void Graph::orphan(const ClassNode &Class) {
+  ClassNode &Cut = node(Class.name());
+  Cut.Super = nullptr;
+  Cut.Info.Opaque = true;
+}
+
+void Graph::addFault(const ClassNode &Class, StringRef Predicate) {
+  Faults.push_back({Class.Bodies.empty() ? Class.Info.Where.File : Class.Bodies[0]->From->File,
+                    text("class {0} {1}", Class.name(), Predicate)});
+}
+
+Copies::Origin Graph::codeOf(const Definition &D) const {
+  auto [Written, Turn] = Repeated.originOf(*D.Owner, *D.Entry);
+  return {&original(*Written), Turn};
+}
+
+bool Graph::isCopy(const Definition &D) const {
+  return codeOf(D) != Repeated.originOf(*D.Owner, *D.Entry);
+}
 
 /// The image whose copy of the class a part belongs to. The linker binds a category to its own
 /// image's class, or else to that of the first library that has one.
@@ -144,8 +151,9 @@ static const Image *homeOf(const ClassNode &Class, const Part &P) {
   if (Has(P.In))
     return P.In;
   for (const Image::Library &Library : P.In->Libraries)
-    if (Has(Library.Loads))
-      return Library.Loads;
+    for (const Image *Supplier : withReexports(*Library.Loads))
+      if (Has(Supplier))
+        return Supplier;
   return Class.Bodies.front()->In;
 }
 

@@ -1,7 +1,7 @@
 // The classes and categories of one process, as the runtime would assemble them.
 #pragma once
 
-#include "Link/Program.h"
+#include "Runtime/Copies.h"
 
 #include "llvm/ADT/DenseMap.h"
 
@@ -40,6 +40,8 @@ struct ClassNode {
   std::vector<const Part *> Bodies;
   /// Every copy of every category, by image and then in link order.
   std::vector<const Part *> Categories;
+  /// The same before any linker merged them; see `Copies::add`.
+  std::vector<const Part *> Written;
 
   Name name() const { return Info.Class; }
   /// Whether this is `Other` or descends from it.
@@ -48,10 +50,6 @@ struct ClassNode {
 
 /// The definitions of each selector in a class and its categories, in no meaningful order.
 using MethodTable = std::map<Message, llvm::SmallVector<Definition, 1>>;
-
-/// Whether two categories of one class come from one `@implementation`: the same name, file and
-/// line or, in binaries, the same name and selectors.
-bool isSameCode(const Implementation &A, const Implementation &B);
 
 class Graph {
 public:
@@ -69,7 +67,11 @@ public:
   const MethodTable &methods(const ClassNode &Class) const;
 
   /// The first copy of a category's code. See `isSameCode`.
-  const Part &original(const Part &P) const;
+  const Part &original(const Part &P) const { return Repeated.original(P); }
+  /// Equal for copies of one definition.
+  Copies::Origin codeOf(const Definition &D) const;
+  /// Whether it is one of those copies, and not the first.
+  bool isCopy(const Definition &D) const;
 
   /// Whether the class is implemented where catscan cannot see it. While part of the program is out
   /// of view, only a system class is known to be.
@@ -79,21 +81,24 @@ public:
   /// another target or dependency.
   bool isForeign(const Part &Category) const;
 
-  /// Classes that were their own ancestors. Each has lost its superclass.
+  /// Classes that were their own ancestors, or had too many. They have lost their superclasses.
   ArrayRef<Failure> faults() const { return Faults; }
 
 private:
   ClassNode &node(Name Class);
   void addParts();
   void linkSuperclasses();
-  void findCopies(const ClassNode &Class);
+  void cutCycles();
+  void cutDeepClasses();
+  void orphan(const ClassNode &Class);
+  void addFault(const ClassNode &Class, StringRef Predicate);
 
   const Process &Running;
   llvm::DenseMap<const Image *, const Loaded *> Places;
   std::deque<ClassNode> Storage;
   llvm::DenseMap<Name, ClassNode *> Nodes;
   std::vector<const ClassNode *> Sorted;
-  llvm::DenseMap<const Part *, const Part *> Originals;
+  Copies Repeated;
   std::vector<Failure> Faults;
   mutable std::map<const ClassNode *, MethodTable> Tables;
 };

@@ -23,7 +23,7 @@ std::vector<InitializeCall> Initializer::load(const Definition &Load) {
   // The runtime calls +load directly, which initialises nothing (objc4, call_class_loads).
   std::vector<InitializeCall> Out;
   Entered Seen;
-  play({.Runs = Load, .Self = &Calls.classes().classOf(*Load.Owner)}, Seen, Out);
+  play(Calls.enter(Load), Seen, Out);
   return Out;
 }
 

@@ -96,8 +96,7 @@ LoadOrder::LoadOrder(const Graph &G) : G(G), Calls(Schedule(G, 0).Calls) {
     if (size_t Other = Turns[1].lookup(&P);
         Other < Turn || (Other > Turn && P.Impl->IsCategory && runsAsClass(P, 1)))
       Call.MayMove = true;
-    if (P.From->Doubtful)
-      Sure.limit(Confidence::assuming(text("{0} is linked", describe(*P.From))));
+    Sure.limit(isLinked(*P.From));
     if (Turn == 0)
       continue;
     Confidence Pair = runsBefore(*Calls[Turn - 1].Load.Owner, P).Sure;

@@ -1,9 +1,9 @@
 #include "Runtime/Lookup.h"
 
+#include "Support/Files.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/Support/Path.h"
 
 namespace catscan {
 namespace {
@@ -39,23 +39,11 @@ Confidence margin(const Graph &G, const Part &Winner, const Part &Loser, unsigne
   return Order;
 }
 
-using Code = std::pair<const Part *, size_t>;
-
-/// Equal for copies of one definition.
-Code codeOf(const Graph &G, const Definition &D) {
-  auto Earlier = [&](const Method &M) {
-    return &M < D.Entry && M.On == D.Entry->On && M.Selector == D.Entry->Selector;
-  };
-  // Only a linker puts a selector in one list twice.
-  return {&G.original(*D.Owner),
-          D.Owner->Impl->Where.Line == 0 ? llvm::count_if(D.Owner->Impl->Methods, Earlier) : 0};
-}
-
 Resolution rank(const Graph &G, const ClassNode &Class, std::vector<Definition> All) {
   Resolution Result{&Class};
-  llvm::DenseSet<Code> Listed;
+  llvm::DenseSet<Copies::Origin> Listed;
   auto List = [&](const Definition &D) {
-    if (Listed.insert(codeOf(G, D)).second)
+    if (Listed.insert(G.codeOf(D)).second)
       Result.Ranked.push_back(D);
   };
   for (unsigned Scenario = 0; Scenario < Scenarios && !All.empty(); ++Scenario) {
@@ -74,7 +62,7 @@ Resolution rank(const Graph &G, const ClassNode &Class, std::vector<Definition> 
       Result.Sure.limit({Certainty::Unknown, text(Why, Top.spell(), Result.Ranked[0].spell())});
     }
     for (const Definition &Rival : llvm::drop_begin(All)) {
-      if (codeOf(G, Rival) == codeOf(G, Top))
+      if (G.codeOf(Rival) == G.codeOf(Top))
         continue;
       Confidence Margin = margin(G, *Top.Owner, *Rival.Owner, Scenario);
       Result.Sure.limit(Margin);
@@ -86,8 +74,6 @@ Resolution rank(const Graph &G, const ClassNode &Class, std::vector<Definition> 
   llvm::for_each(All, List);
   return Result;
 }
-
-StringRef fileName(Path File) { return llvm::sys::path::filename(File.str()); }
 
 } // namespace
 
@@ -121,8 +107,7 @@ Resolution resolve(const Graph &G, const ClassNode &Class, Message M) {
     return {&Class};
   Resolution Result = rank(G, Class, {Found->second.begin(), Found->second.end()});
   for (const Definition &D : ArrayRef(Result.Ranked).take_front(2))
-    if (D.Owner->From->Doubtful)
-      Result.Sure.limit(Confidence::assuming(text("{0} is linked", describe(*D.Owner->From))));
+    Result.Sure.limit(isLinked(*D.Owner->From));
   if (G.process().Partial)
     Result.Sure.limit(Confidence::assuming("the code that was not read does not define it too"));
   return Result;
@@ -173,6 +158,10 @@ Confidence rankCategories(const Graph &G, const ClassNode &Class,
     }
   }
   return Sure;
+}
+
+Confidence isLinked(const Member &M) {
+  return Confidence::assuming(M.Doubtful ? text("{0} is linked", describe(M)) : "");
 }
 
 std::string describe(const Member &M) {

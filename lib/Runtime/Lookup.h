@@ -41,6 +41,9 @@ Confidence rankCategories(const Graph &G, const ClassNode &Class,
 /// The step that puts one definition behind another, such as "A.m is linked before B.m".
 std::string whyItLoses(const Graph &G, const Definition &Loser, const Definition &Winner);
 
+/// How sure it is that the linker takes a member.
+Confidence isLinked(const Member &M);
+
 /// A member as people know it: `Dog.m`, or `Dog.m in libPod.a`.
 std::string describe(const Member &M);
 

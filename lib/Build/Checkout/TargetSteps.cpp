@@ -178,7 +178,7 @@ void TargetSteps::resolve(XcodeTarget &T, const LinkStep &Step, LinkInput &Input
       Found = binaryIn(Library);
   }
   if (!Found.empty())
-    Input = {.File = Found, .ForceLoad = Input.ForceLoad, .Upward = Input.Upward};
+    Input = {.File = Found, .ForceLoad = Input.ForceLoad, .As = Input.As};
 }
 
 void TargetSteps::addLinkedFile(XcodeTarget &T, XcodeObject Item, LinkStep &Step) {

@@ -45,7 +45,7 @@ TEST_F(Commands, EverySpellingOfALibrary) {
                "-upward_framework F -needed_framework G -Wl,-merge_library,h.dylib,-no_merge-li "
                "-hidden-lj -load_hidden k.a -l m N.framework/N -o App");
   EXPECT_THAT(links(),
-              ElementsAre("App: -la -framework B c.dylib -ld ^-le ^-framework F -framework G "
+              ElementsAre("App: -la -framework B c.dylib =-ld ^-le ^-framework F +-framework G "
                           "h.dylib -li -lj k.a -lm N.framework/N"));
 }
 

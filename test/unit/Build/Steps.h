@@ -49,8 +49,10 @@ protected:
         for (const CompileStep &Compile : Steps.Compiles)
           File = !File.empty() && Compile.Object == Input.File ? Compile.Source : File;
         const char *Forms[] = {"", "-l", "-framework "};
-        Line += text(" {0}{1}{2}{3}{4}", Input.ForceLoad ? "!" : "", Input.Upward ? "^" : "",
-                     Forms[static_cast<int>(Input.By)], File, Input.Library);
+        const char *Manners[] = {"", "^", "=", "+"};
+        Line += text(" {0}{1}{2}{3}{4}", Input.ForceLoad ? "!" : "",
+                     Manners[static_cast<int>(Input.As)], Forms[static_cast<int>(Input.By)], File,
+                     Input.Library);
       }
       Result.push_back(brief(Line));
     }

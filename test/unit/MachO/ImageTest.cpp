@@ -110,14 +110,16 @@ TEST(Image, LoadCommands) {
   W.addCommand(LC_BUILD_VERSION, {PLATFORM_XROS_SIMULATOR, 0, 0, 0});
   W.addCommand(LC_LOAD_UPWARD_DYLIB, {24, 0, 0, 0}, "@rpath/Up");
   W.addCommand(LC_LOAD_DYLIB, {28, 0x1A741800, 0, 0, 4}, "@rpath/NewUp");
+  W.addCommand(LC_REEXPORT_DYLIB, {24, 0, 0, 0}, "@rpath/Inner");
   W.addCommand(LC_ENCRYPTION_INFO_64, {0, 0, 0, 0});
   Binary B = llvm::cantFail(W.read());
   EXPECT_EQ(B.Kind, BinaryKind::Dylib);
   EXPECT_TRUE(B.System);
   EXPECT_EQ(B.Units[0].Platform, "visionos");
-  EXPECT_THAT(B.Libraries,
-              ElementsAre(LibraryUse{"@rpath/Up", true}, LibraryUse{"@rpath/NewUp", true},
-                          LibraryUse{"/usr/lib/libobjc.A.dylib"}));
+  EXPECT_THAT(B.Libraries, ElementsAre(LibraryUse{"@rpath/Up", Linkage::Upward},
+                                       LibraryUse{"@rpath/NewUp", Linkage::Upward},
+                                       LibraryUse{"@rpath/Inner", Linkage::Reexport},
+                                       LibraryUse{"/usr/lib/libobjc.A.dylib"}));
 }
 
 TEST(Image, UnreadableImagesSayWhy) {

@@ -1,0 +1,92 @@
+#include "Runtime/Copies.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Support/FileSystem.h"
+
+#include <set>
+
+namespace catscan {
+
+static std::set<std::pair<Side, Name>> selectorsOf(const Implementation &Impl) {
+  std::set<std::pair<Side, Name>> Selectors;
+  for (const Method &M : Impl.Methods)
+    Selectors.insert({M.On, M.Selector});
+  return Selectors;
+}
+
+bool isSameCode(const Implementation &A, const Implementation &B) {
+  if (&A == &B)
+    return true;
+  if (A.Category != B.Category)
+    return false;
+  if (A.Where.Line == 0 || B.Where.Line == 0)
+    return !A.Category.empty() && selectorsOf(A) == selectorsOf(B);
+  // One header may be reached through links, as CocoaPods' are.
+  return A.Where.Line == B.Where.Line &&
+         (A.Where.File == B.Where.File ||
+          llvm::sys::fs::equivalent(A.Where.File.str(), B.Where.File.str()));
+}
+
+void Copies::unmerge(const Part &Linked, std::vector<const Part *> &Written) {
+  const Implementation &List = *Linked.Impl;
+  using Entries = llvm::MapVector<std::pair<char, Name>, llvm::SmallVector<const Method *, 1>>;
+  llvm::MapVector<Name, Entries> ByCategory;
+  bool Merged = false;
+  for (const Method &M : List.Methods) {
+    Name Category = M.MergedFrom.empty() ? List.Category : M.MergedFrom;
+    auto &Same = ByCategory[Category][{sign(M.On), M.Selector}];
+    Same.push_back(&M);
+    Merged |= Category != List.Category || Same.size() > 1;
+  }
+  if (!Merged) {
+    if (List.IsCategory)
+      Written.push_back(&Linked);
+    return;
+  }
+  for (const auto &[Category, Selectors] : ByCategory) {
+    // Without symbols, two copies of a category cannot be told from two categories that clash.
+    size_t Count = Selectors.front().second.size();
+    if (!llvm::all_of(llvm::make_second_range(Selectors), [&](ArrayRef<const Method *> Same) {
+          return Same.size() == Count &&
+                 llvm::none_of(Same, [](const Method *M) { return M->MergedFrom.empty(); });
+        }))
+      Count = 1;
+    bool IsCategory = List.IsCategory || !Category.empty();
+    for (size_t Copy = 0; Copy < Count; ++Copy) {
+      Implementation &Impl = Implementations.emplace_back(
+          Implementation{List.Class, IsCategory, Category, List.Where});
+      const Part *Piece =
+          IsCategory ? Written.emplace_back(&Unmerged.emplace_back(&Impl, Linked.From, Linked.In))
+                     : &Linked;
+      for (ArrayRef<const Method *> Same : llvm::make_second_range(Selectors)) {
+        Impl.Methods.push_back({Same.front()->On, Same.front()->Selector});
+        for (auto [Turn, M] : llvm::enumerate(Count == 1 ? Same : Same.slice(Copy, 1)))
+          Origins[M] = {Piece, Turn};
+      }
+    }
+  }
+}
+
+std::vector<const Part *> Copies::add(ArrayRef<const Part *> Bodies,
+                                      ArrayRef<const Part *> Categories) {
+  std::vector<const Part *> Written;
+  for (const Part *P : llvm::concat<const Part *const>(Categories, Bodies))
+    if (P->Impl->Where.Line == 0 && !P->In->System)
+      unmerge(*P, Written);
+    else if (P->Impl->IsCategory)
+      Written.push_back(P);
+
+  llvm::DenseMap<Name, llvm::SmallVector<const Part *, 1>> ByName;
+  for (const Part *P : Written) {
+    auto &Namesakes = ByName[P->Impl->Category];
+    const auto *Same = llvm::find_if(
+        Namesakes, [&](const Part *Other) { return isSameCode(*P->Impl, *Other->Impl); });
+    if (Same == Namesakes.end())
+      Namesakes.push_back(P);
+    else
+      Originals[P] = *Same;
+  }
+  return Written;
+}
+
+} // namespace catscan
