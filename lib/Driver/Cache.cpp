@@ -147,7 +147,9 @@ void Cache::save() {
   Policy.Expiration = std::chrono::days(30);
   Policy.MaxSizePercentageOfAvailableSpace = 0;
   Policy.MaxSizeBytes = MaxCacheBytes;
-  llvm::pruneCache(Folder.str(), Policy);
+  // LLVM would write through a link of this name, and the folder may lie in a checkout.
+  if (!llvm::sys::fs::remove(Folder.str() + "/llvmcache.timestamp"))
+    llvm::pruneCache(Folder.str(), Policy);
 }
 
 } // namespace catscan

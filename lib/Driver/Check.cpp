@@ -1,3 +1,4 @@
+#include "Report/Repository.h"
 #include "Checks/Analysis.h"
 #include "Driver/Commands.h"
 #include "Driver/Config.h"
@@ -81,6 +82,20 @@ static Error checkInto(Report &R, const Options &O, Console &Log) {
   return Error::success();
 }
 
+/// The repository that chose what was analysed: by its configuration, its inputs or its sources.
+static Path checkoutOf(const Report &R, const Options &O) {
+  if (Path Configured = folderWith(".git", O.Workflow.ConfigFile.value_or(Path()));
+      !Configured.empty() && O.Workflow.ConfiguredInputs)
+    return Configured;
+  auto Inside = [&](Path File) { return pathBelow(R.Root, File).has_value(); };
+  bool Chose = Inside(O.Given.BuildDir) || llvm::any_of(O.Given.Named, Inside) ||
+               llvm::any_of(O.Given.CommandFiles, Inside) ||
+               (R.Steps && llvm::any_of(R.Steps->Compiles, [&](const CompileStep &Step) {
+                  return isUnder(Step.Source.str(), R.Root.str());
+                }));
+  return Chose ? folderWith(".git", R.Root) : Path();
+}
+
 Report check(const Options &O, Console &Log) {
   Report R{.Root = folderAround(O.Given, ".git")};
   if (R.Root.empty())
@@ -89,6 +104,7 @@ Report check(const Options &O, Console &Log) {
     R.Findings.clear();
     R.Failed.push_back({{}, llvm::toString(std::move(Failed))});
   }
+  R.Checkout = checkoutOf(R, O);
   return R;
 }
 
@@ -99,14 +115,10 @@ static Error appendJobSummary(const Report &R) {
     return Error::success();
   std::error_code Code;
   llvm::raw_fd_ostream Out(File, Code, llvm::sys::fs::OF_Append);
-  if (!Code) {
-    printJobSummary(R, Out);
-    Out.close();
-    Code = Out.error();
-    Out.clear_error();
-  }
-  return Code ? makeError("cannot write the job summary {0}: {1}", File, Code.message())
-              : Error::success();
+  if (Code)
+    return makeError("cannot write the job summary {0}: {1}", File, Code.message());
+  printJobSummary(R, Out);
+  return finishOutput(Out, "the job summary " + File);
 }
 
 static Error saveCopies(const Report &R, const Options &O) {
@@ -128,6 +140,8 @@ ExitStatus runCheck(const Options &O, Console &Log, llvm::raw_ostream &Out) {
     return Incomplete;
   }
   Report R = check(O, Log);
+  if (O.wantsFixes())
+    keepTrustedFixes(R);
   llvm::handleAllErrors(saveCopies(R, O), [&](const llvm::ErrorInfoBase &Fault) {
     R.Failed.push_back({{}, Fault.message()});
   });

@@ -125,22 +125,22 @@ template <typename T> void byDefault(T &Given, T &Configured) {
 }
 
 /// The command line's inputs replace the configured ones, except that sources without flags are
-/// looked up in the configured build.
-void chooseInputs(Inputs &Given, Inputs &Configured) {
-  if (!Given.BuildDir.empty() || !Given.CommandFiles.empty() ||
-      (Given.Flags && !Given.Named.empty()) || !llvm::all_of(Given.Named, [](Path File) {
-        return languageOf(File.str()) != Language::Other || isHeader(File.str());
-      }))
-    return;
+/// looked up in the configured build. Returns whether any configured one is used.
+bool chooseInputs(Inputs &Given, Inputs &Configured) {
+  if (hasBuild(Given) ||
+      (Given.Flags && !Given.Named.empty()) || !llvm::all_of(Given.Named, isSourceOrHeader))
+    return false;
   Given.BuildDir = Configured.BuildDir;
   Given.CommandFiles = std::move(Configured.CommandFiles);
+  bool Used = Given.Named.empty() || hasBuild(Given);
   byDefault(Given.Named, Configured.Named);
+  return Used;
 }
 
 void merge(Options &O, Options Configured) {
   // In Xcode, the running build says what is analysed.
   if (!O.InXcode) {
-    chooseInputs(O.Given, Configured.Given);
+    O.Workflow.ConfiguredInputs = chooseInputs(O.Given, Configured.Given);
     for (auto Field :
          {&Variant::Configuration, &Variant::Target, &Variant::Arch, &Variant::Platform})
       byDefault(O.Given.Wanted.*Field, Configured.Given.Wanted.*Field);
@@ -183,19 +183,16 @@ Error configure(Options &O) {
   }
   if (File->empty())
     return Error::success();
-  Expected<std::string> Text = readText(*File);
+  Expected<std::string> Text = readText(*File, MaxConfigBytes);
   if (!Text)
     return Text.takeError();
-  if (Text->size() > MaxConfigBytes)
-    return makeError("cannot read {0}: it is larger than {1} MB", displayPath(*File),
-                     MaxConfigBytes >> 20);
   // LLVM's scanner stops at a byte that is not UTF-8, even in a comment.
   std::string Unicode = llvm::json::isUTF8(*Text) ? std::move(*Text) : llvm::json::fixUTF8(*Text);
   Options Configured;
   if (Error Failed = ConfigReader(*File, Unicode, Configured).read())
     return Failed;
   if (Inputs &Own = Configured.Given;
-      Own.Named.empty() && Own.BuildDir.empty() && Own.CommandFiles.empty())
+      Own.Named.empty() && !hasBuild(Own))
     Own.Named = {llvm::sys::path::parent_path(File->str())};
   merge(O, std::move(Configured));
   return Error::success();

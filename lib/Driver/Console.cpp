@@ -10,6 +10,13 @@ using Colour = llvm::raw_ostream::Colors;
 static constexpr std::chrono::milliseconds DrawInterval{100};
 static constexpr StringRef EraseLine = "\r\x1b[K";
 
+Error finishOutput(llvm::raw_fd_ostream &Out, StringRef What) {
+  Out.flush();
+  std::error_code Code = Out.error();
+  Out.clear_error();
+  return Code ? makeError("cannot write {0}: {1}", What, Code.message()) : Error::success();
+}
+
 Console::Console(const Options &O, llvm::raw_ostream &Err)
     : Err(Err), Quiet(O.Quiet), Verbose(O.Verbose),
       NextDraw(std::chrono::steady_clock::now() + DrawInterval) {}

@@ -6,6 +6,9 @@
 
 namespace catscan {
 
+/// Flushes a stream. LLVM aborts at exit if a stream's error is not taken from it.
+Error finishOutput(llvm::raw_fd_ostream &Out, StringRef What = "the output");
+
 class Console {
 public:
   Console(const Options &O, llvm::raw_ostream &Err);

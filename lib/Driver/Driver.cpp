@@ -53,11 +53,8 @@ static Expected<ExitStatus> runWithOutput(const Options &O, Console &Log) {
     llvm::raw_fd_ostream &Out = llvm::outs();
     Out.enable_colors(O.Colour.value_or(Out.has_colors() && !std::getenv("NO_COLOR")));
     ExitStatus Status = dispatch(O, Log, Out);
-    Out.flush();
-    std::error_code Code = Out.error();
-    Out.clear_error();
-    if (Code)
-      return makeError("cannot write the output: {0}", Code.message());
+    if (Error Failed = finishOutput(Out))
+      return Failed;
     return Status;
   }
   std::string Result;
@@ -71,15 +68,18 @@ static Expected<ExitStatus> runWithOutput(const Options &O, Console &Log) {
 }
 
 int run(ArrayRef<const char *> Argv) {
-  // A closed pipe is reported as any other failure to write.
+  // A closed pipe and a cap on file sizes are reported as any other failure to write.
   std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  // With this one ignored, as a parent may leave it, no child's status could be read.
+  std::signal(SIGCHLD, SIG_DFL);
   llvm::raw_fd_ostream &Err = llvm::errs();
   Expected<Options> O = parseOptions(Argv);
   // Even a mistake in the options must not break a build in Xcode.
   auto Given = [&](StringRef Word) { return llvm::is_contained(Argv, Word); };
   if (O ? O->InXcode : Given("xcode")) {
     bool Strict = O ? O->Strict : Given("--strict");
-    return runXcodePhase(std::move(O), Strict, llvm::outs());
+    return runXcodePhase(std::move(O), Strict);
   }
   Console Log(O ? *O : Options(), Err);
   Err.enable_colors(

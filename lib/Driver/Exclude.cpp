@@ -1,5 +1,6 @@
 #include "Driver/Exclude.h"
 
+#include "Build/Index.h"
 #include "Support/Text.h"
 
 namespace catscan {
@@ -18,13 +19,6 @@ static void forgetMethods(Unit &Facts) {
     Class = {.Class = Class.Class, .Where = Class.Where};
 }
 
-void dropProducts(Project &Steps) {
-  llvm::DenseSet<Name> Products;
-  for (const LinkStep &Step : Steps.Links)
-    Products.insert(Step.Output);
-  llvm::erase_if(Steps.Binaries, [&](const Binary &B) { return Products.contains(B.File); });
-}
-
 void dropExcluded(Project &Steps, const PathPatterns &Excluded) {
   llvm::DenseSet<Name> Left;
   for (CompileStep &Step : Steps.Compiles)
@@ -34,7 +28,7 @@ void dropExcluded(Project &Steps, const PathPatterns &Excluded) {
     }
   // A linked product would bring the excluded code back.
   if (!Left.empty())
-    dropProducts(Steps);
+    forgetProducts(Steps);
   for (Binary &File : Steps.Binaries)
     if (Excluded.contains(File.File)) {
       llvm::for_each(File.Units, forgetMethods);

@@ -13,7 +13,4 @@ void skipExcluded(Project &Steps, const PathPatterns &Excluded);
 /// Afterwards: drops what indexes, objects and binaries said of excluded files, and their failures.
 void dropExcluded(Project &Steps, const PathPatterns &Excluded);
 
-/// Forgets the files that the link steps made, so that their layout is worked out from the steps.
-void dropProducts(Project &Steps);
-
 } // namespace catscan

@@ -8,10 +8,6 @@
 
 namespace catscan {
 
-static bool hasBuild(const Inputs &Given) {
-  return !Given.BuildDir.empty() || !Given.CommandFiles.empty();
-}
-
 Project loadWithIndexes(const Options &O, llvm::function_ref<Project(const Options &)> LoadRest) {
   Options Rest = O;
   Rest.Given.Named.clear();

@@ -63,7 +63,8 @@ static Project loadUnindexed(const Options &O, Console &Log) {
 
   std::vector<CompileStep *> Unread = unreadSources(Steps);
   keepIndexPart(Unread, Steps, O);
-  takePluginFacts(Unread, Log);
+  if (!O.wantsFixes())
+    takePluginFacts(Unread, Log);
   llvm::DenseMap<Name, const CompileStep *> Required;
   for (const CompileStep *Step : Unread)
     if (isObjC(Step->Lang))

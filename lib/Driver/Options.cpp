@@ -163,7 +163,7 @@ void readValues(Values &V, Options &O) {
 
   O.Jobs = V.number(OPT_j, llvm::hardware_concurrency().compute_thread_count());
   O.Timeout = std::chrono::seconds(V.number(OPT_timeout, O.Timeout.count()));
-  if (!V.has(OPT_no_cache))
+  if (!V.has(OPT_no_cache) && !O.wantsFixes())
     O.CacheDir = V.has(OPT_cache_dir) ? V.path(OPT_cache_dir) : defaultCacheDir();
 }
 

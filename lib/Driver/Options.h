@@ -59,7 +59,18 @@ struct Options {
   Path CacheDir;
   /// The running program.
   Path Program;
+
+  /// Edits are never taken from stored facts, so every source is then parsed.
+  bool wantsFixes() const { return ApplyFixes || !ExportFixes.empty(); }
 };
+
+inline bool hasBuild(const Inputs &Given) {
+  return !Given.BuildDir.empty() || !Given.CommandFiles.empty();
+}
+
+inline bool isSourceOrHeader(Path File) {
+  return languageOf(File.str()) != Language::Other || isHeader(File.str());
+}
 
 Expected<Options> parseOptions(ArrayRef<const char *> Argv);
 

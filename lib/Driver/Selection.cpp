@@ -51,9 +51,7 @@ std::vector<Finding> suppress(Report &R, const Options &O) {
 bool narrow(Report &R, const Options &O) {
   std::vector<Path> Files;
   if (!O.Given.Flags)
-    llvm::copy_if(O.Given.Named, std::back_inserter(Files), [](Path File) {
-      return languageOf(File.str()) != Language::Other || isHeader(File.str());
-    });
+    llvm::copy_if(O.Given.Named, std::back_inserter(Files), isSourceOrHeader);
   if (!Files.empty())
     narrowTo(R, Files);
   return !Files.empty();

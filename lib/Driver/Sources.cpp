@@ -1,5 +1,6 @@
 #include "Driver/Sources.h"
 
+#include "Driver/Interrupts.h"
 #include "Driver/Cache.h"
 #include "Driver/Parsing.h"
 #include "Facts/Storage.h"
@@ -36,10 +37,10 @@ Path resourceDir(Path Program) {
 std::vector<std::string> parseAll(ArrayRef<CompileStep *> Steps, std::optional<Cache> &Stored,
                                   const Options &O, Console &Log) {
   // Clang trusts a module whose headers have their old sizes and times, so modules last one run.
-  llvm::SmallString<128> Scratch;
-  if (std::error_code Code = fs::createUniqueDirectory("catscan", Scratch))
-    return {Steps.size(), "cannot make a temporary folder: " + Code.message()};
-  ParseOptions Settings{resourceDir(O.Program), absolutePath(Scratch)};
+  TemporaryFolder Modules;
+  if (Error Failed = Modules.create("catscan"))
+    return {Steps.size(), llvm::toString(std::move(Failed))};
+  ParseOptions Settings{resourceDir(O.Program), Modules.path()};
 
   std::vector<std::string> Faults(Steps.size());
   size_t Finished = 0;
@@ -71,7 +72,6 @@ std::vector<std::string> parseAll(ArrayRef<CompileStep *> Steps, std::optional<C
         Round.size(), {O.Jobs, O.Timeout},
         [&](size_t Job) { return Parser.work(*Steps[Round[Job]]); }, Done);
   }
-  std::ignore = fs::remove_directories(Scratch);
   if (Signal != 0) {
     Log.progress(Steps.size(), Steps.size(), {});
     std::raise(Signal);

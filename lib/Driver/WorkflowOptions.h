@@ -13,6 +13,8 @@ struct Format;
 struct WorkflowOptions {
   /// Unset if the nearest one is to be read; an empty path if none is.
   std::optional<Path> ConfigFile;
+  /// Whether that file named the inputs.
+  bool ConfiguredInputs = false;
   /// Left out of the analysis, and so out of the report too.
   PathPatterns Excluded;
   /// Analysed, but not reported on.

@@ -1,5 +1,6 @@
 #include "Driver/XcodePhase.h"
 
+#include "Driver/Interrupts.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 
@@ -123,7 +124,14 @@ static ExitStatus checkBuild(Options O, bool Strict, llvm::raw_ostream &Out) {
   return Status;
 }
 
-ExitStatus runXcodePhase(Expected<Options> O, bool Strict, llvm::raw_ostream &Out) {
+static ExitStatus finish(ExitStatus Status, bool Strict) {
+  if (Error Failed = finishOutput(llvm::outs()))
+    Status = std::max(Status, fail(llvm::errs(), Strict, llvm::toString(std::move(Failed))));
+  llvm::errs().clear_error();
+  return Status;
+}
+
+static ExitStatus runPhase(Expected<Options> O, bool Strict, llvm::raw_ostream &Out) {
   if (setting("ACTION") == "indexbuild" || setting("INDEX_ENABLE_BUILD_ARENA") == "YES" ||
       setting("ENABLE_PREVIEWS") == "YES") {
     llvm::consumeError(O.takeError());
@@ -133,19 +141,19 @@ ExitStatus runXcodePhase(Expected<Options> O, bool Strict, llvm::raw_ostream &Ou
     return fail(Out, Strict, llvm::toString(O.takeError()));
 
   // In a child process, even a crash is only a warning.
-  Out.flush();
-  pid_t Child = fork();
-  if (Child == 0) {
-    ExitStatus Status = checkBuild(std::move(*O), Strict, Out);
-    Out.flush();
-    _exit(Status);
-  }
+  RunningChild Child([] { return fork(); }, /*Tidies=*/true);
+  if (Child.id() == 0)
+    _exit(finish(checkBuild(std::move(*O), Strict, Out), Strict));
   int Status = 0;
-  if (Child < 0 || llvm::sys::RetryAfterSignal(-1, waitpid, Child, &Status, 0) < 0)
+  if (Child.id() < 0 || llvm::sys::RetryAfterSignal(-1, waitpid, Child.id(), &Status, 0) < 0)
     return fail(Out, Strict, "cannot start the check: " + llvm::sys::StrError());
   if (WIFEXITED(Status) && WEXITSTATUS(Status) <= Incomplete)
     return static_cast<ExitStatus>(WEXITSTATUS(Status));
   return fail(Out, Strict, "the check crashed or was stopped, so this build was not checked");
+}
+
+ExitStatus runXcodePhase(Expected<Options> O, bool Strict) {
+  return finish(runPhase(std::move(O), Strict, llvm::outs()), Strict);
 }
 
 } // namespace catscan

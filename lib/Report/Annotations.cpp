@@ -47,20 +47,19 @@ void printGitHub(const Report &R, llvm::raw_ostream &OS) {
 }
 
 void printGitLab(const Report &R, llvm::raw_ostream &OS) {
-  json::OStream J(OS, 2);
-  J.array([&] {
-    for (auto [F, Fingerprint] : llvm::zip(R.Findings, fingerprints(R.Findings, R.Root))) {
-      Location Where = placeInRepository(R.Root, F);
-      J.value(json::Object{
-          {"check_name", F.Check.str()},
-          {"description", jsonText(F.Message)},
-          {"fingerprint", Fingerprint},
-          {"severity", F.Level == Severity::Error ? "critical" : "major"},
-          {"location",
-           json::Object{{"path", jsonText(repositoryPathOrAbsolute(R.Root, Where.File))},
-                        {"lines", json::Object{{"begin", std::max(Where.Line, 1U)}}}}}});
-    }
-  });
+  json::Array Issues;
+  for (auto [F, Fingerprint] : llvm::zip(R.Findings, fingerprints(R.Findings, R.Root))) {
+    Location Where = placeInRepository(R.Root, F);
+    Issues.push_back(json::Object{
+        {"check_name", F.Check.str()},
+        {"description", jsonText(F.Message)},
+        {"fingerprint", Fingerprint},
+        {"severity", F.Level == Severity::Error ? "critical" : "major"},
+        {"location",
+         json::Object{{"path", jsonText(repositoryPathOrAbsolute(R.Root, Where.File))},
+                      {"lines", json::Object{{"begin", std::max(Where.Line, 1U)}}}}}});
+  }
+  writeJson(OS, 2, [&](json::OStream &J) { J.value(std::move(Issues)); });
   OS << '\n';
 }
 

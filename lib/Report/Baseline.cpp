@@ -8,6 +8,9 @@
 namespace catscan {
 namespace json = llvm::json;
 
+/// Some 80,000 findings.
+static constexpr uint64_t MaxBaselineBytes = 16 << 20;
+
 static void writeEntry(json::OStream &J, const Identity &Entry) {
   J.attribute("subject", jsonText(Entry.Subject));
   J.attribute("check", Entry.Check);
@@ -47,7 +50,7 @@ static bool fromJSON(const json::Value &Value, Identity &Entry, json::Path Place
 }
 
 Expected<std::vector<Identity>> readBaseline(Path File) {
-  Expected<json::Value> Whole = readJson(File);
+  Expected<json::Value> Whole = readJson(File, MaxBaselineBytes);
   if (!Whole)
     return makeError("{0}; --write-baseline makes a baseline", llvm::toString(Whole.takeError()));
   json::Path::Root Faults("baseline");

@@ -1,5 +1,7 @@
 #include "Report/Fixes.h"
 
+#include "Report/Repository.h"
+#include "Build/Checkout/Walk.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 
@@ -32,11 +34,31 @@ static Error applyTo(Path File, const std::set<Fix> &Fixes) {
   New.append(Old.substr(Done));
 
   llvm::ErrorOr<fs::perms> Mode = fs::getPermissions(File.str());
-  if (!Mode || (*Mode & fs::all_write) == 0)
+  if (!Mode || (*Mode & fs::all_write) == 0 || !fs::can_write(File.str()))
     return makeError("{0} was not fixed, because it is read-only", displayPath(File));
-  if (Error Failed = writeFile(File, New))
-    return Failed;
-  return llvm::errorCodeToError(fs::setPermissions(File.str(), *Mode));
+  return writeFile(File, New);
+}
+
+size_t keepFixesFrom(std::vector<Finding> &Findings, ArrayRef<Edit> Parsed) {
+  std::set<Fix> Trusted;
+  for (const Edit &E : Parsed)
+    Trusted.insert({E.For.File, E.Offset, E.Length, E.Text.string(), E.FileHash});
+  size_t Dropped = 0;
+  for (Finding &F : Findings)
+    Dropped += std::erase_if(F.Fixes, [&](const Fix &Repair) { return !Trusted.contains(Repair); });
+  return Dropped;
+}
+
+void keepTrustedFixes(Report &R) {
+  std::vector<Edit> Parsed;
+  for (const CompileStep &Step : R.Steps ? ArrayRef(R.Steps->Compiles) : ArrayRef<CompileStep>())
+    // The steps of an index have no commands.
+    if (Step.Facts && !Step.Arguments.empty())
+      llvm::copy_if(Step.Facts->Code.Edits, std::back_inserter(Parsed),
+                    [&](const Edit &E) { return staysIn(R.Checkout, E.For.File); });
+  if (size_t Dropped = keepFixesFrom(R.Findings, Parsed))
+    R.Notes.push_back(text("{0} left out, as an index or a file outside the checkout is not fixed",
+                           counted(Dropped, "edit")));
 }
 
 void applyFixes(Report &R) {
@@ -44,8 +66,8 @@ void applyFixes(Report &R) {
   std::map<Path, std::set<Fix>> ByFile;
   for (const Finding &F : R.Findings)
     for (Fix Repair : F.Fixes) {
-      if (llvm::SmallString<256> Real; !fs::real_path(Repair.File.str(), Real))
-        Repair.File = Real.str();
+      if (Path Real = realPath(Repair.File); !Real.empty())
+        Repair.File = Real;
       ByFile[Repair.File].insert(Repair);
     }
   size_t Suggested = 0;

@@ -21,7 +21,7 @@ json::Value place(const Location &Where) {
 }
 
 json::Array findings(const Report &R) {
-  SourceLines Sources;
+  SourceLines Sources(R);
   json::Array All;
   for (const Finding &F : R.Findings) {
     json::Array Notes;
@@ -127,9 +127,7 @@ void printHtml(const Report &R, llvm::raw_ostream &OS) {
 
   auto [Before, After] = StringRef(Page).split("DATA_GOES_HERE");
   OS << Before;
-  // Inside a script element, only "<" can end the data early.
-  std::string Text = llvm::formatv("{0}", Data);
-  llvm::interleave(llvm::split(Text, '<'), OS, "\\u003c");
+  writeJson(OS, 0, [&](json::OStream &J) { J.value(Data); });
   OS << After;
 }
 

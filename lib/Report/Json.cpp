@@ -1,6 +1,9 @@
 #include "Report/Json.h"
 
 #include "Support/Files.h"
+#include "Support/Text.h"
+
+#include "llvm/Support/ConvertUTF.h"
 
 namespace catscan {
 namespace json = llvm::json;
@@ -24,9 +27,32 @@ void writeConfidence(json::OStream &J, const Confidence &Sure) {
     J.attribute("reason", jsonText(Sure.Why.str()));
 }
 
+void writeJson(llvm::raw_ostream &OS, unsigned Indent,
+               llvm::function_ref<void(json::OStream &)> Value) {
+  std::string Text;
+  llvm::raw_string_ostream Buffer(Text);
+  json::OStream J(Buffer, Indent);
+  Value(J);
+  // These stand only inside strings, where an escape means the same.
+  auto IsSuspect = [](char C) { return C == '#' || C == '<' || !llvm::isASCII(C) || C == '\x7f'; };
+  for (StringRef Rest = Text; !Rest.empty();) {
+    StringRef Plain = Rest.take_until(IsSuspect);
+    OS << Plain;
+    if ((Rest = Rest.drop_front(Plain.size())).empty())
+      break;
+    StringRef Character = Rest.take_front(llvm::getNumBytesForUTF8(Rest.front()));
+    llvm::SmallVector<llvm::UTF16, 2> Units;
+    if ((Rest.starts_with("##") || Rest.starts_with("<") || printable(Character) != Character) &&
+        llvm::convertUTF8ToUTF16String(Character, Units))
+      OS << text("\\u{0:x-4}", Units.front());
+    else
+      OS << Character;
+    Rest = Rest.drop_front(Character.size());
+  }
+}
+
 void printJsonObject(llvm::raw_ostream &OS, llvm::function_ref<void(json::OStream &)> Fields) {
-  json::OStream J(OS, 2);
-  J.object([&] { Fields(J); });
+  writeJson(OS, 2, [&](json::OStream &J) { J.object([&] { Fields(J); }); });
   OS << '\n';
 }
 

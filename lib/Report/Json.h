@@ -19,6 +19,10 @@ llvm::json::Value jsonLocation(const Location &Where);
 /// Writes `certainty`, and its `reason` unless it is certain.
 void writeConfidence(llvm::json::OStream &J, const Confidence &Sure);
 
+/// Writes one value, with escapes that keep it inert in a terminal, a CI log and a script element.
+void writeJson(llvm::raw_ostream &OS, unsigned Indent,
+               llvm::function_ref<void(llvm::json::OStream &)> Value);
+
 /// Writes one indented object and a line end.
 void printJsonObject(llvm::raw_ostream &OS, llvm::function_ref<void(llvm::json::OStream &)> Fields);
 

@@ -1,5 +1,6 @@
 #include "Report/OneFile.h"
 
+#include "Report/Fixes.h"
 #include "Build/Index.h"
 #include "Checks/Analysis.h"
 #include "Report/Comments.h"
@@ -167,6 +168,7 @@ Expected<OneFileReport> checkOneFile(Unit Fresh, Path Object, const OneFileOptio
     forgetProducts(*Steps);
     Findings = Check();
   }
+  keepFixesFrom(Findings, Fresh.Code.Edits);
 
   OneFileReport Result;
   Owners Files(*Steps);

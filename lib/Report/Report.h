@@ -28,6 +28,9 @@ struct Report {
   std::optional<Comparison> Since;
   /// The top of the repository, which the formats for CI name files from.
   Path Root;
+  /// The repository that is being checked, if any. It may hold a stranger's change, so no file
+  /// outside it is quoted or fixed.
+  Path Checkout;
   /// What was checked, for formats that show more than findings. Null if nothing was loaded.
   std::shared_ptr<const Project> Steps;
   std::shared_ptr<const Analysis> Program;

@@ -29,6 +29,14 @@ std::optional<StringRef> pathBelow(Path Folder, Path File) {
   return Spelt || File.empty() ? Spelt : speltBelow(realPath(Folder), realPath(File));
 }
 
+bool staysIn(Path Checkout, Path File) {
+  if (Checkout.empty())
+    return true;
+  std::optional<StringRef> Below = speltBelow(realPath(Checkout), realPath(File));
+  // A CI service may keep a token in .git.
+  return Below && !llvm::is_contained(llvm::split(Below->lower(), '/'), ".git");
+}
+
 std::optional<StringRef> repositoryPath(Path Root, Path File) {
   File = containerOf(File);
   std::optional<StringRef> Real = speltBelow(realPath(Root), realPath(File));

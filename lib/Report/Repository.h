@@ -16,6 +16,10 @@ Path containerOf(Path File);
 /// `File` relative to `Folder`, if it lies below it. Either may be spelt through symbolic links.
 std::optional<StringRef> pathBelow(Path Folder, Path File);
 
+/// Whether the file is one of the checkout's own, wherever symbolic links lead. Without a checkout,
+/// every file is.
+bool staysIn(Path Checkout, Path File);
+
 /// The name that git has for the file or its archive, if it lies below `Root`.
 std::optional<StringRef> repositoryPath(Path Root, Path File);
 

@@ -35,8 +35,10 @@ std::string literal(StringRef Text, bool InLink = false) {
   for (auto [Index, C] : llvm::enumerate(Text)) {
     if (C == '{' || C == '}')
       Result += C;
-    else if (InLink ? StringRef("[]\\").contains(C) : Text.substr(Index).starts_with("]("))
+    else if (InLink && StringRef("[]\\").contains(C))
       Result += '\\';
+    else if (!InLink && C == '(' && Text.take_front(Index).ends_with("]"))
+      Result += ' ';
     Result += C;
   }
   return Result;
@@ -58,7 +60,7 @@ Object rule(const CheckInfo &Check) {
 
 class ResultWriter {
 public:
-  explicit ResultWriter(Path Root) : Root(Root) {}
+  explicit ResultWriter(const Report &R) : Root(R.Root), Sources(R) {}
 
   Object result(const Finding &F, StringRef Fingerprint) {
     // GitHub shows a related location only if the message links to it.
@@ -146,7 +148,7 @@ void writeRun(llvm::json::OStream &J, const Report &R) {
   J.attribute("invocations", Array{invocation(R)});
   J.attribute("columnKind", "unicodeCodePoints");
   J.attributeArray("results", [&] {
-    ResultWriter Results(R.Root);
+    ResultWriter Results(R);
     ArrayRef<Finding> Findings = ArrayRef(R.Findings).take_front(MaxResults);
     for (auto [F, Fingerprint] : llvm::zip(Findings, fingerprints(Findings, R.Root)))
       J.value(Results.result(F, Fingerprint));

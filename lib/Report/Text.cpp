@@ -1,5 +1,6 @@
 #include "Report/Text.h"
 
+#include "Report/Repository.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 
@@ -10,6 +11,8 @@ namespace catscan {
 namespace {
 
 using Colour = llvm::raw_ostream::Colors;
+
+constexpr uint64_t MaxQuotedBytes = 32 << 20;
 
 void printHeading(llvm::raw_ostream &OS, const Location &Where, StringRef Label, Colour Tint) {
   OS.changeColor(Colour::SAVEDCOLOR, /*Bold=*/true);
@@ -55,15 +58,15 @@ StringRef SourceLines::at(const Location &Where) {
     return "";
   auto [Entry, New] = Files.try_emplace(Where.File);
   File &Source = Entry->second;
-  if (New) {
-    Source.Contents = llvm::expectedToOptional(readText(Where.File)).value_or("");
+  if (New && staysIn(Checkout, Where.File)) {
+    Source.Contents = llvm::expectedToOptional(readText(Where.File, MaxQuotedBytes)).value_or("");
     StringRef(Source.Contents).split(Source.Lines, '\n');
   }
   return Where.Line <= Source.Lines.size() ? Source.Lines[Where.Line - 1] : "";
 }
 
 void printText(const Report &R, llvm::raw_ostream &OS) {
-  SourceLines Sources;
+  SourceLines Sources(R);
   for (const Finding &F : R.Findings) {
     bool IsError = F.Level == Severity::Error;
     printHeading(OS, F.Where, IsError ? "error" : "warning",

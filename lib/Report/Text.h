@@ -13,7 +13,9 @@ std::string spell(const Location &Where);
 /// The lines of source files, each file read once.
 class SourceLines {
 public:
-  /// Without its line end. Empty if the file or the line is not there.
+  explicit SourceLines(const Report &R) : Checkout(R.Checkout) {}
+
+  /// Without its line end. Empty if the line is not there, or lies outside the checkout.
   StringRef at(const Location &Where);
 
 private:
@@ -21,6 +23,7 @@ private:
     std::string Contents;
     llvm::SmallVector<StringRef, 0> Lines;
   };
+  Path Checkout;
   std::map<Path, File> Files;
 };
 

@@ -3,7 +3,7 @@
 #include "Build/Checkout/Walk.h"
 #include "Driver/Diff/LockFiles.h"
 #include "Driver/Diff/Reuse.h"
-#include "Driver/Exclude.h"
+#include "Build/Index.h"
 #include "Driver/Load.h"
 #include "Facts/Storage.h"
 #include "Support/Files.h"
@@ -174,7 +174,7 @@ Expected<BaseSteps> loadBase(Snapshot &Copy, const Project &Head, const Options 
   Then.CacheDir = {};
   Base.Steps =
       withPaths(loadProject(Then, Log), [&](StringRef File) { return Copy.fromCopy(File).str(); });
-  dropProducts(Base.Steps);
+  forgetProducts(Base.Steps);
   for (Failure &F : Base.Steps.Failures)
     F.Reason = Copy.scrub(F.Reason);
   return Base;

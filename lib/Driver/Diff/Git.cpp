@@ -1,9 +1,10 @@
 #include "Driver/Diff/Git.h"
 
+#include "Report/Repository.h"
+#include "Driver/Interrupts.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Program.h"
 
 extern "C" char *
@@ -23,27 +24,43 @@ static std::vector<StringRef> gitEnvironment() {
   return Variables;
 }
 
+/// The PATH may lead into the work tree, by `.` or by a folder such as node_modules/.bin.
+static Path findGit(Path Root) {
+  for (StringRef Folder : llvm::split(std::getenv("PATH"), ':'))
+    if (Path File = absolutePath("git", Folder);
+        Folder.starts_with("/") && (Root == "/" || !pathBelow(Root, File)) &&
+        llvm::sys::fs::can_execute(File.str()))
+      return File;
+  return {};
+}
+
+Git::Git(Path Root) : Git(Root, findGit(Root)) {}
+
 Git::Output Git::run(ArrayRef<StringRef> Arguments, StringRef Input) const {
-  llvm::ErrorOr<std::string> Program = llvm::sys::findProgramByName("git");
-  if (!Program)
-    return makeError("--diff-base needs git, which is not on the PATH");
-  std::array<llvm::SmallString<128>, 3> Streams;
-  std::array<llvm::FileRemover, 3> Removers;
-  for (auto [Stream, Remover] : llvm::zip(Streams, Removers)) {
-    if (std::error_code Code = llvm::sys::fs::createTemporaryFile("catscan-git", "", Stream))
-      return makeError("cannot make a temporary file: {0}", Code.message());
-    Remover.setFile(Stream);
-  }
-  if (Error Failed = writeFile(Streams[0].str(), Input))
+  if (Program.empty())
+    return makeError("--diff-base needs git on the PATH, outside the work tree");
+  TemporaryFolder Streams;
+  if (Error Failed = Streams.create("catscan-git"))
+    return Failed;
+  auto Stream = [&](StringRef Id) { return absolutePath(Id, Streams.path()).str(); };
+  if (Error Failed = writeFile(Stream("in"), Input))
     return Failed;
 
   // Older releases of git take any value of core.fsmonitor but the empty one for a program.
   std::vector<StringRef> Argv = {"git", "-C", Root.str(), "-c", "core.fsmonitor="};
   llvm::append_range(Argv, Arguments);
-  if (llvm::sys::ExecuteAndWait(*Program, Argv, gitEnvironment(),
-                                {Streams[0].str(), Streams[1].str(), Streams[2].str()}) == 0)
-    return readFile(Streams[1].str());
-  std::string Said = llvm::expectedToOptional(readText(Streams[2].str())).value_or("");
+  llvm::sys::ProcessInfo Started;
+  auto Start = [&] {
+    Started = llvm::sys::ExecuteNoWait(Program.str(), Argv, gitEnvironment(),
+                                       {Stream("in"), Stream("out"), Stream("errors")});
+    return Started.Pid;
+  };
+  if (RunningChild Child(Start, /*Tidies=*/false);
+      Child.id() > 0 && llvm::sys::Wait(Started, std::nullopt).ReturnCode == 0)
+    return readFile(Stream("out"));
+  std::string Said = llvm::expectedToOptional(readText(Stream("errors"))).value_or("");
+  if (Said.empty())
+    Said = text("it left no message; is the disk of {0} full?", Streams.path());
   return makeError("git {0} failed in {1}: {2}", Arguments.front(), displayPath(Root),
                    StringRef(Said).split('\n').first);
 }

@@ -23,7 +23,9 @@ public:
   };
 
   /// `Root` is the top of the work tree. All paths are made absolute from it.
-  explicit Git(Path Root) : Root(Root) {}
+  explicit Git(Path Root);
+
+  Git submodule(Path Folder) const { return {Folder, Program}; }
 
   /// Empty if the revision names no commit.
   std::optional<std::string> commit(StringRef Revision) const;
@@ -45,11 +47,15 @@ public:
 private:
   using Output = Expected<std::unique_ptr<llvm::MemoryBuffer>>;
 
+  Git(Path Root, Path Program) : Root(Root), Program(Program) {}
+
   Output run(ArrayRef<StringRef> Arguments, StringRef Input = "") const;
   std::optional<std::string> line(ArrayRef<StringRef> Arguments) const;
   Expected<std::vector<Entry>> entries(ArrayRef<StringRef> Arguments, unsigned ObjectField) const;
 
   Path Root;
+  /// Empty if there is no git.
+  Path Program;
 };
 
 } // namespace catscan

@@ -8,8 +8,6 @@
 #include "Support/Files.h"
 #include "Support/Text.h"
 
-#include <filesystem>
-
 namespace catscan {
 namespace fs = llvm::sys::fs;
 
@@ -41,20 +39,11 @@ Snapshot::Snapshot(Path Root, Path BuildDir)
     Outermost = parentOf(Outermost);
 }
 
-Snapshot::~Snapshot() {
-  // This removes a link, and never what it leads to.
-  std::error_code Ignored;
-  if (!Temporary.empty())
-    std::filesystem::remove_all(Temporary.string(), Ignored);
-}
-
 Error Snapshot::unpack(StringRef Commit) {
-  llvm::SmallString<128> Made;
-  if (std::error_code Code = fs::createUniqueDirectory("catscan-base", Made))
-    return makeError("cannot make a temporary folder: {0}", Code.message());
-  Temporary = realPath(absolutePath(Made));
+  if (Error Failed = Temporary.create("catscan-base"))
+    return Failed;
   std::ignore = fs::create_directories(placeOf(Root).str());
-  if (Error Failed = unpack(Root, Commit, 0))
+  if (Error Failed = unpack(Git(Root), Commit, 0))
     return Failed;
 
   for (Path Inner = Root; Inner != Outermost; Inner = parentOf(Inner)) {
@@ -65,16 +54,17 @@ Error Snapshot::unpack(StringRef Commit) {
   }
   // With every folder made first, no link can stand where another's folder should.
   for (Path File : llvm::concat<Path>(ToBorrow, llvm::make_first_range(StoredLinks)))
-    std::ignore = fs::create_directories(parentOf(placeOf(File)).str());
+    Full |= fs::create_directories(parentOf(placeOf(File)).str()) == std::errc::no_space_on_device;
   for (const auto &[File, Target] : StoredLinks)
     makeLink(File, toCopy(Path(Target)).str());
   for (Path File : ToBorrow)
     borrow(File);
+  if (Full)
+    return makeError("cannot unpack the base into {0}: the disk is full", Temporary.path());
   return Error::success();
 }
 
-Error Snapshot::unpack(Path Top, StringRef Commit, unsigned Depth) {
-  Git Repository(Top);
+Error Snapshot::unpack(const Git &Repository, StringRef Commit, unsigned Depth) {
   std::vector<Git::Entry> Stored;
   std::vector<Git::Entry> Staged;
   if (Error Failed = llvm::joinErrors(Repository.tree(Commit).moveInto(Stored),
@@ -91,8 +81,8 @@ Error Snapshot::unpack(Path Top, StringRef Commit, unsigned Depth) {
       if (!isMedia(Each.File))
         Blobs.push_back(std::move(Each));
     } else if (Depth < MaxSubmoduleDepth && fs::exists(Each.File.str() + "/.git") &&
-               Git(Each.File).commit(Each.Object)) {
-      if (Error Failed = unpack(Each.File, Each.Object, Depth + 1))
+               Repository.submodule(Each.File).commit(Each.Object)) {
+      if (Error Failed = unpack(Repository.submodule(Each.File), Each.Object, Depth + 1))
         return Failed;
     } else {
       ToBorrow.push_back(Each.File);
@@ -149,7 +139,7 @@ Error Snapshot::borrowUntracked(const Git &Repository) {
     if (!Files)
       return Files.takeError();
     for (Path File : *Files) {
-      if (Held.contains(File) || isUnder(File.str(), Temporary.str()))
+      if (Held.contains(File) || isUnder(File.str(), Temporary.path().str()))
         continue;
       if (!Ignored && isNewCode(File))
         Changes[File] = Change::Added;
@@ -162,7 +152,7 @@ Error Snapshot::borrowUntracked(const Git &Repository) {
 
 /// Does nothing if the name is taken.
 void Snapshot::makeLink(Path File, StringRef Target) {
-  std::ignore = fs::create_link(Target, placeOf(File).str());
+  Full |= fs::create_link(Target, placeOf(File).str()) == std::errc::no_space_on_device;
 }
 
 /// A folder's contents are linked one by one, so that `Pods/..` leads to the copy.
@@ -213,7 +203,7 @@ bool Snapshot::isInDoubt(Path File) const {
 
 Path Snapshot::toCopy(Path File) const {
   Path Spelt = spelt(File);
-  return isUnder(Spelt.str(), Root.str()) && !isUnder(File.str(), Temporary.str()) ? placeOf(Spelt)
+  return isUnder(Spelt.str(), Root.str()) && !isUnder(File.str(), Temporary.path().str()) ? placeOf(Spelt)
                                                                                    : File;
 }
 
@@ -225,13 +215,13 @@ std::vector<std::string> Snapshot::toCopy(std::vector<std::string> Words) const 
 }
 
 StringRef Snapshot::fromCopy(StringRef File) const {
-  return isUnder(File, Temporary.str()) ? File.drop_front(Temporary.str().size()) : File;
+  return isUnder(File, Temporary.path().str()) ? File.drop_front(Temporary.path().str().size()) : File;
 }
 
 std::string Snapshot::scrub(StringRef Message) const {
   std::string Result = Message.str();
   for (const std::string &Prefix :
-       {displayPath(placeOf(absolutePath("."))) + "/", displayPath(Temporary)})
+       {displayPath(placeOf(absolutePath("."))) + "/", displayPath(Temporary.path())})
     Result = llvm::join(llvm::split(Result, Prefix), "");
   return Result;
 }

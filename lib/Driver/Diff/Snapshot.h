@@ -5,6 +5,7 @@
 // tree's neighbours.
 #pragma once
 
+#include "Driver/Interrupts.h"
 #include "Driver/Diff/Git.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -20,8 +21,6 @@ public:
   /// Untracked sources count as added, unless they are ignored, or lie in a dependency or in
   /// `BuildDir`.
   Snapshot(Path Root, Path BuildDir);
-  Snapshot(const Snapshot &) = delete;
-  ~Snapshot();
 
   /// Call once, before anything else. An empty `Commit` has no files.
   Error unpack(StringRef Commit);
@@ -56,8 +55,8 @@ public:
 
 private:
   Path spelt(Path File) const;
-  Path placeOf(Path File) const { return (Temporary.str() + File.str()).str(); }
-  Error unpack(Path Top, StringRef Commit, unsigned Depth);
+  Path placeOf(Path File) const { return (Temporary.path().str() + File.str()).str(); }
+  Error unpack(const Git &Repository, StringRef Commit, unsigned Depth);
   Error add(const Git::Entry &Stored, StringRef Bytes, StringRef Staged);
   Error borrowUntracked(const Git &Repository);
   bool isNewCode(Path File) const;
@@ -69,7 +68,8 @@ private:
   Path BuildDir;
   /// The highest folder whose contents the copy offers.
   Path Outermost;
-  Path Temporary;
+  TemporaryFolder Temporary;
+  bool Full = false;
   llvm::DenseSet<Name> Held;
   std::map<Path, Change> Changes;
   std::vector<Path> InDoubt;
