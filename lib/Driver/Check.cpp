@@ -1,4 +1,3 @@
-#include "Report/Repository.h"
 #include "Checks/Analysis.h"
 #include "Driver/Commands.h"
 #include "Driver/Config.h"
@@ -10,6 +9,7 @@
 #include "Report/Fixes.h"
 #include "Report/Formats.h"
 #include "Report/Markdown.h"
+#include "Report/Repository.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 

@@ -127,8 +127,8 @@ template <typename T> void byDefault(T &Given, T &Configured) {
 /// The command line's inputs replace the configured ones, except that sources without flags are
 /// looked up in the configured build. Returns whether any configured one is used.
 bool chooseInputs(Inputs &Given, Inputs &Configured) {
-  if (hasBuild(Given) ||
-      (Given.Flags && !Given.Named.empty()) || !llvm::all_of(Given.Named, isSourceOrHeader))
+  if (hasBuild(Given) || (Given.Flags && !Given.Named.empty()) ||
+      !llvm::all_of(Given.Named, isSourceOrHeader))
     return false;
   Given.BuildDir = Configured.BuildDir;
   Given.CommandFiles = std::move(Configured.CommandFiles);
@@ -191,8 +191,7 @@ Error configure(Options &O) {
   Options Configured;
   if (Error Failed = ConfigReader(*File, Unicode, Configured).read())
     return Failed;
-  if (Inputs &Own = Configured.Given;
-      Own.Named.empty() && !hasBuild(Own))
+  if (Inputs &Own = Configured.Given; Own.Named.empty() && !hasBuild(Own))
     Own.Named = {llvm::sys::path::parent_path(File->str())};
   merge(O, std::move(Configured));
   return Error::success();

@@ -3,6 +3,7 @@
 #include "Checks/Registry.h"
 #include "Driver/Commands.h"
 #include "Driver/Indexes.h"
+#include "Driver/Interrupts.h"
 #include "Driver/XcodePhase.h"
 #include "Report/Table.h"
 #include "Support/Files.h"
@@ -12,6 +13,7 @@
 #include "llvm/Config/llvm-config.h"
 
 #include <csignal>
+#include <unistd.h>
 
 namespace catscan {
 
@@ -67,6 +69,12 @@ static Expected<ExitStatus> runWithOutput(const Options &O, Console &Log) {
   return Status;
 }
 
+[[noreturn]] static void outOfMemory() {
+  llvm::errs() << "catscan: error: out of memory; --target or 'exclude' can narrow the analysis\n";
+  Leftover::undoAll(SIGTERM);
+  _exit(Incomplete);
+}
+
 int run(ArrayRef<const char *> Argv) {
   // A closed pipe and a cap on file sizes are reported as any other failure to write.
   std::signal(SIGPIPE, SIG_IGN);
@@ -81,6 +89,8 @@ int run(ArrayRef<const char *> Argv) {
     bool Strict = O ? O->Strict : Given("--strict");
     return runXcodePhase(std::move(O), Strict);
   }
+  std::set_new_handler(outOfMemory);
+  llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { outOfMemory(); });
   Console Log(O ? *O : Options(), Err);
   Err.enable_colors(
       (O ? O->Colour : std::nullopt).value_or(Err.has_colors() && !std::getenv("NO_COLOR")));

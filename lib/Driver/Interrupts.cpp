@@ -1,6 +1,5 @@
 #include "Driver/Interrupts.h"
 
-#include "Build/Checkout/Walk.h"
 #include "Support/Files.h"
 #include "Support/Signals.h"
 #include "Support/Text.h"
@@ -17,7 +16,11 @@ namespace catscan {
 Leftover::Leftover() : Older(Newest) {
   Newest = this;
   struct sigaction Stop = {};
-  Stop.sa_handler = stop;
+  Stop.sa_handler = [](int Signal) {
+    undoAll(Signal);
+    std::signal(Signal, SIG_DFL);
+    std::raise(Signal);
+  };
   sigfillset(&Stop.sa_mask);
   for (int Signal : StopSignals)
     if (struct sigaction Old = {};
@@ -38,7 +41,7 @@ static pid_t startRemoving(const char *Folder) {
              : Remover;
 }
 
-void Leftover::stop(int Signal) {
+void Leftover::undoAll(int Signal) {
   for (const Leftover *Each = Newest; Each; Each = Each->Older) {
     if (Each->Child > 0)
       kill(Each->Child, Each->ChildTidies ? Signal : SIGKILL);
@@ -46,8 +49,6 @@ void Leftover::stop(int Signal) {
       waitpid(Awaited, nullptr, 0);
   }
   Newest = nullptr;
-  std::signal(Signal, SIG_DFL);
-  std::raise(Signal);
 }
 
 Error TemporaryFolder::create(StringRef Prefix) {

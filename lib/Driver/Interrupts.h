@@ -14,6 +14,9 @@ class Leftover {
 public:
   Leftover(const Leftover &) = delete;
 
+  /// Undoes every one, as the program is about to end. `Signal` is why. It allocates nothing.
+  static void undoAll(int Signal);
+
 protected:
   Leftover();
   ~Leftover();
@@ -24,8 +27,6 @@ protected:
   volatile bool ChildTidies = false;
 
 private:
-  static void stop(int Signal);
-
   static inline Leftover *volatile Newest = nullptr;
   Leftover *volatile Older = nullptr;
 };

@@ -169,8 +169,11 @@ void readValues(Values &V, Options &O) {
 
 /// A bare name is a class unless it is a file, or a folder that no other input lies in.
 bool startsWithClass(ArrayRef<std::string> Words) {
-  if (Words.empty() || Words.front() == "-" ||
-      Words.front().find_first_of("./") != std::string::npos)
+  if (Words.empty() || Words.front() == "-" || StringRef(Words.front()).contains('/'))
+    return false;
+  // A Swift class may be given with its module, as `Pets.Dog`.
+  if (StringRef Ending = llvm::sys::path::extension(Words.front());
+      StringRef(Words.front()).contains('.') && (Ending.size() < 3 || !llvm::isUpper(Ending[1])))
     return false;
   return !llvm::sys::fs::exists(Words.front()) ||
          llvm::any_of(Words.drop_front(),

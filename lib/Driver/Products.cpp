@@ -1,6 +1,7 @@
 #include "Driver/Products.h"
 
 #include "Build/Dependencies.h"
+#include "Driver/HiddenHeaders.h"
 #include "Driver/Sources.h"
 #include "Driver/SourcesNeeded.h"
 #include "Link/Catalog.h"
@@ -34,7 +35,8 @@ public:
 
   /// Whether the object is no older than its source, its `.d` file's headers and its flags. With
   /// no such file that cannot be told, unless the source includes nothing, as Swift's does not.
-  std::optional<bool> isCurrent(const CompileStep &Step) {
+  /// `Read` gets the files that the `.d` file lists.
+  std::optional<bool> isCurrent(const CompileStep &Step, std::vector<Path> *Read = nullptr) {
     if (Step.Object.empty() || !isNoNewer(Step.Source, Step.Object))
       return false;
     if (Step.Arguments.empty())
@@ -42,6 +44,8 @@ public:
     auto Files = llvm::expectedToOptional(readDependencies(dependencyFile(Step), Step.Directory));
     if (!Files)
       return std::nullopt;
+    if (Read)
+      *Read = *Files;
     llvm::append_range(*Files, flagFiles(path::parent_path(Step.Object.str())));
     return llvm::all_of(*Files, [&](Path File) { return isNoNewer(File, Step.Object); });
   }
@@ -117,8 +121,17 @@ ObjectSends readObjects(Project &Steps, ArrayRef<CompileStep *> Sources, const O
     if (!Step.Facts && Step.Arguments.empty())
       Wanted.push_back(&Step);
   Ages Files;
+  HiddenHeaders Search;
+  std::vector<std::pair<CompileStep *, std::vector<Path>>> Current;
   for (CompileStep *Step : Wanted)
-    if (Files.isCurrent(*Step).value_or(false))
+    if (std::vector<Path> Headers; Files.isCurrent(*Step, &Headers).value_or(false)) {
+      Search.add(*Step, Headers);
+      Current.emplace_back(Step, std::move(Headers));
+    }
+  for (auto &[Step, Headers] : Current)
+    if (Ages::Time Made = Files.of(Step->Object); llvm::none_of(Headers, [&](Path File) {
+          return File != Step->Source && Search.mayBeHidden(File, *Made);
+        }))
       readObject(*Step, Read);
   return Read;
 }

@@ -1,6 +1,7 @@
 #include "Checks/Analysis.h"
 #include "Driver/Commands.h"
 #include "Driver/Load.h"
+#include "Driver/Probe.h"
 #include "Report/Dot.h"
 #include "Report/Explain.h"
 #include "Report/Methods.h"
@@ -8,43 +9,97 @@
 #include "Support/Text.h"
 
 namespace catscan {
+namespace {
 
-/// The main program, unless only another one has the class or the method.
-static const Graph &chooseProgram(const Analysis &Programs, const Topic &About, Report &R) {
-  const std::deque<Graph> &All = Programs.graphs();
-  auto Has = llvm::find_if(All, [&](const Graph &G) {
+class Answerer {
+public:
+  Answerer(const Project &Steps, const Options &O, Report &R)
+      : Steps(Steps), O(O), R(R), Programs(Steps, {.LinkedBy = O.LinkedBy}) {
+    llvm::append_range(R.Failed, Programs.faults());
+  }
+
+  Error answer(Topic About, llvm::raw_ostream &Out) {
+    if (!O.Topic.empty())
+      if (Error Failed = runtimeName(About.Class).moveInto(About.Class))
+        return Failed;
+    const Graph &G = chooseProgram(About);
     const ClassNode *Class = G.find(About.Class);
-    return Class && (!About.Sent || lookUp(G, *Class, *About.Sent).Class);
-  });
-  const Graph &Chosen = Has == All.end() ? All.front() : *Has;
-  if (All.size() > 1 && !Chosen.process().Label.empty())
-    R.Notes.push_back(
-        text("the answer is for {0}, one of {1}{2}", Chosen.process().Label,
-             counted(All.size(), "program"),
-             Chosen.process().Images.front().In->Step ? "; --target chooses another" : ""));
-  return Chosen;
-}
-
-static Error answer(const Options &O, const Topic &About, const Graph &G, llvm::raw_ostream &Out) {
-  bool Json = O.Format == "json";
-  if (O.Run == Command::LoadOrder) {
-    printLoadOrder(G, Json, Out);
+    bool Json = O.Format == "json";
+    if (O.Run == Command::LoadOrder)
+      printLoadOrder(G, Json, Out);
+    else if (O.Run == Command::Graph)
+      printDot(G, Class, Out);
+    else if (O.Run == Command::InitOrder)
+      printInitOrder(G, *Class, Json, Out);
+    else if (About.Sent)
+      return explainMethod(G, *Class, *About.Sent, declaredOnTheWay(G, *Class, *About.Sent), Json,
+                           Out);
+    else
+      explainClass(G, *Class, Json, Out);
     return Error::success();
   }
-  bool Everything = O.Run == Command::Graph && About.Class.empty();
-  Expected<const ClassNode *> Class = Everything ? nullptr : findClass(G, About.Class);
-  if (!Class)
-    return Class.takeError();
-  if (O.Run == Command::Graph)
-    printDot(G, *Class, Out);
-  else if (O.Run == Command::InitOrder)
-    printInitOrder(G, **Class, Json, Out);
-  else if (About.Sent)
-    return explainMethod(G, **Class, *About.Sent, Json, Out);
-  else
-    explainClass(G, **Class, Json, Out);
-  return Error::success();
-}
+
+private:
+  /// The name of a class that one of the programs has.
+  Expected<Name> runtimeName(Name Written) {
+    std::set<std::string> Known;
+    for (const Graph &G : Programs.graphs()) {
+      if (G.find(Written))
+        return Written;
+      for (const ClassNode *Class : G.classes())
+        Known.insert(Class->name().string());
+    }
+    std::vector<std::string> Meant;
+    llvm::copy_if(Known, std::back_inserter(Meant),
+                  [&](StringRef Runtime) { return isSwiftNameOf(Written.str(), Runtime); });
+    if (Meant.empty())
+      for (Name Class : classesWrittenAs(Written, Steps, O))
+        if (Known.contains(Class.string()))
+          Meant.push_back(Class.string());
+    if (Meant.empty())
+      return makeError("the program has no class '{0}'{1}", Written,
+                       didYouMean(Written.str(), llvm::to_vector(Known)));
+    if (Meant.size() > 1)
+      return makeError("several classes are called '{0}'; ask for {1}", Written,
+                       prose(Meant, "or"));
+    R.Notes.push_back(text("the runtime knows {0} as {1}", Written, Meant.front()));
+    return Name(Meant.front());
+  }
+
+  /// The main program, unless only another one has the method or the class.
+  const Graph &chooseProgram(const Topic &About) {
+    const std::deque<Graph> &All = Programs.graphs();
+    const Graph &Chosen = *std::ranges::max_element(All, {}, [&](const Graph &G) {
+      const ClassNode *Class = G.find(About.Class);
+      return std::pair(Class != nullptr,
+                       Class && About.Sent && lookUp(G, *Class, *About.Sent).Class);
+    });
+    if (All.size() > 1 && !Chosen.process().Label.empty())
+      R.Notes.push_back(
+          text("the answer is for {0}, one of {1}{2}", Chosen.process().Label,
+               counted(All.size(), "program"),
+               Chosen.process().Images.front().In->Step ? "; --target chooses another" : ""));
+    return Chosen;
+  }
+
+  /// The declarations of the classes that lookup passes without seeing their code.
+  std::vector<Declaration> declaredOnTheWay(const Graph &G, const ClassNode &Receiver,
+                                            Message Sent) {
+    Resolution Found = lookUp(G, Receiver, Sent);
+    for (const ClassNode *Class : classesPassed(Receiver, Sent, Found))
+      if (Class->Bodies.empty())
+        return declarationsOf(*Class, Sent, Steps,
+                              Found.Ranked.front().Owner->From->Facts->Platform, O);
+    return {};
+  }
+
+  const Project &Steps;
+  const Options &O;
+  Report &R;
+  Analysis Programs;
+};
+
+} // namespace
 
 ExitStatus runQuestion(const Options &O, Console &Log, llvm::raw_ostream &Out) {
   if (O.Format != "text" && O.Format != "json") {
@@ -58,12 +113,10 @@ ExitStatus runQuestion(const Options &O, Console &Log, llvm::raw_ostream &Out) {
   }
   Project Steps = loadProject(O, Log);
   Report R = reportOn(Steps, O);
-  Analysis Programs(Steps, {.LinkedBy = O.LinkedBy});
-  llvm::append_range(R.Failed, Programs.faults());
   if (O.Run == Command::Methods)
     printMethods(Steps, O.Format == "json", Out);
   else if (R.Analysed > 0)
-    if (Error Failed = answer(O, *About, chooseProgram(Programs, *About, R), Out))
+    if (Error Failed = Answerer(Steps, O, R).answer(*About, Out))
       R.Failed.push_back({{}, llvm::toString(std::move(Failed))});
   Out.flush();
   Log.report(R);

@@ -1,7 +1,7 @@
 #include "Driver/Sources.h"
 
-#include "Driver/Interrupts.h"
 #include "Driver/Cache.h"
+#include "Driver/Interrupts.h"
 #include "Driver/Parsing.h"
 #include "Facts/Storage.h"
 #include "Support/Files.h"

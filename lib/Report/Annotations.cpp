@@ -55,9 +55,8 @@ void printGitLab(const Report &R, llvm::raw_ostream &OS) {
         {"description", jsonText(F.Message)},
         {"fingerprint", Fingerprint},
         {"severity", F.Level == Severity::Error ? "critical" : "major"},
-        {"location",
-         json::Object{{"path", jsonText(repositoryPathOrAbsolute(R.Root, Where.File))},
-                      {"lines", json::Object{{"begin", std::max(Where.Line, 1U)}}}}}});
+        {"location", json::Object{{"path", jsonText(repositoryPathOrAbsolute(R.Root, Where.File))},
+                                  {"lines", json::Object{{"begin", std::max(Where.Line, 1U)}}}}}});
   }
   writeJson(OS, 2, [&](json::OStream &J) { J.value(std::move(Issues)); });
   OS << '\n';

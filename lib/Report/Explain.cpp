@@ -85,6 +85,22 @@ void printAnswer(llvm::raw_ostream &OS, StringRef Subject, StringRef Winner, con
   });
 }
 
+/// The answer when lookup stops at a method that only a declaration shows.
+void explainUnseen(StringRef Subject, Message Sent, const Declaration &Nearer,
+                   const Definition &Further, bool Json, llvm::raw_ostream &OS) {
+  Row Runs{spell(Sent.On, Nearer.Class, Sent.Selector), Nearer.Where,
+           text("lookup finds it before {0}", Further.spell())};
+  Confidence Sure = Confidence::assuming(
+      text("{0}, whose code cannot be seen, implements what it declares", Nearer.Class));
+  if (Json)
+    return printAnswer(OS, Subject, Runs.Method, Sure, Runs, 1);
+  OS << printable(text("{0} is answered by {1}", Subject, Runs.Method)) << '\n';
+  Table Lines;
+  Lines.add({"runs", Runs.Method, Runs.Where.File.empty() ? "" : spell(Runs.Where), Runs.Why});
+  Lines.print(OS);
+  printConfidence(OS, Sure);
+}
+
 /// objc4 realises a class at launch if it, a subclass or one of its categories is non-lazy.
 const Part *whySetUpAtLaunch(const ClassNode &Class) {
   std::vector<const ClassNode *> Family = {&Class};
@@ -145,43 +161,19 @@ void addPart(Table &Rows, const Graph &G, const Part &P, std::string Role) {
 
 } // namespace
 
-Expected<Topic> parseTopic(StringRef Text) {
-  StringRef Rest = Text.trim();
-  bool IsClassSide = Rest.consume_front("+");
-  if (!IsClassSide && !Rest.consume_front("-") && !Rest.starts_with("["))
-    return Topic{Rest};
-  Rest = Rest.ltrim();
-  bool Bracketed = Rest.consume_front("[") && Rest.consume_back("]");
-  auto [Owner, Selector] = Rest.trim().rsplit(' ');
-  if (!Bracketed || Selector.empty())
-    return makeError(
-        "'{0}' is not a method; write it as '-[Class selector]' or '+[Class selector]'", Text);
-  return Topic{Owner.split('(').first.trim(),
-               Message{IsClassSide ? Side::Class : Side::Instance, Selector}};
+std::vector<const ClassNode *> classesPassed(const ClassNode &Receiver, Message Sent,
+                                             const Resolution &Found) {
+  if (!Found.Class)
+    return {};
+  const ClassNode *End = Found.Ranked.front().Entry->On == Sent.On ? Found.Class : nullptr;
+  std::vector<const ClassNode *> Passed;
+  for (const ClassNode *Class = &Receiver; Class != End; Class = Class->Super)
+    Passed.push_back(Class);
+  return Passed;
 }
 
-Expected<const ClassNode *> findClass(const Graph &G, Name Class) {
-  if (const ClassNode *Found = G.find(Class))
-    return Found;
-  // People know a Swift class by its own name, and the runtime by one such as `_TtC4Pets3Dog`.
-  std::string Mangled = text("{0}{1}", Class.str().size(), Class);
-  std::vector<const ClassNode *> Swift;
-  std::vector<std::string> Known;
-  for (const ClassNode *Each : G.classes()) {
-    StringRef Runtime = Known.emplace_back(Each->name().string());
-    if (Runtime.starts_with("_Tt") && Runtime.ends_with(Mangled))
-      Swift.push_back(Each);
-  }
-  if (Swift.size() == 1)
-    return Swift.front();
-  if (!Swift.empty())
-    return makeError("several Swift modules have a class '{0}'; ask for {1} or {2}", Class,
-                     Swift[0]->name(), Swift[1]->name());
-  return makeError("the program has no class '{0}'{1}", Class, didYouMean(Class.str(), Known));
-}
-
-Error explainMethod(const Graph &G, const ClassNode &Class, Message Sent, bool Json,
-                    llvm::raw_ostream &OS) {
+Error explainMethod(const Graph &G, const ClassNode &Class, Message Sent,
+                    ArrayRef<Declaration> Declared, bool Json, llvm::raw_ostream &OS) {
   Resolution R = lookUp(G, Class, Sent);
   std::string Subject = spell(Sent.On, Class.name(), Sent.Selector);
   if (!R.Class) {
@@ -191,6 +183,12 @@ Error explainMethod(const Graph &G, const ClassNode &Class, Message Sent, bool J
     return noSuchMethod(G, Class, Sent);
   }
   const Definition &First = R.Ranked.front();
+  for (const ClassNode *Passed : classesPassed(Class, Sent, R))
+    for (const Declaration &D : Declared)
+      if (D.Class == Passed->name() && Passed->Bodies.empty() && promisesUnseenMethod(G, D)) {
+        explainUnseen(Subject, Sent, D, First, Json, OS);
+        return Error::success();
+      }
   // The class's own method, if only a header shows it.
   auto Promised = llvm::find_if(First.Entry->Declared, [&](const Declaration &D) {
     return D.Class == R.Class->name() && R.Class->Bodies.empty() && promisesUnseenMethod(G, D);

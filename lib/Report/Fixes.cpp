@@ -1,7 +1,6 @@
 #include "Report/Fixes.h"
 
 #include "Report/Repository.h"
-#include "Build/Checkout/Walk.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 

@@ -1,9 +1,9 @@
 #include "Report/OneFile.h"
 
-#include "Report/Fixes.h"
 #include "Build/Index.h"
 #include "Checks/Analysis.h"
 #include "Report/Comments.h"
+#include "Report/Fixes.h"
 #include "Report/Report.h"
 #include "Support/Files.h"
 #include "Support/Text.h"

@@ -9,7 +9,15 @@
 
 namespace catscan {
 
+// Every file is tried on every pattern.
+static constexpr size_t MaxPatterns = 10'000;
+static constexpr size_t MaxPatternBytes = 1024;
+
 Error PathPatterns::add(StringRef Pattern) {
+  if (Patterns.size() == MaxPatterns)
+    return makeError("there are more than {0} patterns; name folders instead", MaxPatterns);
+  if (Pattern.size() > MaxPatternBytes)
+    return makeError("the pattern is longer than {0} bytes", MaxPatternBytes);
   // A GlobPattern points into its text, and a Name lasts.
   StringRef Rest = Name(Pattern).str();
   Entry New{.Negated = Rest.consume_front("!")};

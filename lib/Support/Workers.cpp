@@ -75,6 +75,7 @@ void limitMemory() {
     setrlimit(RLIMIT_DATA, &Data);
   }
   std::set_new_handler([] { _exit(OutOfMemory); });
+  llvm::remove_bad_alloc_error_handler();
   llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { _exit(OutOfMemory); });
 }
 

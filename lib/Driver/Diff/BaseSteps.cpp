@@ -1,9 +1,9 @@
 #include "Driver/Diff/BaseSteps.h"
 
 #include "Build/Checkout/Walk.h"
+#include "Build/Index.h"
 #include "Driver/Diff/LockFiles.h"
 #include "Driver/Diff/Reuse.h"
-#include "Build/Index.h"
 #include "Driver/Load.h"
 #include "Facts/Storage.h"
 #include "Support/Files.h"

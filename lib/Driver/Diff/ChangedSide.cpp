@@ -2,6 +2,7 @@
 
 #include "Build/Checkout/Walk.h"
 #include "Driver/Diff/LockFiles.h"
+#include "Driver/Words.h"
 #include "Link/Dependencies.h"
 #include "Report/Repository.h"
 #include "Support/Files.h"
@@ -57,8 +58,7 @@ ChangedSide::ChangedSide(const Project &Base, const Project &Head, ArrayRef<Find
 }
 
 void ChangedSide::addLines(Path File) {
-  std::string OldText = llvm::expectedToOptional(readText(Copy->toCopy(File))).value_or("");
-  std::string NewText = llvm::expectedToOptional(readText(File)).value_or("");
+  auto [OldText, NewText] = Copy->textsOf(File);
   auto Old = llvm::to_vector(llvm::split(OldText, '\n'));
   auto New = llvm::to_vector(llvm::split(NewText, '\n'));
   llvm::DenseSet<StringRef> Known(Old.begin(), Old.end());
@@ -76,16 +76,7 @@ bool ChangedSide::isAdded(const Party &P) const {
   return After.lookup(P.Spelling).size() > Was.size() && !Was.contains(P.Where.File);
 }
 
-/// Where `Text` has `Word`, other than as a part of a longer name.
-static size_t findName(StringRef Text, StringRef Word) {
-  auto InName = [&](size_t At) {
-    return At < Text.size() && (llvm::isAlnum(Text[At]) || Text[At] == '+');
-  };
-  size_t At = Word.empty() ? StringRef::npos : Text.find(Word);
-  while (At != StringRef::npos && (InName(At - 1) || InName(At + Word.size())))
-    At = Text.find(Word, At + 1);
-  return At;
-}
+static bool isInName(char C) { return llvm::isAlnum(C) || C == '+'; }
 
 std::optional<Location> ChangedSide::buildLineFor(const Finding &F) const {
   std::vector<StringRef> Names;
@@ -96,7 +87,7 @@ std::optional<Location> ChangedSide::buildLineFor(const Finding &F) const {
   }
   for (const Line &Each : Lines)
     for (StringRef Word : Names)
-      if (size_t At = findName(Each.Text, Word); At != StringRef::npos)
+      if (size_t At = findWord(Each.Text, Word, isInName); At != StringRef::npos)
         return Location{Each.Where.File, Each.Where.Line, static_cast<uint32_t>(At + 1)};
   return std::nullopt;
 }

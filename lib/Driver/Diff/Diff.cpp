@@ -19,11 +19,12 @@ namespace {
 class Doubts {
 public:
   explicit Doubts(const Snapshot *Copy) : Copy(Copy) {
-    auto TextOf = [](Path File) { return llvm::expectedToOptional(readText(File)).value_or(""); };
     if (Copy)
       for (Path File : llvm::make_first_range(Copy->changes()))
-        if (isLockFile(File))
-          Locks.emplace_back(File, TextOf(Copy->toCopy(File)), TextOf(File));
+        if (isLockFile(File)) {
+          auto [Before, After] = Copy->textsOf(File);
+          Locks.emplace_back(File, Before, After);
+        }
   }
 
   /// Why the base may not have had this finding; "" if there is no doubt.

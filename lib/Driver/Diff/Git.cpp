@@ -1,7 +1,7 @@
 #include "Driver/Diff/Git.h"
 
-#include "Report/Repository.h"
 #include "Driver/Interrupts.h"
+#include "Report/Repository.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 
@@ -27,9 +27,9 @@ static std::vector<StringRef> gitEnvironment() {
 /// The PATH may lead into the work tree, by `.` or by a folder such as node_modules/.bin.
 static Path findGit(Path Root) {
   for (StringRef Folder : llvm::split(std::getenv("PATH"), ':'))
-    if (Path File = absolutePath("git", Folder);
-        Folder.starts_with("/") && (Root == "/" || !pathBelow(Root, File)) &&
-        llvm::sys::fs::can_execute(File.str()))
+    if (Path File = absolutePath("git", Folder); Folder.starts_with("/") &&
+                                                 (Root == "/" || !pathBelow(Root, File)) &&
+                                                 llvm::sys::fs::can_execute(File.str()))
       return File;
   return {};
 }

@@ -14,6 +14,7 @@ namespace fs = llvm::sys::fs;
 /// How far above the work tree a project may reach with `..`.
 static constexpr unsigned MaxLevelsUp = 3;
 static constexpr unsigned MaxSubmoduleDepth = 16;
+static constexpr uint64_t MaxComparedBytes = 16 << 20;
 
 /// Most of a repository's bytes, and nothing that catscan reads.
 static bool isMedia(Path File) {
@@ -196,6 +197,13 @@ std::optional<Snapshot::Change> Snapshot::changeOf(Path File) const {
   return Found == Changes.end() ? std::nullopt : std::optional(Found->second);
 }
 
+std::pair<std::string, std::string> Snapshot::textsOf(Path File) const {
+  auto TextOf = [](Path Side) {
+    return llvm::expectedToOptional(readText(Side, MaxComparedBytes)).value_or("");
+  };
+  return {TextOf(toCopy(File)), TextOf(File)};
+}
+
 bool Snapshot::isInDoubt(Path File) const {
   return llvm::any_of(
       InDoubt, [&](Path Place) { return isUnder(spelt(containerOf(File)).str(), Place.str()); });
@@ -203,8 +211,9 @@ bool Snapshot::isInDoubt(Path File) const {
 
 Path Snapshot::toCopy(Path File) const {
   Path Spelt = spelt(File);
-  return isUnder(Spelt.str(), Root.str()) && !isUnder(File.str(), Temporary.path().str()) ? placeOf(Spelt)
-                                                                                   : File;
+  return isUnder(Spelt.str(), Root.str()) && !isUnder(File.str(), Temporary.path().str())
+             ? placeOf(Spelt)
+             : File;
 }
 
 std::vector<std::string> Snapshot::toCopy(std::vector<std::string> Words) const {
@@ -215,7 +224,8 @@ std::vector<std::string> Snapshot::toCopy(std::vector<std::string> Words) const 
 }
 
 StringRef Snapshot::fromCopy(StringRef File) const {
-  return isUnder(File, Temporary.path().str()) ? File.drop_front(Temporary.path().str().size()) : File;
+  return isUnder(File, Temporary.path().str()) ? File.drop_front(Temporary.path().str().size())
+                                               : File;
 }
 
 std::string Snapshot::scrub(StringRef Message) const {

@@ -5,8 +5,8 @@
 // tree's neighbours.
 #pragma once
 
-#include "Driver/Interrupts.h"
 #include "Driver/Diff/Git.h"
+#include "Driver/Interrupts.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -29,6 +29,9 @@ public:
 
   const std::map<Path, Change> &changes() const { return Changes; }
   std::optional<Change> changeOf(Path File) const;
+
+  /// The text of a build file or a lock file at the base, and now. "" if it is absent or too large.
+  std::pair<std::string, std::string> textsOf(Path File) const;
 
   /// Whether the copy has the file from git, and not from the work tree.
   bool holds(Path File) const { return Held.contains(spelt(File)); }
