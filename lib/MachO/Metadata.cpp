@@ -193,6 +193,7 @@ private:
     if (!List)
       return;
     bool Relative = From.word(List) & RelativeListFlag;
+    llvm::DenseMap<Name, unsigned> Listed;
     forEachEntry(List, Relative ? 12 : 3 * Width, [&](Address Entry) {
       // A relative entry leads to a reference to the selector, not to its text.
       StringRef Selector = stringAt(follow(Relative ? relative(Entry) : Entry));
@@ -208,9 +209,14 @@ private:
       // The low bit marks Thumb code.
       StringRef Origin =
           Origins.category(Width == 4 ? Code & ~Address{1} : Code, On, I.Class.str(), Selector);
-      if (Origin != I.Category.str() && From.spend(Origin.size()))
+      if (From.spend(Origin.size()))
         M.MergedFrom = Origin;
+      ++Listed[M.Selector];
     });
+    // The list's own name says nothing, unless it tells a second copy from a stripped rival.
+    for (Method &M : I.Methods)
+      if (M.On == On && M.MergedFrom == I.Category && Listed.lookup(M.Selector) == 1)
+        M.MergedFrom = {};
   }
 
   void readProperties(Address List, Side On, std::vector<Property> &Properties) {

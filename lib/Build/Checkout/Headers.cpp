@@ -1,6 +1,7 @@
 #include "Build/Checkout/Headers.h"
 
 #include "Support/Files.h"
+#include "Support/MacNames.h"
 #include "Support/Text.h"
 
 #include "llvm/Support/xxhash.h"
@@ -19,7 +20,7 @@ void HeaderTable::record(const llvm::Twine &Change) {
 }
 
 HeaderTable::Entry &HeaderTable::entry(Path Header) {
-  std::vector<Entry> &Namesakes = ByName[fileName(Header).lower()];
+  std::vector<Entry> &Namesakes = ByName[foldedName(fileName(Header))];
   auto [Place, New] = Places.try_emplace(Header, Namesakes.size());
   if (New) {
     Namesakes.push_back({.File = Header});
@@ -65,7 +66,7 @@ static size_t sharedFolders(StringRef A, StringRef B) {
 
 Path HeaderTable::find(StringRef Spelling, bool Angled, Path From) const {
   StringRef File = path::filename(Spelling);
-  auto Namesakes = ByName.find(File.lower());
+  auto Namesakes = ByName.find(foldedName(File));
   if (Namesakes == ByName.end() || (Angled && sdkHas(Spelling)))
     return {};
   if (size_t Dots = Spelling.rfind("./"); Dots != StringRef::npos)
@@ -75,7 +76,7 @@ Path HeaderTable::find(StringRef Spelling, bool Angled, Path From) const {
   // A pod may give its headers any folder name, so <React/RCTView.h> can be anywhere. But a name
   // alone must not capture the system's <time.h>, <sys/types.h> or <Photos/Photos.h>.
   bool NameSuffices = !Angled || (llvm::isUpper(File.front()) && path::stem(File) != Module);
-  std::string Ending = ("/" + Spelling).str();
+  std::string Ending = "/" + foldedName(Spelling);
   std::string Above = ("/" + Module + "/").str();
 
   enum Fit : uint8_t { NameOnly, BelowFolder, Whole };
@@ -86,7 +87,8 @@ Path HeaderTable::find(StringRef Spelling, bool Angled, Path From) const {
     bool SameCase = path::filename(Candidate) == File;
     Fit Fits = NameOnly;
     if (!Folder.empty()) {
-      if (llvm::is_contained(E.Modules, Name(Module)) || Candidate.ends_with_insensitive(Ending))
+      if (llvm::is_contained(E.Modules, Name(Module)) ||
+          StringRef(foldedName(Candidate)).ends_with(Ending))
         Fits = Whole;
       else if (Candidate.contains(Above))
         Fits = BelowFolder;

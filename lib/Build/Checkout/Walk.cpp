@@ -2,6 +2,7 @@
 
 #include "Support/Files.h"
 #include "Support/Folders.h"
+#include "Support/MacNames.h"
 #include "Support/Text.h"
 
 namespace catscan {
@@ -39,7 +40,7 @@ Path onDisk(Path File) {
   for (StringRef Wanted : llvm::reverse(Missing)) {
     std::vector<Path> Entries = listFolder(File);
     auto Match = llvm::find_if(Entries, [&](Path Entry) {
-      return fileName(Entry).equals_insensitive(Wanted) && fs::exists(Entry.str());
+      return foldedName(fileName(Entry)) == foldedName(Wanted) && fs::exists(Entry.str());
     });
     if (Match == Entries.end())
       return {};

@@ -8,6 +8,7 @@ import os
 import subprocess
 import sys
 from pathlib import Path
+from unicodedata import normalize
 
 SDK = sys.argv[1]
 WAYS = {
@@ -91,3 +92,5 @@ refuses(save("no mark", encoding="utf-16-le", only=".m"), "A.m is UTF-16")
 refuses(save("no mark, header", encoding="utf-16-be", only=".h"), "Dog.h is UTF-16")
 
 reads(save("case", header="My Pets/Dog.h", asked="my pets/DOG.h"))
+reads(save("décomposé", header=normalize("NFD", "Año/Éガ한.h"), asked="año/éガ한.h"))
+reads(save("composé", header="Año/Éガ한.h", asked=normalize("NFD", "Año/Éガ한.h")))
