@@ -1,19 +1,23 @@
 # shellcheck shell=bash
-# The one instrumented build, which scripts/sanitize, scripts/coverage and scripts/fuzz share.
-instrumented=$PWD/build-instrumented
+# The builds with ASan and UBSan that scripts/sanitize, scripts/coverage and scripts/fuzz use.
 llvm=/usr/lib/llvm-22
 
-# usage: build_instrumented [TARGET]
-build_instrumented() {
+# usage: build_with FOLDER FLAGS TARGET
+build_with() {
   scripts/setup test
-  # Workers are killed rather than asked to exit, so their counts go straight to a shared file.
-  cmake -S . -B "$instrumented" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=None \
+  cmake -S . -B "$1" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=None \
     -DCMAKE_C_COMPILER=$llvm/bin/clang -DCMAKE_CXX_COMPILER=$llvm/bin/clang++ \
     -DCATSCAN_SANITIZER_RUNTIME="$($llvm/bin/clang -print-file-name="libclang_rt.asan-$(uname -m).so")" \
-    -DCMAKE_CXX_FLAGS="-O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link \
--fno-sanitize=vptr -fno-sanitize-recover=all -fprofile-instr-generate -fcoverage-mapping \
--fprofile-continuous -fprofile-update=atomic"
-  cmake --build "$instrumented" --target "${1:-all}"
+    -DCMAKE_CXX_FLAGS="$2 -gline-tables-only -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all"
+  cmake --build "$1" --target "$3"
+}
+
+# For the tests. It is not optimised, as that would take longer than they do. Workers are killed
+# rather than asked to exit, so their line counts go straight to a shared file.
+sanitized=$PWD/build-sanitize
+build_sanitized() {
+  build_with "$sanitized" "-O0 -fprofile-instr-generate -fcoverage-mapping -fprofile-continuous \
+-fprofile-update=atomic" "$1"
 }
 
 # LLVM's libraries are not instrumented, so its containers must not be annotated.
