@@ -14,14 +14,10 @@ namespace catscan {
 static void listDefinitions(const clang::DeclContext &Parent, Scope &File,
                             std::vector<const clang::Decl *> &Decls) {
   for (const clang::Decl *D : Parent.noload_decls()) {
-    const auto *Function = llvm::dyn_cast<clang::FunctionDecl>(D);
-    const auto *Variable = llvm::dyn_cast<clang::VarDecl>(D);
     if (llvm::isa<clang::LinkageSpecDecl, clang::NamespaceDecl>(D))
       listDefinitions(*llvm::cast<clang::DeclContext>(D), File, Decls);
     else if (llvm::isa<clang::ObjCImplDecl>(D) ||
-             (((Function && Function->doesThisDeclarationHaveABody()) ||
-               (Variable && Variable->isThisDeclarationADefinition())) &&
-              !File.isSystem(D->getLocation())))
+             (isDefinition(*D) && !File.isSystem(D->getLocation())))
       Decls.push_back(D);
   }
 }

@@ -40,7 +40,7 @@ Reads RecordingFileSystem::reads(Path Ignored) const {
     std::vector<Path> Result;
     for (Name File : Files)
       if (Ignored.empty() || !isUnder(File.str(), Ignored.str()))
-        static_cast<Name &>(Result.emplace_back()) = File;
+        Result.push_back(asPath(File));
     llvm::sort(Result);
     return Result;
   };

@@ -10,6 +10,13 @@ namespace catscan {
 /// The name under which `Reads` lists a path that was looked up on `Disk`.
 Path lookupName(const llvm::vfs::FileSystem &Disk, const llvm::Twine &File);
 
+/// A path that a set of names held.
+inline Path asPath(Name File) {
+  Path Result;
+  static_cast<Name &>(Result) = File;
+  return Result;
+}
+
 /// Notes every file that Clang finds or fails to find, so that stored facts can be checked later.
 class RecordingFileSystem : public llvm::vfs::ProxyFileSystem {
 public:

@@ -8,6 +8,13 @@
 
 namespace catscan {
 
+bool isDefinition(const clang::Decl &D) {
+  const auto *Function = llvm::dyn_cast<clang::FunctionDecl>(&D);
+  const auto *Variable = llvm::dyn_cast<clang::VarDecl>(&D);
+  return Function ? Function->doesThisDeclarationHaveABody()
+                  : Variable && Variable->isThisDeclarationADefinition();
+}
+
 Path Scope::fileOf(clang::FileID File) {
   auto [Entry, New] = Files.try_emplace(File);
   const clang::SourceManager &Sources = Context.getSourceManager();

@@ -8,6 +8,9 @@
 
 namespace catscan {
 
+/// Whether a declaration is the definition of a function or a variable.
+bool isDefinition(const clang::Decl &D);
+
 class Scope {
 public:
   explicit Scope(clang::ASTContext &Context) : Context(Context) {}

@@ -68,14 +68,12 @@ private:
   void define(const Decl &D) {
     if (const auto *Impl = dyn_cast<ObjCImplDecl>(&D))
       return defineImplementation(*Impl);
-    const auto *Function = dyn_cast<FunctionDecl>(&D);
-    const auto *Variable = dyn_cast<VarDecl>(&D);
-    bool IsDefinition = Function ? Function->doesThisDeclarationHaveABody()
-                                 : Variable && Variable->isThisDeclarationADefinition();
-    if (!IsDefinition || D.isTemplated() || D.isInvalidDecl())
+    if (D.isTemplated() || D.isInvalidDecl())
       return;
-    bool External = (Function ? Context.GetGVALinkageForFunction(Function)
-                              : Context.GetGVALinkageForVariable(Variable)) == GVA_StrongExternal;
+    const auto *Function = dyn_cast<FunctionDecl>(&D);
+    bool External =
+        (Function ? Context.GetGVALinkageForFunction(Function)
+                  : Context.GetGVALinkageForVariable(cast<VarDecl>(&D))) == GVA_StrongExternal;
     if (External)
       Defines.insert(symbol(cast<NamedDecl>(D)));
     if (External || Context.DeclMustBeEmitted(&D))

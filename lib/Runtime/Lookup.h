@@ -1,8 +1,7 @@
 // Which definition answers a message.
 #pragma once
 
-#include "Runtime/Certainty.h"
-#include "Runtime/Graph.h"
+#include "Runtime/Reasons.h"
 
 namespace catscan {
 
@@ -37,18 +36,6 @@ Resolution lookUp(const Graph &G, const ClassNode &Receiver, Message M);
 /// says whether that order is known.
 Confidence rankCategories(const Graph &G, const ClassNode &Class,
                           std::vector<const Part *> &Ranked);
-
-/// The step that puts one definition behind another, such as "A.m is linked before B.m".
-std::string whyItLoses(const Graph &G, const Definition &Loser, const Definition &Winner);
-
-/// How sure it is that the linker takes a member.
-Confidence isLinked(const Member &M);
-
-/// A member as people know it: `Dog.m`, or `Dog.m in libPod.a`.
-std::string describe(const Member &M);
-
-/// An image as people know it.
-std::string describe(const Image &In);
 
 /// Whether the order of two parts' images, or of their members within one image, is known.
 Confidence orderOf(const Graph &G, const Part &A, const Part &B);

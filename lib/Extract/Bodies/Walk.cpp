@@ -122,7 +122,6 @@ private:
     }
     case Stmt::ForStmtClass:
     case Stmt::CXXForRangeStmtClass:
-
     case Stmt::ObjCAtCatchStmtClass:
     case Stmt::CXXCatchStmtClass:
       return visitPerhaps(*S);

@@ -1,5 +1,7 @@
 #include "Extract/Replay/Entities.h"
 
+#include "Extract/Scope.h"
+
 #include "clang/AST/DeclContextInternals.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprObjC.h"
@@ -43,13 +45,6 @@ private:
 
   EntityUses &Uses;
 };
-
-bool isDefinition(const Decl &D) {
-  const auto *Function = dyn_cast<FunctionDecl>(&D);
-  const auto *Variable = dyn_cast<VarDecl>(&D);
-  return Function ? Function->doesThisDeclarationHaveABody()
-                  : Variable && Variable->isThisDeclarationADefinition();
-}
 
 bool isPresent(const Decl *D) {
   if (const auto *Tag = dyn_cast<TagDecl>(D))

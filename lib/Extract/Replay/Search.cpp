@@ -10,12 +10,6 @@ namespace catscan::replay {
 
 namespace path = llvm::sys::path;
 
-static Path asPath(Name File) {
-  Path Result;
-  static_cast<Name &>(Result) = File;
-  return Result;
-}
-
 static bool isFolder(const llvm::vfs::Status &Status) { return Status.isDirectory(); }
 static bool isFolder(const std::unique_ptr<llvm::vfs::File> & /*Opened*/) { return false; }
 

@@ -1,4 +1,4 @@
-#include "Extract/Command.h"
+#include "Extract/Flags.h"
 #include "Testing.h"
 
 #include "clang/Options/Options.h"
