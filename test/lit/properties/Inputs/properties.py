@@ -1,6 +1,6 @@
 """Checks, on random programs, what must not change the findings.
 
-usage: properties.py FIRST_SEED COUNT SDK
+usage: properties.py SDK SEED...
 """
 
 import json
@@ -15,7 +15,7 @@ from pathlib import Path
 
 from generate import CLASSES, link_commands, make_program, objects_of, xcode_project
 
-FIRST, COUNT, SDK = int(sys.argv[1]), int(sys.argv[2]), sys.argv[3]
+SDK, *SEEDS = sys.argv[1:]
 FLAGS = ["-target", "arm64-apple-macos13", "-isysroot", SDK, "-fobjc-arc"]
 LINKER = "-arch arm64 -platform_version macos 13 13 -undefined dynamic_lookup".split()
 
@@ -150,7 +150,7 @@ def check_linked(program, base):
 def main():
     root = Path.cwd()
     seen = Counter()
-    for seed in range(FIRST, FIRST + COUNT):
+    for seed in map(int, SEEDS):
         rng = random.Random(seed)
         program = make_program(rng)
         write(root / str(seed), program.files)
