@@ -83,9 +83,9 @@ public:
 private:
   Error readMembers(MemoryBufferRef Bytes) {
     // A thin archive's members are found from its name.
-    auto Opened = Archive::create({Bytes.getBuffer(), Result.File.str()});
+    auto Opened = openArchive({Bytes.getBuffer(), Result.File.str()});
     if (!Opened)
-      return damaged(Opened.takeError());
+      return Opened.takeError();
     // The table is the first member: its name follows the magic and, in the long form, a header.
     Result.SortedSymbols = Bytes.getBuffer().take_front(8 + 60 + 20).contains(" SORTED");
     Error Walk = Error::success();
@@ -141,14 +141,7 @@ private:
     Culprit = text("{0}({1})", Result.File.str(), Title->take_front(MaxNameLength));
     if (!Thin) {
       Expected<MemoryBufferRef> Bytes = Member.getMemoryBufferRef();
-      if (!Bytes)
-        return damaged(Bytes.takeError());
-      // LLVM checks a member's size only when it moves on to the next.
-      StringRef Whole = Member.getParent()->getData();
-      size_t Start = Bytes->getBufferStart() - Whole.begin();
-      if (Start > Whole.size() || Bytes->getBufferSize() > Whole.size() - Start)
-        return llvm::createStringError(Memory::damage("it ends after its archive does"));
-      return addMember(*Bytes);
+      return Bytes ? addMember(*Bytes) : damaged(Bytes.takeError());
     }
     Expected<std::string> Outside = Member.getFullName();
     if (!Outside)

@@ -1,9 +1,9 @@
 #include "MachO/Foreign.h"
 
+#include "MachO/Readers.h"
 #include "Support/Files.h"
 
 #include "llvm/BinaryFormat/Magic.h"
-#include "llvm/Object/Archive.h"
 
 namespace catscan {
 
@@ -35,7 +35,7 @@ bool isForeignBinary(Path File) {
   auto Buffer = llvm::expectedToOptional(readFile(File));
   if (!Buffer)
     return false;
-  auto Archive = llvm::expectedToOptional(llvm::object::Archive::create(**Buffer));
+  auto Archive = llvm::expectedToOptional(macho::openArchive(**Buffer));
   if (!Archive || (*Archive)->isThin())
     return isForOtherSystem((*Buffer)->getBuffer());
   Error Damaged = Error::success();

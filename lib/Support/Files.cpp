@@ -16,6 +16,9 @@ namespace path = llvm::sys::path;
 Path absolutePath(const llvm::Twine &File, Path Directory) {
   llvm::SmallString<256> Result;
   File.toVector(Result);
+  // The system would end the name at a NUL, and so take it for that of another file.
+  if (Result.str().contains('\0'))
+    Result = llvm::join(llvm::split(Result.str(), '\0'), "\\0");
   if (Directory.empty())
     std::ignore = fs::make_absolute(Result);
   else

@@ -35,11 +35,15 @@ static std::vector<Path> sourceRoots(Path Package) {
 }
 
 static Path folderOf(Path Package, const PackageTarget &T) {
+  // SwiftPM refuses a target that lies outside its package.
+  auto Find = [&](Path Folder) {
+    return isUnder(Folder.str(), Package.str()) ? onDisk(Folder) : Path();
+  };
   if (!T.Folder.empty())
-    return onDisk(absolutePath(T.Folder, Package));
+    return Find(absolutePath(T.Folder, Package));
   std::vector<Path> Roots = sourceRoots(Package);
   for (Path Root : Roots)
-    if (Path Folder = onDisk(absolutePath(T.Title, Root)); !Folder.empty())
+    if (Path Folder = Find(absolutePath(T.Title, Root)); !Folder.empty())
       return Folder;
   // A package's only target may have its files directly in `Sources`.
   return Roots.empty() ? Path() : Roots.front();

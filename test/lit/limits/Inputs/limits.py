@@ -137,6 +137,17 @@ CASES = {
         ["."],
         "constants expand without end",
     ),
+    "a target outside its package": (
+        {"Package.swift": '.target(name: "A", path: "/")'},
+        ["."],
+        "cannot find the folder of target 'A'",
+    ),
+    "a name that the system would cut short": (
+        {"Package.swift": '.target(name: "\0x")', "Sources/A/A.m": CLASH % "A"}
+        | {"Sources/B/B.m": CLASH % "B"},
+        ["."],
+        FINDING,
+    ),
     "deep packages": (packages(1000), ["."], "nested more than 200 deep"),
     "thousands of sources in one command": (
         {"build.txt": "cc -c " + chain(6000, lambda n: f"a{n}.c ")},
