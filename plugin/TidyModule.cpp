@@ -2,6 +2,7 @@
 #include "Diagnostics.h"
 
 #include "Extract/Collector.h"
+#include "Report/Repository.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 
@@ -89,12 +90,9 @@ private:
   /// source, such as the one that holds `.clang-tidy`.
   Path findIndex(StringRef Named, Path Source) const {
     Path FromStart = absolutePath(Named, Module->StartedIn);
-    if (llvm::sys::fs::exists(FromStart.str()))
-      return FromStart;
-    for (StringRef Folder = Source.str(); !(Folder = llvm::sys::path::parent_path(Folder)).empty();)
-      if (Path File = absolutePath(Named, Folder); llvm::sys::fs::exists(File.str()))
-        return File;
-    return FromStart;
+    Path Above = folderWith(Named, parentOf(Source));
+    return Above.empty() || llvm::sys::fs::exists(FromStart.str()) ? FromStart
+                                                                   : absolutePath(Named, Above);
   }
 
   OneFileReport analyse(clang::ASTContext &Context) {

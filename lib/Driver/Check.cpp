@@ -6,6 +6,7 @@
 #include "Driver/Selection.h"
 #include "Report/Baseline.h"
 #include "Report/Comments.h"
+#include "Report/ExportFixes.h"
 #include "Report/Fixes.h"
 #include "Report/Formats.h"
 #include "Report/Markdown.h"

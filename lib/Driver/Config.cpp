@@ -3,6 +3,7 @@
 #include "Checks/Registry.h"
 #include "Driver/Yaml.h"
 #include "Report/Repository.h"
+#include "Report/Settings.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 
@@ -36,14 +37,8 @@ public:
         {"configuration", [&](Node &N) { Wanted.Configuration = In.string(N); }},
         {"target", [&](Node &N) { Wanted.Target = In.string(N); }},
         {"arch", [&](Node &N) { Wanted.Arch = In.string(N); }},
-        {"platform",
-         [&](Node &N) {
-           Wanted.Platform = In.choice(N, {"ios", "macos", "tvos", "watchos", "visionos"});
-         }},
-        {"linker",
-         [&](Node &N) {
-           Out.LinkedBy = In.choice(N, {"ld64", "lld"}) == "lld" ? Linker::Lld : Linker::Ld64;
-         }},
+        {"platform", [&](Node &N) { Wanted.Platform = In.choice(N, platformNames()); }},
+        {"linker", [&](Node &N) { Out.LinkedBy = linkerNamed(In.choice(N, linkerNames())); }},
         {"exclude", [&](Node &N) { patterns(N, W.Excluded); }},
         {"hide", [&](Node &N) { patterns(N, W.Hidden); }},
         {"show-dependencies",
@@ -88,13 +83,17 @@ private:
   }
 
   void severities(Node &Value) {
+    std::map<StringRef, bool> Chosen;
     In.entries(Value, [&](Node &Checks, Node &Level) {
       std::string Globs = globs(Checks);
       bool IsError = In.choice(Level, {"warning", "error"}) == "error";
       for (const CheckInfo &Check : allChecks())
         if (matchesGlobs(Globs, Check.Id))
-          Out.WarningsAsErrors += text("{0}{1},", IsError ? "" : "-", Check.Id);
+          Chosen[Check.Id] = IsError;
     });
+    for (auto [Check, IsError] : Chosen)
+      if (IsError)
+        Out.WarningsAsErrors += text("{0},", Check);
   }
 
   void allow(Node &Value) {
@@ -183,11 +182,12 @@ Error configure(Options &O) {
   }
   if (File->empty())
     return Error::success();
-  Expected<std::string> Text = readText(*File, MaxConfigBytes);
+  Expected<std::string> Text = readMergedText(*File, MaxConfigBytes);
   if (!Text)
     return Text.takeError();
-  // LLVM's scanner stops at a byte that is not UTF-8, even in a comment.
-  std::string Unicode = llvm::json::isUTF8(*Text) ? std::move(*Text) : llvm::json::fixUTF8(*Text);
+  // LLVM's scanner stops at a byte that is not UTF-8, even in a comment. A no-break space comes
+  // with text from a web page, and would keep a name from matching.
+  std::string Unicode = llvm::join(llvm::split(validUtf8(*Text), "\u00a0"), " ");
   Options Configured;
   if (Error Failed = ConfigReader(*File, Unicode, Configured).read())
     return Failed;

@@ -3,6 +3,7 @@
 #include "Build/Index.h"
 #include "Build/Variants.h"
 #include "Driver/Load.h"
+#include "Report/Units.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 
@@ -85,16 +86,11 @@ void keepIndexPart(std::vector<CompileStep *> &Unread, Project &Steps, const Opt
 static std::string describeContents(const Project &Steps) {
   size_t Implementations = 0;
   size_t Methods = 0;
-  auto Count = [&](const Unit &U) {
-    Implementations += U.Implementations.size();
-    for (const Implementation &I : U.Implementations)
+  for (const Unit *Facts : unitsOf(Steps)) {
+    Implementations += Facts->Implementations.size();
+    for (const Implementation &I : Facts->Implementations)
       Methods += I.Methods.size();
-  };
-  for (const CompileStep &Step : Steps.Compiles)
-    if (Step.Facts)
-      Count(*Step.Facts);
-  for (const Binary &File : Steps.Binaries)
-    llvm::for_each(File.Units, Count);
+  }
   return text("{0} {1} with {2}", Implementations,
               Implementations == 1 ? "class or category" : "classes and categories",
               counted(Methods, "method"));

@@ -4,6 +4,7 @@
 #include "Link/Catalog.h"
 #include "MachO/Binaries.h"
 #include "MachO/Foreign.h"
+#include "Report/Units.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 
@@ -134,12 +135,8 @@ void readNamedBinaries(Project &Steps, const Variant &Wanted, Console &Log) {
 
 void readLinkedBinaries(Project &Steps, Console &Log) {
   llvm::SetVector<Name> AutoLinks;
-  for (const CompileStep &Step : Steps.Compiles)
-    if (Step.Facts)
-      AutoLinks.insert_range(Step.Facts->AutoLinks);
-  for (const Binary &File : Steps.Binaries)
-    for (const Unit &U : File.Units)
-      AutoLinks.insert_range(U.AutoLinks);
+  for (const Unit *Facts : unitsOf(Steps))
+    AutoLinks.insert_range(Facts->AutoLinks);
 
   Project Found;
   Catalog Files(Steps);

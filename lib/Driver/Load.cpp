@@ -3,6 +3,7 @@
 #include "Driver/Exclude.h"
 #include "Driver/Indexes.h"
 #include "Driver/Libraries.h"
+#include "Driver/Objects.h"
 #include "Driver/PluginFacts.h"
 #include "Driver/Products.h"
 #include "Extract/Command.h"

@@ -1,8 +1,10 @@
 #include "Driver/Options.h"
 
+#include "Build/Platform.h"
 #include "Checks/Registry.h"
 #include "Driver/Config.h"
 #include "Report/Formats.h"
+#include "Report/Settings.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 
@@ -130,21 +132,17 @@ void readValues(Values &V, Options &O) {
     O.Given.Flags = V.all(OPT_flags);
   O.Given.Wanted = {.Configuration = V.string(OPT_configuration),
                     .Arch = V.string(OPT_arch),
-                    .Platform =
-                        V.choice(OPT_platform, {"ios", "macos", "tvos", "watchos", "visionos"}),
+                    .Platform = V.choice(OPT_platform, platformNames()),
                     .Sdk = V.path(OPT_sdk),
                     .Plan = V.string(OPT_plan),
                     .Target = V.string(OPT_target)};
   O.ExtraArgs = V.all(OPT_extra_arg);
   O.ExtraArgsBefore = V.all(OPT_extra_arg_before);
-  if (std::string Linker = V.choice(OPT_linker, {"ld64", "lld"}); !Linker.empty())
-    O.LinkedBy = Linker == "lld" ? Linker::Lld : Linker::Ld64;
+  O.LinkedBy = linkerNamed(V.choice(OPT_linker, linkerNames()));
 
   O.Checks = V.globs(OPT_checks);
   O.WarningsAsErrors = V.globs(OPT_warnings_as_errors);
-  for (const std::string &List : V.all(OPT_category_prefixes))
-    for (StringRef Prefix : llvm::split(List, ','))
-      O.Settings.CategoryPrefixes.push_back(Prefix.trim().str());
+  O.Settings.CategoryPrefixes = splitList(llvm::join(V.all(OPT_category_prefixes), ","));
   O.ApplyFixes = V.has(OPT_fix);
   O.ExportFixes = V.path(OPT_export_fixes);
   O.ShowDependencies = V.has(OPT_show_dependencies);
@@ -199,6 +197,13 @@ Error readWords(ArrayRef<std::string> Words, Options &O) {
 }
 
 } // namespace
+
+std::vector<std::string> platformNames() {
+  std::vector<std::string> Names;
+  for (const Platform &Each : platforms())
+    Names.push_back(Each.Option.str());
+  return Names;
+}
 
 Expected<Options> parseOptions(ArrayRef<const char *> Argv) {
   OptionTable Table;

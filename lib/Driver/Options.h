@@ -60,6 +60,9 @@ struct Options {
   /// The running program.
   Path Program;
 
+  /// Extra flags make the user's question differ from what was built.
+  bool changesFlags() const { return !ExtraArgs.empty() || !ExtraArgsBefore.empty(); }
+
   /// Edits are never taken from stored facts, so every source is then parsed.
   bool wantsFixes() const { return ApplyFixes || !ExportFixes.empty(); }
 };
@@ -71,6 +74,9 @@ inline bool hasBuild(const Inputs &Given) {
 inline bool isSourceOrHeader(Path File) {
   return languageOf(File.str()) != Language::Other || isHeader(File.str());
 }
+
+/// The values of `--platform`.
+std::vector<std::string> platformNames();
 
 Expected<Options> parseOptions(ArrayRef<const char *> Argv);
 

@@ -1,17 +1,9 @@
-// After a build, uses what it made. An object is cheaper than a parse, covers Swift, and does not
-// depend on catscan's Clang understanding the SDK. A linked product shows what the linker really
-// did.
+// After a build, reads the linked products, which show what the linker really did.
 #pragma once
 
 #include "Driver/Console.h"
 
 namespace catscan {
-
-/// As `readSources`, but takes a step's facts from its object if that is current and no finding
-/// could need the source. A source that cannot be parsed falls back on its current object. Steps
-/// that catscan cannot parse at all, such as Swift's, get the facts of theirs.
-std::vector<Failure> readUnits(Project &Steps, ArrayRef<CompileStep *> Sources, const Options &O,
-                               Console &Log);
 
 /// Adds to `Project::Binaries` each linked image that is no older than what went into it.
 void readProducts(Project &Steps, const Options &O, Console &Log);

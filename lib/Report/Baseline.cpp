@@ -8,8 +8,8 @@
 namespace catscan {
 namespace json = llvm::json;
 
-/// Some 80,000 findings.
-static constexpr uint64_t MaxBaselineBytes = 16 << 20;
+/// Some 40,000 findings.
+static constexpr uint64_t MaxBaselineBytes = 8 << 20;
 
 static void writeEntry(json::OStream &J, const Identity &Entry) {
   J.attribute("subject", jsonText(Entry.Subject));
@@ -50,9 +50,20 @@ static bool fromJSON(const json::Value &Value, Identity &Entry, json::Path Place
 }
 
 Expected<std::vector<Identity>> readBaseline(Path File) {
-  Expected<json::Value> Whole = readJson(File, MaxBaselineBytes);
+  Expected<std::string> Text = readMergedText(File, MaxBaselineBytes);
+  if (!Text)
+    return makeError("{0}; --write-baseline makes a baseline", llvm::toString(Text.takeError()));
+  // Deleting the last finding's line leaves a comma before the end of the list.
+  if (StringRef Items = StringRef(*Text).rsplit(']').first.rtrim(); Items.ends_with("},"))
+    (*Text)[Items.size() - 1] = ' ';
+  auto Unreadable = [&](Error Cause) {
+    return makeError("cannot read {0}: {1}; --write-baseline makes a baseline", displayPath(File),
+                     llvm::toString(std::move(Cause)));
+  };
+  StringRef Rest = StringRef(*Text).ltrim();
+  Expected<json::Value> Whole = takeJson(Rest);
   if (!Whole)
-    return makeError("{0}; --write-baseline makes a baseline", llvm::toString(Whole.takeError()));
+    return Unreadable(Whole.takeError());
   json::Path::Root Faults("baseline");
   json::ObjectMapper Fields(*Whole, Faults);
   int64_t Version = 0;
@@ -63,8 +74,7 @@ Expected<std::vector<Identity>> readBaseline(Path File) {
                      "to version {2}; upgrade catscan, or write it again with --write-baseline",
                      displayPath(File), Version, BaselineVersion);
   if (!Versioned || !Fields.map("findings", Findings))
-    return makeError("cannot read {0}: {1}; --write-baseline makes a baseline", displayPath(File),
-                     llvm::toString(Faults.getError()));
+    return Unreadable(Faults.getError());
   return Findings;
 }
 

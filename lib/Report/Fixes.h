@@ -1,4 +1,4 @@
-// Applies findings' repairs to source files, or writes them down for clang-apply-replacements.
+// Applies findings' repairs to source files.
 #pragma once
 
 #include "Report/Report.h"
@@ -16,8 +16,5 @@ void keepTrustedFixes(Report &R);
 /// Edits each file in one step, and adds a note of how many findings were repaired. A file that
 /// cannot be written, or that has changed since it was read, becomes a failure and is left alone.
 void applyFixes(Report &R);
-
-/// Writes the findings in the YAML format of clang-tidy's `--export-fixes`.
-Error exportFixes(const Report &R, Path File);
 
 } // namespace catscan

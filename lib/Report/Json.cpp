@@ -8,9 +8,7 @@
 namespace catscan {
 namespace json = llvm::json;
 
-json::Value jsonText(StringRef Text) {
-  return json::isUTF8(Text) ? Text.str() : json::fixUTF8(Text);
-}
+json::Value jsonText(StringRef Text) { return validUtf8(Text); }
 
 json::Value jsonTextOrNull(StringRef Text) { return Text.empty() ? nullptr : jsonText(Text); }
 

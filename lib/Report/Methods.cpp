@@ -2,22 +2,17 @@
 
 #include "Report/Json.h"
 #include "Report/Text.h"
+#include "Report/Units.h"
 #include "Support/Text.h"
 
 namespace catscan {
 
 static void forEachMethod(const Project &Steps,
                           llvm::function_ref<void(const Implementation &, const Method &)> Visit) {
-  auto InUnit = [&](const Unit &U) {
-    for (const Implementation &Impl : U.Implementations)
+  for (const Unit *Facts : unitsOf(Steps))
+    for (const Implementation &Impl : Facts->Implementations)
       for (const Method &M : Impl.Methods)
         Visit(Impl, M);
-  };
-  for (const CompileStep &Step : Steps.Compiles)
-    if (Step.Facts)
-      InUnit(*Step.Facts);
-  for (const Binary &File : Steps.Binaries)
-    llvm::for_each(File.Units, InUnit);
 }
 
 void printMethods(const Project &Steps, bool Json, llvm::raw_ostream &OS) {

@@ -5,6 +5,7 @@
 #include "Report/Comments.h"
 #include "Report/Fixes.h"
 #include "Report/Report.h"
+#include "Report/Settings.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 
@@ -15,17 +16,13 @@
 namespace catscan {
 
 Error OneFileOptions::setLinker(StringRef Word) {
-  if (Word != "ld64" && Word != "lld")
-    return makeError("the linker must be ld64 or lld, not '{0}'", Word);
-  LinkedBy = Word == "lld" ? Linker::Lld : Linker::Ld64;
+  LinkedBy = linkerNamed(Word);
+  if (LinkedBy == Linker::Unknown)
+    return makeError("the linker must be {0}, not '{1}'", prose(linkerNames(), "or"), Word);
   return Error::success();
 }
 
-void OneFileOptions::setPrefixes(StringRef List) {
-  llvm::SmallVector<StringRef> Each;
-  llvm::SplitString(List, Each, ",; \t\r\n");
-  Settings.CategoryPrefixes.assign(Each.begin(), Each.end());
-}
+void OneFileOptions::setPrefixes(StringRef List) { Settings.CategoryPrefixes = splitList(List); }
 
 namespace {
 

@@ -106,8 +106,8 @@ Expected<std::string> readText(Path File, uint64_t Limit) {
   return Buffer ? normalise((*Buffer)->getBuffer(), File) : Buffer.takeError();
 }
 
-Expected<std::string> readMergedText(Path File) {
-  Expected<std::string> Text = readText(File);
+Expected<std::string> readMergedText(Path File, uint64_t Limit) {
+  Expected<std::string> Text = readText(File, Limit);
   if (!Text)
     return Text;
   unsigned Number = 0;

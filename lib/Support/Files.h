@@ -40,7 +40,7 @@ inline constexpr uint64_t MaxStreamBytes = uint64_t{1} << 30;
 Expected<std::string> readText(Path File, uint64_t Limit = MaxTextBytes);
 
 /// `readText`, but a file that is in the middle of a merge is an error.
-Expected<std::string> readMergedText(Path File);
+Expected<std::string> readMergedText(Path File, uint64_t Limit = MaxTextBytes);
 
 /// Replaces `File` in one step: readers see the old contents or the new, never a part. It keeps
 /// its permissions. A symbolic link is replaced and not followed, as a pull request may have put it

@@ -25,6 +25,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr unsigned MaxGigabytes = 4;
+constexpr std::chrono::milliseconds PollInterval{200};
 constexpr int OutOfMemory = 99;
 volatile std::sig_atomic_t Interrupted = 0;
 
@@ -127,7 +128,7 @@ struct Worker {
   pid_t Pid = -1;
   int Socket = -1;
   std::optional<size_t> Job;
-  Clock::time_point Deadline;
+  Clock::duration Waited{};
   std::string Received;
 
   /// Ends the process, and returns its wait status.
@@ -164,14 +165,20 @@ public:
     for (Worker &W : Workers)
       assign(W);
     std::vector<pollfd> Polls(Workers.size());
+    Clock::time_point Last = Clock::now();
     while (Interrupted == 0 && llvm::any_of(Workers, [](const Worker &W) { return W.Job; })) {
       for (auto [W, Poll] : llvm::zip(Workers, Polls))
         Poll = {W.Job ? W.Socket : -1, POLLIN, 0};
-      poll(Polls.data(), Polls.size(), /*timeout=*/200);
+      poll(Polls.data(), Polls.size(), PollInterval.count());
+      // A long gap means that the job was suspended or the machine slept, which is no worker's
+      // fault.
+      Clock::time_point Now = Clock::now();
+      auto Passed = std::min<Clock::duration>(Now - std::exchange(Last, Now), 2 * PollInterval);
       for (auto [W, Poll] : llvm::zip(Workers, Polls)) {
+        W.Waited += Passed;
         if (Poll.revents != 0)
           receive(W);
-        else if (W.Job && Clock::now() > W.Deadline)
+        else if (W.Job && W.Waited > Limits.Timeout)
           fail(W, /*TimedOut=*/true);
       }
     }
@@ -217,7 +224,7 @@ private:
         continue;
       }
       W.Job = Job;
-      W.Deadline = Clock::now() + Limits.Timeout;
+      W.Waited = {};
       // If the worker has died, the next poll says so.
       sendAll(W.Socket, bytesOf(Job));
       return;

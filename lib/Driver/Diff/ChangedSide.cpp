@@ -5,6 +5,7 @@
 #include "Driver/Words.h"
 #include "Link/Dependencies.h"
 #include "Report/Repository.h"
+#include "Report/Units.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 
@@ -12,20 +13,14 @@ namespace catscan {
 
 static void listDefinitions(const Project &Steps, const llvm::DenseSet<Name> &Classes,
                             llvm::StringMap<std::set<Path>> &Into) {
-  auto List = [&](const Unit &Facts) {
-    for (const Implementation &Impl : Facts.Implementations) {
+  for (const Unit *Facts : unitsOf(Steps))
+    for (const Implementation &Impl : Facts->Implementations) {
       if (!Classes.contains(Impl.Class))
         continue;
       Into[spell(Impl)].insert(Impl.Where.File);
       for (const Method &M : Impl.Methods)
         Into[spell(Impl, M)].insert(M.Where.File);
     }
-  };
-  for (const CompileStep &Step : Steps.Compiles)
-    if (Step.Facts)
-      List(*Step.Facts);
-  for (const Binary &File : Steps.Binaries)
-    llvm::for_each(File.Units, List);
 }
 
 static bool describesBuild(Path File) {

@@ -72,8 +72,8 @@ allow:
 }
 
 TEST_F(Config, ReadsFilesAsPeopleSaveThem) {
-  for (StringRef Text :
-       {"\xEF\xBB\xBFtarget: App\r\n", "# caf\xE9\n---\nhide:\ntarget: 'App'\n...\n"})
+  for (StringRef Text : {"\xEF\xBB\xBFtarget: App\r\n",
+                         "# caf\xE9\n---\nhide:\ntarget: 'App'\n...\n", "target:\u00a0App"})
     EXPECT_EQ(llvm::cantFail(read(Text)).Given.Wanted.Target, "App");
   for (StringRef Text : {"", "# nothing\n"})
     EXPECT_THAT(llvm::cantFail(read(Text)).Given.Named, ElementsAre(Folder.path()));
@@ -111,6 +111,7 @@ TEST_F(Config, NamesTheLineOfEachMistake) {
   EXPECT_THAT(fault("version: 2\nnew: key\n"), HasSubstr("reads up to version 1, not '2'"));
   EXPECT_THAT(fault("hide: a\n---\nhide: b\n"), HasSubstr(":3:1: a second document"));
   EXPECT_THAT(fault("hide: [a\n"), HasSubstr("not valid YAML"));
+  EXPECT_THAT(fault("hide: a\n=======\n"), HasSubstr(":2: the file has a merge conflict"));
   EXPECT_THAT(fault("- a\n"), HasSubstr(":1:1: expected keys with values"));
 }
 

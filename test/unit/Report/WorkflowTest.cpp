@@ -84,6 +84,16 @@ TEST(Baseline, KeepsAwkwardNames) {
               ElementsAre());
 }
 
+TEST(Baseline, SurvivesEditingByHand) {
+  Scratch Folder;
+  std::string Entry = R"({"subject": "Dog", "check": "check", "parties": []})";
+  std::string Text = "\xEF\xBB\xBF{\"version\": 1, \"findings\": [\r\n" + Entry + ",\r\n]}";
+  EXPECT_THAT(llvm::cantFail(readBaseline(Folder.write("b.json", Text))),
+              ElementsAre(Identity{"check", "Dog"}));
+  EXPECT_THAT(errorOf(readBaseline(Folder.write("b.json", "{\n<<<<<<< HEAD\n"))),
+              HasSubstr("b.json:2: the file has a merge conflict"));
+}
+
 TEST(Baseline, RefusesWhatItWouldMisread) {
   Scratch Folder;
   auto Fault = [&](StringRef Text) { return errorOf(readBaseline(Folder.write("b.json", Text))); };
