@@ -26,7 +26,7 @@ static Error writeBaseline(Report R, const Options &O, std::vector<Identity> &Kn
   hideUnwanted(R, O, /*Narrowed=*/false);
   for (const Finding &F : R.Findings)
     Known.push_back(identify(F, R.Root));
-  return writeFile(O.Workflow.NewBaseline, baselineText(Known));
+  return saveBaseline(O.Workflow.NewBaseline, Known);
 }
 
 static void applyBaseline(Report &R, ArrayRef<Identity> Known, Path File) {

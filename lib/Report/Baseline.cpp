@@ -8,9 +8,6 @@
 namespace catscan {
 namespace json = llvm::json;
 
-/// Some 40,000 findings.
-static constexpr uint64_t MaxBaselineBytes = 8 << 20;
-
 static void writeEntry(json::OStream &J, const Identity &Entry) {
   J.attribute("subject", jsonText(Entry.Subject));
   J.attribute("check", Entry.Check);
@@ -38,6 +35,15 @@ std::string baselineText(std::vector<Identity> Findings) {
   }
   OS << "\n  ]\n}\n";
   return Text;
+}
+
+Error saveBaseline(Path File, std::vector<Identity> Findings) {
+  std::string Text = baselineText(std::move(Findings));
+  if (Text.size() > MaxBaselineBytes)
+    return makeError("{0} was not written, because it would be larger than {1} MB; turn a check "
+                     "off, or hide some paths",
+                     displayPath(File), MaxBaselineBytes >> 20);
+  return writeFile(File, Text);
 }
 
 static bool fromJSON(const json::Value &Value, Identity &Entry, json::Path Place) {

@@ -94,6 +94,14 @@ TEST(Baseline, SurvivesEditingByHand) {
               HasSubstr("b.json:2: the file has a merge conflict"));
 }
 
+TEST(Baseline, IsNotWrittenPastItsLimit) {
+  Scratch Folder;
+  Path File = Folder.write("b.json", "old");
+  Identity Long{std::string(MaxBaselineBytes, 'x')};
+  EXPECT_THAT(llvm::toString(saveBaseline(File, {Long})), HasSubstr("larger than 64 MB"));
+  EXPECT_EQ(llvm::cantFail(readText(File)), "old");
+}
+
 TEST(Baseline, RefusesWhatItWouldMisread) {
   Scratch Folder;
   auto Fault = [&](StringRef Text) { return errorOf(readBaseline(Folder.write("b.json", Text))); };

@@ -2,6 +2,7 @@
 #include "Testing.h"
 
 #include <csignal>
+#include <thread>
 #include <unistd.h>
 
 namespace catscan {
@@ -37,6 +38,21 @@ TEST(Workers, AKilledOrStalledWorkerFailsOnlyItsJob) {
   EXPECT_THAT(outcomes(5, {1, std::chrono::seconds(2)}, Work),
               ElementsAre("done", HasSubstr("crashed"), HasSubstr("did not finish"),
                           HasSubstr("status 7"), "done"));
+}
+
+TEST(Workers, TimeInWhichTheCallerIsSuspendedDoesNotCount) {
+  std::string Replies;
+  runInWorkers(
+      2, {1, std::chrono::seconds(2)},
+      [](size_t Job) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(Job * 2500));
+        return std::to_string(Job);
+      },
+      [&](size_t Job, Expected<std::string> Reply) {
+        Replies += Reply ? *Reply : llvm::toString(Reply.takeError());
+        std::this_thread::sleep_for(std::chrono::milliseconds(Job == 0 ? 2100 : 0));
+      });
+  EXPECT_EQ(Replies, "01");
 }
 
 } // namespace
