@@ -24,9 +24,14 @@ static Error writeBaseline(Report R, const Options &O, std::vector<Identity> &Kn
     return makeError("{0} was not written, because the analysis is incomplete",
                      displayPath(O.Workflow.NewBaseline));
   hideUnwanted(R, O, /*Narrowed=*/false);
+  std::vector<Identity> All;
+  All.reserve(R.Findings.size());
   for (const Finding &F : R.Findings)
-    Known.push_back(identify(F, R.Root));
-  return saveBaseline(O.Workflow.NewBaseline, Known);
+    All.push_back(identify(F, R.Root));
+  if (Error Failed = saveBaseline(O.Workflow.NewBaseline, All))
+    return Failed;
+  Known = std::move(All);
+  return Error::success();
 }
 
 static void applyBaseline(Report &R, ArrayRef<Identity> Known, Path File) {

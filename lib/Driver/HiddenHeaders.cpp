@@ -66,6 +66,9 @@ Time HiddenHeaders::newestRival(Path Header) const {
 }
 
 bool HiddenHeaders::mayBeHidden(Path Header, Time Since) {
+  // Every framework has one of the same name, and no include spells it.
+  if (extensionOf(Header) == ".modulemap")
+    return false;
   auto [Known, New] = Newest.try_emplace(Header);
   if (New)
     Known->second = newestRival(Header);

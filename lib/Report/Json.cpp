@@ -36,7 +36,8 @@ void writeJson(llvm::raw_ostream &OS, unsigned Indent,
   for (StringRef Rest = Text; !Rest.empty();) {
     StringRef Plain = Rest.take_until(IsSuspect);
     OS << Plain;
-    if ((Rest = Rest.drop_front(Plain.size())).empty())
+    Rest = Rest.drop_front(Plain.size());
+    if (Rest.empty())
       break;
     StringRef Character = Rest.take_front(llvm::getNumBytesForUTF8(Rest.front()));
     llvm::SmallVector<llvm::UTF16, 2> Units;

@@ -53,6 +53,9 @@ static bool isControl(llvm::UTF32 Point) {
 }
 
 std::string printable(StringRef Bytes) {
+  if (llvm::all_of(Bytes, [](char C) { return llvm::isPrint(C) && C != '#'; }) &&
+      !Bytes.contains("::"))
+    return Bytes.str();
   std::string Valid = validUtf8(Bytes);
   StringRef Text = Valid;
   std::string Result;
