@@ -1,20 +1,19 @@
 // Tells kinds of files apart, and opens the containers: fat files and archives.
 #include "MachO/Binaries.h"
 
+#include "MachO/Archive.h"
 #include "MachO/Foreign.h"
 #include "MachO/Isolation.h"
 #include "MachO/Readers.h"
 #include "Support/Files.h"
 
 #include "llvm/BinaryFormat/Magic.h"
-#include "llvm/Object/Archive.h"
 #include "llvm/Object/MachOUniversal.h"
 #include "llvm/Support/Endian.h"
 
 namespace catscan {
 using namespace macho;
 using llvm::MemoryBufferRef;
-using llvm::object::Archive;
 
 namespace {
 
@@ -82,24 +81,19 @@ public:
 
 private:
   Error readMembers(MemoryBufferRef Bytes) {
-    // A thin archive's members are found from its name.
-    auto Opened = openArchive({Bytes.getBuffer(), Result.File.str()});
+    Expected<Archive> Opened = splitArchive(Bytes.getBuffer());
     if (!Opened)
       return Opened.takeError();
-    // The table is the first member: its name follows the magic and, in the long form, a header.
-    Result.SortedSymbols = Bytes.getBuffer().take_front(8 + 60 + 20).contains(" SORTED");
-    Error Walk = Error::success();
-    for (const Archive::Child &Member : (*Opened)->children(Walk)) {
-      if (Error Failed = readMember(Member, (*Opened)->isThin()))
-        return llvm::joinErrors(std::move(Failed), std::move(Walk));
-      Culprit = Result.File;
+    Result.SortedSymbols = Opened->SortedSymbols;
+    for (const Archive::Member &Member : Opened->Members) {
+      Culprit = text("{0}({1})", Result.File.str(), Member.Title);
+      if (Error Failed =
+              Opened->Thin ? addThinMember(Member.Title) : addMember({Member.Bytes, Member.Title}))
+        return Failed;
     }
-    if (Walk)
-      return damaged(std::move(Walk));
+    Culprit = Result.File;
     if (Result.Units.empty() && !Foreign.empty())
       return makeError("its members cannot be used: for each, {0}", Foreign);
-    if (Error Failed = checkNothingIsMissing(**Opened))
-      return Failed;
     return readBitcodeMembers();
   }
 
@@ -117,36 +111,8 @@ private:
     return Failed;
   }
 
-  /// A file that was cut between two members looks whole, but its symbol table knows better.
-  Error checkNothingIsMissing(const Archive &Opened) {
-    if (Opened.kind() != Archive::K_BSD && Opened.kind() != Archive::K_DARWIN)
-      return Error::success();
-    StringRef Table = Opened.getSymbolTable();
-    if (Table.size() < 4)
-      return Error::success();
-    using llvm::support::endian::read32le;
-    // After their size come pairs of a name's offset and a member's.
-    for (Table = Table.substr(4, read32le(Table.data())); Table.size() >= 8;
-         Table = Table.substr(8))
-      if (read32le(Table.data() + 4) >= Opened.getData().size())
-        return llvm::createStringError(Memory::damage("its symbol table names missing members"));
-    return Error::success();
-  }
-
-  Error readMember(const Archive::Child &Member, bool Thin) {
-    Expected<StringRef> Title = Member.getName();
-    if (!Title)
-      return damaged(Title.takeError());
-    constexpr size_t MaxNameLength = 4096;
-    Culprit = text("{0}({1})", Result.File.str(), Title->take_front(MaxNameLength));
-    if (!Thin) {
-      Expected<MemoryBufferRef> Bytes = Member.getMemoryBufferRef();
-      return Bytes ? addMember(*Bytes) : damaged(Bytes.takeError());
-    }
-    Expected<std::string> Outside = Member.getFullName();
-    if (!Outside)
-      return damaged(Outside.takeError());
-    auto Bytes = readFile(absolutePath(*Outside));
+  Error addThinMember(StringRef Title) {
+    auto Bytes = readFile(absolutePath(Title, parentOf(Result.File)));
     return Bytes ? addMember(*ThinMembers.emplace_back(std::move(*Bytes))) : Bytes.takeError();
   }
 

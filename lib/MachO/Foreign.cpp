@@ -1,6 +1,6 @@
 #include "MachO/Foreign.h"
 
-#include "MachO/Readers.h"
+#include "MachO/Archive.h"
 #include "Support/Files.h"
 
 #include "llvm/BinaryFormat/Magic.h"
@@ -35,14 +35,9 @@ bool isForeignBinary(Path File) {
   auto Buffer = llvm::expectedToOptional(readFile(File));
   if (!Buffer)
     return false;
-  auto Archive = llvm::expectedToOptional(macho::openArchive(**Buffer));
-  if (!Archive || (*Archive)->isThin())
-    return isForOtherSystem((*Buffer)->getBuffer());
-  Error Damaged = Error::success();
-  auto First = (*Archive)->child_begin(Damaged);
-  if (llvm::errorToBool(std::move(Damaged)) || First == (*Archive)->child_end())
-    return false;
-  return isForOtherSystem(llvm::expectedToOptional(First->getBuffer()).value_or(""));
+  StringRef Bytes = (*Buffer)->getBuffer();
+  auto Opened = llvm::expectedToOptional(macho::splitArchive(Bytes));
+  return isForOtherSystem(Opened && !Opened->Members.empty() ? Opened->Members[0].Bytes : Bytes);
 }
 
 } // namespace catscan

@@ -46,35 +46,6 @@ void sortSymbols(Unit &Facts) {
   }
 }
 
-/// LLVM reads a member's long name, and the symbol table, before it checks their sizes.
-static bool membersFit(StringRef Rest) {
-  constexpr size_t HeaderSize = 60, SizeAt = 48, SizeWidth = 10;
-  bool Thin = Rest.consume_front(llvm::object::ThinArchiveMagic);
-  if (!Thin && !Rest.consume_front(llvm::object::ArchiveMagic))
-    return false;
-  for (uint64_t Size = 0; Rest.size() >= HeaderSize; Rest = Rest.substr(Size + (Size % 2))) {
-    StringRef Header = std::exchange(Rest, Rest.drop_front(HeaderSize));
-    if (Header.substr(SizeAt, SizeWidth).rtrim(' ').getAsInteger(10, Size) ||
-        (Thin && Header.starts_with("#1/")))
-      return false;
-    // A thin archive holds only its tables.
-    if (Thin && !llvm::is_contained({"/", "//", "/SYM64/"}, Header.take_front(16).split(' ').first))
-      Size = 0;
-    if (Size > Rest.size())
-      return false;
-  }
-  return true;
-}
-
-Expected<std::unique_ptr<llvm::object::Archive>> openArchive(llvm::MemoryBufferRef Bytes) {
-  if (!membersFit(Bytes.getBuffer()))
-    return llvm::createStringError(Memory::damage("a member does not end within the archive"));
-  auto Opened = llvm::object::Archive::create(Bytes);
-  if (!Opened)
-    return damaged(Opened.takeError());
-  return Opened;
-}
-
 Error damaged(Error Cause) {
   std::string Message = llvm::toString(std::move(Cause));
   StringRef Detail = Message;

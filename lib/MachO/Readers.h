@@ -6,7 +6,6 @@
 #include "MachO/Memory.h"
 
 #include "llvm/BinaryFormat/MachO.h"
-#include "llvm/Object/Archive.h"
 #include "llvm/Support/MemoryBufferRef.h"
 #include "llvm/TargetParser/Triple.h"
 
@@ -20,9 +19,6 @@ Expected<Binary> readBitcode(Path File, llvm::MemoryBufferRef Bytes);
 
 /// A `.tbd` file. See Isolation.h.
 Expected<Binary> readStub(Path File, llvm::MemoryBufferRef Bytes, const llvm::Triple &Wanted);
-
-/// LLVM's reader of a BSD, GNU or thin archive, whose members all end within `Bytes`.
-Expected<std::unique_ptr<llvm::object::Archive>> openArchive(llvm::MemoryBufferRef Bytes);
 
 /// Fills the classes and implementations of `Into`, whose `File` is set, and `Swift`.
 void readMetadata(Memory &From, Unit &Into);
