@@ -41,6 +41,9 @@ bool Player::play(FileID Main, FileID Prelude, llvm::function_ref<bool()> IsHarm
       Parser.ParseTopLevelDecl(Parsed, Imports);
       continue;
     }
+    Spoilt |= hasEnded();
+    if (Spoilt)
+      break;
     Pausing = false;
     Shape.settle();
     while (!PP.getCurrentLexer())
@@ -56,7 +59,7 @@ bool Player::play(FileID Main, FileID Prelude, llvm::function_ref<bool()> IsHarm
   Known.Modules.requireAll();
   endPassage();
   bool Fit = IsFit() && (!Pausing || isAbandoned()) && Known.Declared->isNeutral();
-  if (Fit && isAbandoned())
+  if (Fit && isAbandoned() && !hasEnded())
     skipToEnd();
   return Fit;
 }
@@ -64,6 +67,8 @@ bool Player::play(FileID Main, FileID Prelude, llvm::function_ref<bool()> IsHarm
 bool Player::isAbandoned() const {
   return Known.Modules.Wanted || PP.getDiagnostics().hasErrorOccurred();
 }
+
+bool Player::hasEnded() const { return PP.getCurrentFileLexer() == nullptr; }
 
 void Player::skipToEnd() {
   for (const Frame &F : Frames)
@@ -79,8 +84,9 @@ void Player::skipToEnd() {
 /// The parser looks a token ahead, so it has not yet acted on the passage's last declaration. This
 /// token lets it do so, and then stops it.
 void Player::pause() {
-  Spoilt |= std::exchange(Pausing, true);
-  PP.EnterAnnotationToken(Frames.back().Lexer->getSourceLocation(), PauseToken, nullptr);
+  Spoilt |= std::exchange(Pausing, true) || hasEnded();
+  if (!hasEnded())
+    PP.EnterAnnotationToken(Frames.back().Lexer->getSourceLocation(), PauseToken, nullptr);
 }
 
 void Player::beginPassage(Place *From) {

@@ -21,6 +21,9 @@ public:
 private:
   /// Whether the rest of the file is of no use.
   bool isAbandoned() const;
+  /// Whether Clang has reached the end of the source. It then frees that file's lexer, and unlike
+  /// for a header it does not say so.
+  bool hasEnded() const;
 
   /// A file that is being read. Replays need no lexer, so it gets one only if Clang must read it.
   struct Frame : Asker {
