@@ -5,6 +5,7 @@
 
 #include "clang/AST/DeclObjC.h"
 #include "clang/Lex/ExternalPreprocessorSource.h"
+#include "clang/Lex/Preprocessor.h"
 #include "clang/Sema/Sema.h"
 
 namespace catscan::replay {
