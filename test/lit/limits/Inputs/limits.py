@@ -165,8 +165,9 @@ CASES = {
             PBXPROJ: project(
                 group="H",
                 target="buildPhases = (S);",
-                objects="""H = { children = (G, H, A, B); }; A = { path = A.m; }; B = { path = B.m; };
-                S = { isa = PBXSourcesBuildPhase; files = ({ fileRef = A; }, { fileRef = B; }); };""",
+                objects="H = { children = (G, H, A, B); }; A = { path = A.m; };"
+                "B = { path = B.m; }; S = { isa = PBXSourcesBuildPhase;"
+                "files = ({ fileRef = A; }, { fileRef = B; }); };",
             ),
             "A.xcconfig": "",
             "A.m": CLASH % "A",
