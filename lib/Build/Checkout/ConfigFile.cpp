@@ -27,7 +27,8 @@ public:
     if (Bytes > MaxBytes)
       return;
     Expected<std::string> Text = readMergedText(File);
-    if (Text && (Bytes += Text->size()) > MaxBytes)
+    Bytes += Text ? Text->size() : 0;
+    if (Bytes > MaxBytes)
       Text = makeError("with {0}, a configuration file and its includes are larger than {1} MB",
                        displayPath(File), MaxBytes >> 20);
     if (!Text) {

@@ -138,9 +138,11 @@ std::string Settings::substitute(StringRef Text, StringRef Owner, size_t Level) 
     bool Inherits = Key == "inherited" || Key == Owner;
     std::string Value = Inherits ? value(Owner, Level) : value(Key, SIZE_MAX);
     if (!Operators.empty())
-      for (StringRef Operator : llvm::split(Operators, ':'))
-        if ((Produced += Value.size()) <= MaxBytes)
+      for (StringRef Operator : llvm::split(Operators, ':')) {
+        Produced += Value.size();
+        if (Produced <= MaxBytes)
           Value = applyOperator(Operator, Value);
+      }
     Produced += Value.size();
     Result += Value;
   }
