@@ -70,12 +70,13 @@ StringRef bytesOf(const size_t &Number) {
 
 /// Makes a worker that needs too much memory exit with `OutOfMemory`.
 void limitMemory() {
-  // The sanitiser's own tables would exceed any limit.
-  if (rlimit Data = {}; !LLVM_ADDRESS_SANITIZER_BUILD && !LLVM_THREAD_SANITIZER_BUILD &&
-                        getrlimit(RLIMIT_DATA, &Data) == 0) {
+  // A sanitizer's own tables would exceed any limit.
+#if !LLVM_ADDRESS_SANITIZER_BUILD && !LLVM_THREAD_SANITIZER_BUILD
+  if (rlimit Data = {}; getrlimit(RLIMIT_DATA, &Data) == 0) {
     Data.rlim_cur = std::min(Data.rlim_cur, rlim_t{MaxGigabytes} << 30);
     setrlimit(RLIMIT_DATA, &Data);
   }
+#endif
   std::set_new_handler([] { _exit(OutOfMemory); });
   llvm::remove_bad_alloc_error_handler();
   llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { _exit(OutOfMemory); });
