@@ -38,7 +38,7 @@ public:
         {"target", [&](Node &N) { Wanted.Target = In.string(N); }},
         {"arch", [&](Node &N) { Wanted.Arch = In.string(N); }},
         {"platform", [&](Node &N) { Wanted.Platform = In.choice(N, platformNames()); }},
-        {"linker", [&](Node &N) { Out.LinkedBy = linkerNamed(In.choice(N, linkerNames())); }},
+        {"linker", [&](Node &N) { Out.LinkedBy = linkerChosen(In.choice(N, linkerNames())); }},
         {"exclude", [&](Node &N) { patterns(N, W.Excluded); }},
         {"hide", [&](Node &N) { patterns(N, W.Hidden); }},
         {"show-dependencies",

@@ -138,7 +138,7 @@ void readValues(Values &V, Options &O) {
                     .Target = V.string(OPT_target)};
   O.ExtraArgs = V.all(OPT_extra_arg);
   O.ExtraArgsBefore = V.all(OPT_extra_arg_before);
-  O.LinkedBy = linkerNamed(V.choice(OPT_linker, linkerNames()));
+  O.LinkedBy = linkerChosen(V.choice(OPT_linker, linkerNames()));
 
   O.Checks = V.globs(OPT_checks);
   O.WarningsAsErrors = V.globs(OPT_warnings_as_errors);

@@ -16,7 +16,7 @@
 namespace catscan {
 
 Error OneFileOptions::setLinker(StringRef Word) {
-  LinkedBy = linkerNamed(Word);
+  LinkedBy = linkerChosen(Word);
   if (LinkedBy == Linker::Unknown)
     return makeError("the linker must be {0}, not '{1}'", prose(linkerNames(), "or"), Word);
   return Error::success();

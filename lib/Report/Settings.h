@@ -10,7 +10,7 @@ namespace catscan {
 inline std::vector<std::string> linkerNames() { return {"ld64", "lld"}; }
 
 /// `Linker::Unknown` for any other word.
-inline Linker linkerNamed(StringRef Word) {
+inline Linker linkerChosen(StringRef Word) {
   return Word == "lld" ? Linker::Lld : (Word == "ld64" ? Linker::Ld64 : Linker::Unknown);
 }
 
