@@ -98,8 +98,8 @@ void JsonCursor::skipValue() {
     fail(llvm::toString(std::move(Failed)));
 }
 
-Expected<llvm::json::Value> readJson(Path File, uint64_t Limit) {
-  Expected<std::string> Text = readText(File, Limit);
+Expected<llvm::json::Value> readJson(Path File) {
+  Expected<std::string> Text = readText(File);
   if (!Text)
     return Text.takeError();
   StringRef Rest = StringRef(*Text).ltrim();

@@ -1,7 +1,7 @@
 // JSON from files that cannot be trusted. LLVM's parser recurses without a limit.
 #pragma once
 
-#include "Support/Files.h"
+#include "Support/Name.h"
 
 #include "llvm/Support/JSON.h"
 
@@ -37,6 +37,6 @@ private:
 /// Parses the value at the start of `Text`, and leaves the rest there.
 Expected<llvm::json::Value> takeJson(StringRef &Text);
 
-Expected<llvm::json::Value> readJson(Path File, uint64_t Limit = MaxTextBytes);
+Expected<llvm::json::Value> readJson(Path File);
 
 } // namespace catscan

@@ -39,8 +39,9 @@ Path onDisk(Path File) {
   }
   for (StringRef Wanted : llvm::reverse(Missing)) {
     std::vector<Path> Entries = listFolder(File);
+    std::string Folded = foldedName(Wanted);
     auto Match = llvm::find_if(Entries, [&](Path Entry) {
-      return foldedName(fileName(Entry)) == foldedName(Wanted) && fs::exists(Entry.str());
+      return foldedName(fileName(Entry)) == Folded && fs::exists(Entry.str());
     });
     if (Match == Entries.end())
       return {};
