@@ -1,5 +1,5 @@
 add_library(catscanDiagnostics OBJECT Diagnostics.cpp)
-target_link_libraries(catscanDiagnostics PUBLIC catscanExtract catscanReport)
+target_link_libraries(catscanDiagnostics PUBLIC catscanOutput)
 target_precompile_headers(catscanDiagnostics REUSE_FROM catscanClangHeaders)
 
 # A module links no LLVM: the host that loads it supplies those symbols.

@@ -2,7 +2,7 @@
 #include "Diagnostics.h"
 #include "FactsWriter.h"
 
-#include "Extract/Collector.h"
+#include "Extract/Clang/Collector.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 

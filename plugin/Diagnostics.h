@@ -1,7 +1,7 @@
 // Turns findings into Clang's diagnostics, for both hosts.
 #pragma once
 
-#include "Report/OneFile.h"
+#include "Findings/OneFile.h"
 
 #include "clang/Basic/Diagnostic.h"
 #include "clang/Basic/SourceManager.h"

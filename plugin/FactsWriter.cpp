@@ -1,7 +1,7 @@
 #include "FactsWriter.h"
 
-#include "Facts/ObjectFacts.h"
-#include "Facts/Storage.h"
+#include "Store/Encoding.h"
+#include "Store/ObjectFacts.h"
 #include "Support/Files.h"
 
 #include "clang/Frontend/CompilerInstance.h"

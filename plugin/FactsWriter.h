@@ -1,8 +1,8 @@
 // Saves a compiled file's facts, with all that is needed to tell later whether they still hold.
 #pragma once
 
-#include "Extract/RecordingFileSystem.h"
-#include "Facts/Unit.h"
+#include "Extract/Clang/RecordingFileSystem.h"
+#include "Model/Unit.h"
 
 namespace clang {
 class CompilerInstance;

@@ -1,9 +1,9 @@
 // The clang-tidy module: `clang-tidy -load libcatscan-tidy.so`. See docs/clang-tidy.md.
 #include "Diagnostics.h"
 
-#include "Extract/Collector.h"
-#include "Report/Repository.h"
+#include "Extract/Clang/Collector.h"
 #include "Support/Files.h"
+#include "Support/Repository.h"
 #include "Support/Text.h"
 
 #include "clang-tidy/ClangTidyCheck.h"

@@ -8,7 +8,7 @@ catscan_precompile(catscanTestHeaders ${CMAKE_CURRENT_SOURCE_DIR}/unit/TestHeade
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(catscan-unit ${unit_sources})
 target_include_directories(catscan-unit PRIVATE unit)
-target_link_libraries(catscan-unit PRIVATE catscanDriver catscanStaticLLVM GTest::gmock_main)
+target_link_libraries(catscan-unit PRIVATE catscanTool catscanStaticLLVM GTest::gmock_main)
 target_precompile_headers(catscan-unit REUSE_FROM catscanTestHeaders)
 add_test(NAME unit COMMAND catscan-unit --gtest_brief=1)
 

@@ -1,3 +1,3 @@
-#include "Driver/Driver.h"
+#include "Driver.h"
 
 int main(int Argc, char **Argv) { return catscan::run({Argv, Argv + Argc}); }

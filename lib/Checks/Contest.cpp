@@ -1,6 +1,6 @@
 #include "Checks/Contest.h"
 
-#include "Link/Dependencies.h"
+#include "Model/Package.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 

@@ -1,5 +1,5 @@
 #include "Checks/Registry.h"
-#include "Link/Dependencies.h"
+#include "Model/Package.h"
 #include "Runtime/LoadOrder.h"
 #include "Support/Text.h"
 

@@ -1,6 +1,6 @@
 #include "Checks/Evidence.h"
 
-#include "Link/Dependencies.h"
+#include "Model/Package.h"
 #include "Support/Text.h"
 
 namespace catscan {

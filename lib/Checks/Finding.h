@@ -1,8 +1,8 @@
 #pragma once
 
 #include "Checks/Fix.h"
-#include "Facts/Record.h"
 #include "Runtime/Certainty.h"
+#include "Support/Record.h"
 
 #include <string>
 

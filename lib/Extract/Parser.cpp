@@ -1,11 +1,11 @@
 #include "Extract/Parser.h"
 
-#include "Build/Checkout/Headers.h"
-#include "Extract/AnyCase.h"
-#include "Extract/Collector.h"
-#include "Extract/Confinement.h"
-#include "Extract/NoSdk/TolerantAction.h"
-#include "Extract/RecordingFileSystem.h"
+#include "Extract/Clang/AnyCase.h"
+#include "Extract/Clang/Collector.h"
+#include "Extract/Clang/Confinement.h"
+#include "Extract/Clang/RecordingFileSystem.h"
+#include "Extract/Tolerant/TolerantAction.h"
+#include "Model/HeaderTable.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 

@@ -2,8 +2,8 @@
 // every faster one.
 #pragma once
 
-#include "Extract/Command.h"
-#include "Facts/Freshness.h"
+#include "Extract/Clang/Invocation.h"
+#include "Store/Freshness.h"
 
 namespace catscan {
 

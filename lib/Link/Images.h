@@ -1,9 +1,9 @@
 // Makes the images of a project.
 #pragma once
 
-#include "Link/Catalog.h"
 #include "Link/Limits.h"
 #include "Link/Program.h"
+#include "Model/Catalog.h"
 
 namespace catscan {
 

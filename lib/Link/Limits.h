@@ -1,7 +1,7 @@
 // Bounds on how link steps may feed each other.
 #pragma once
 
-#include "Build/Project.h"
+#include "Model/Project.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 

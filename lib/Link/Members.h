@@ -1,9 +1,9 @@
 // Which units a link step takes, and in what order.
 #pragma once
 
-#include "Link/Catalog.h"
 #include "Link/Limits.h"
 #include "Link/Program.h"
+#include "Model/Catalog.h"
 
 namespace catscan {
 

@@ -2,7 +2,7 @@
 // process. Everything here points into the `Project` that it was made from.
 #pragma once
 
-#include "Build/Project.h"
+#include "Model/Project.h"
 
 #include <deque>
 

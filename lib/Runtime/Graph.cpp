@@ -1,7 +1,7 @@
 #include "Runtime/Graph.h"
 
-#include "Link/Dependencies.h"
 #include "Link/Dyld.h"
+#include "Model/Package.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/MapVector.h"

@@ -1,8 +1,8 @@
 // Helpers that unit tests share.
 #pragma once
 
-#include "Facts/Record.h"
 #include "Support/Files.h"
+#include "Support/Record.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

@@ -1,6 +1,6 @@
 #include "Extract/Replay/Entities.h"
 
-#include "Extract/Scope.h"
+#include "Extract/Clang/Scope.h"
 
 #include "clang/AST/DeclContextInternals.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"

@@ -1,6 +1,6 @@
 #include "Extract/Replay/Modules.h"
 
-#include "Extract/Confinement.h"
+#include "Extract/Clang/Confinement.h"
 #include "Extract/Replay/Internals.h"
 
 #include "clang/Lex/HeaderSearch.h"

@@ -1,6 +1,6 @@
 #include "Extract/Replay/Search.h"
 
-#include "Extract/RecordingFileSystem.h"
+#include "Extract/Clang/RecordingFileSystem.h"
 #include "Extract/Replay/Internals.h"
 #include "Support/Files.h"
 

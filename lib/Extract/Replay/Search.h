@@ -1,9 +1,9 @@
 // Remembers where Clang found each header under each search path, and where it looked in vain.
 #pragma once
 
-#include "Extract/Confinement.h"
+#include "Extract/Clang/Confinement.h"
 #include "Extract/Replay/Modules.h"
-#include "Facts/Freshness.h"
+#include "Store/Freshness.h"
 
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/Preprocessor.h"

@@ -1,8 +1,8 @@
 #include "Extract/Replay/Session.h"
 
-#include "Build/Checkout/Headers.h"
-#include "Extract/Collector.h"
+#include "Extract/Clang/Collector.h"
 #include "Extract/Replay/Player.h"
+#include "Model/HeaderTable.h"
 
 #include "clang/Basic/Stack.h"
 #include "clang/Frontend/CompilerInstance.h"

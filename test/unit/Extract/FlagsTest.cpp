@@ -1,4 +1,4 @@
-#include "Extract/Flags.h"
+#include "Extract/Clang/Flags.h"
 #include "Testing.h"
 
 #include "clang/Options/Options.h"

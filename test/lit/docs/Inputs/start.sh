@@ -14,7 +14,7 @@ app() {
 
 # catscan's checkout, with the build under test as build/. Scripts that write into it write here.
 checkout() {
-  mkdir -p "$top/catscan/lib/Extract/NoSdk" && cd "$top/catscan" &&
+  mkdir -p "$top/catscan/lib/System" && cd "$top/catscan" &&
     cp -R "$MANUAL_ROOT"/{scripts,packaging,examples} . &&
     ln -s "$MANUAL_ROOT/test" test && ln -s "$MANUAL_BUILD" build
 }

@@ -1,0 +1,183 @@
+#include "Diff/BaseSteps.h"
+
+#include "Diff/LockFiles.h"
+#include "Diff/Reuse.h"
+#include "Inputs/Checkout/FolderWalk.h"
+#include "Load/Load.h"
+#include "Store/Encoding.h"
+#include "Store/Index.h"
+#include "Support/Files.h"
+#include "Support/Text.h"
+
+namespace catscan {
+namespace {
+
+using Change = Snapshot::Change;
+
+/// A copy with every path rewritten. Header tables are not copied.
+template <typename T> T withPaths(const T &Value, PathMap Map) {
+  return llvm::cantFail(decode<T>("steps", encode("steps", Value, Map)));
+}
+
+/// Finds the step that a deleted source was most likely compiled as: that of an added file of its
+/// name, of a file in its folder, or of any added file.
+class Models {
+public:
+  Models(const Project &Head, const Snapshot &Copy) {
+    for (const CompileStep &Step : Head.Compiles) {
+      if (!isObjC(Step.Lang) || Step.Arguments.empty())
+        continue;
+      if (Copy.changeOf(Step.Source) == Change::Added)
+        ByName[fileName(Step.Source)] = ByFolder[parentOf(Step.Source)] = AnyAdded = &Step;
+      else
+        ByFolder.try_emplace(parentOf(Step.Source), &Step);
+    }
+  }
+
+  /// Null if nothing suggests that it was a part of the program.
+  const CompileStep *find(Path Deleted) const {
+    return ByName.lookup_or(fileName(Deleted), ByFolder.lookup_or(parentOf(Deleted), AnyAdded));
+  }
+
+private:
+  llvm::DenseMap<Name, const CompileStep *> ByName;
+  llvm::DenseMap<Name, const CompileStep *> ByFolder;
+  const CompileStep *AnyAdded = nullptr;
+};
+
+/// Turns the steps that were read from the copy into those of the base. They may come from a
+/// command line or a build folder that describes the work tree.
+class Rewriter {
+public:
+  Rewriter(Snapshot &Copy, const Project &Head, const Inputs &Given, llvm::DenseSet<Name> &Guessed)
+      : Copy(Copy), Head(Head), Given(Given), Guessed(Guessed) {}
+
+  void rewrite(Project &Steps) {
+    if (listsWorkTree(Steps))
+      restoreDeleted(Steps);
+    relocate(Steps);
+    for (CompileStep &Step : Steps.Compiles)
+      if (isAdded(Step.Source))
+        Step.Facts = Unit{.File = Step.Source};
+    // The base cannot miss what the change added, and its pods are judged by the lock files.
+    llvm::erase_if(Steps.Failures, [&](const Failure &F) {
+      return isAdded(F.File) || isLockFile(F.File) ||
+             (languageOf(F.File.str()) != Language::Other &&
+              llvm::is_contained(Given.Named, inWorkTree(F.File)));
+    });
+  }
+
+private:
+  Path inWorkTree(Path File) const { return Copy.fromCopy(File.str()); }
+  bool isAdded(Path File) const { return Copy.changeOf(inWorkTree(File)) == Change::Added; }
+
+  /// Whether the list of sources is the work tree's, and so lacks those that the change deleted.
+  bool listsWorkTree(const Project &Steps) const {
+    auto Held = [&](Path File) {
+      return Copy.holds(File) || Copy.holds(absolutePath("compile_commands.json", File));
+    };
+    bool BuildIsHeld =
+        llvm::any_of(Given.CommandFiles, Held) || (!Given.BuildDir.empty() && Held(Given.BuildDir));
+    return llvm::any_of(Steps.Failures, [&](const Failure &F) { return isAdded(F.File); }) ||
+           llvm::any_of(Steps.Compiles, [&](const CompileStep &Step) {
+             return Step.Listed == Listing::Named || isAdded(Step.Source) ||
+                    (Step.Listed == Listing::Recorded && !Step.Headers && !BuildIsHeld);
+           });
+  }
+
+  void restoreDeleted(Project &Steps) {
+    llvm::DenseSet<Name> Listed;
+    std::shared_ptr<HeaderTable> Headers;
+    for (const CompileStep &Step : Steps.Compiles) {
+      Listed.insert(inWorkTree(Step.Source));
+      Headers = Step.Headers ? Step.Headers : Headers;
+    }
+    Models Alike(Head, Copy);
+    for (auto [File, How] : Copy.changes()) {
+      Language Lang = languageOf(File.str());
+      const CompileStep *Model = How == Change::Deleted && isObjC(Lang) && !Listed.contains(File)
+                                     ? Alike.find(File)
+                                     : nullptr;
+      if (!Model)
+        continue;
+      CompileStep &Step = Steps.Compiles.emplace_back(*Model);
+      Step.Source = File;
+      Step.Object = File.string() + ".o";
+      Step.Lang = Lang;
+      Step.Facts.reset();
+      Step.Headers = Model->Headers ? Headers : nullptr;
+      for (LinkStep &Link : Steps.Links)
+        if (llvm::any_of(Link.Inputs, [&](const LinkInput &Input) {
+              return !Input.File.empty() && inWorkTree(Input.File) == Model->Object;
+            }))
+          Link.Inputs.push_back({.File = Step.Object});
+      Guessed.insert(File);
+    }
+  }
+
+  void relocate(Project &Steps) {
+    // A build's objects were made from the work tree. Nothing exists below a device.
+    llvm::DenseMap<Name, Path> Unbuilt;
+    llvm::DenseMap<Name, Path> Entered;
+    for (CompileStep &Step : Steps.Compiles) {
+      Path &Folder = Entered[Step.Directory];
+      if (Folder.empty())
+        Folder = Copy.enter(inWorkTree(Step.Directory));
+      Step.Directory = Folder;
+      Step.Source = Copy.toCopy(Step.Source);
+      Step.Arguments = Copy.toCopy(std::move(Step.Arguments));
+      if (Path Object = inWorkTree(Step.Object); !Object.empty())
+        Step.Object = Unbuilt[Object] = "/dev/null" + Object.string();
+    }
+    Steps.Links = withPaths(Steps.Links, [&](StringRef File) {
+      return Unbuilt.lookup_or(inWorkTree(File), Copy.toCopy(Path(File))).string();
+    });
+  }
+
+  Snapshot &Copy;
+  const Project &Head;
+  const Inputs &Given;
+  llvm::DenseSet<Name> &Guessed;
+};
+
+Inputs inputsIn(Snapshot &Copy, Inputs Given) {
+  for (Path &File : llvm::concat<Path>(Given.Named, Given.CommandFiles)) {
+    // An added source still has to lead to its compile database.
+    if (languageOf(File.str()) != Language::Other && Copy.changeOf(File) == Change::Added) {
+      Path Folder = Copy.enter(parentOf(File));
+      if (realPath(Folder) == Folder)
+        llvm::consumeError(writeFile(Copy.toCopy(File), ""));
+    }
+    File = Copy.toCopy(File);
+  }
+  Given.BuildDir = Copy.toCopy(Given.BuildDir);
+  return Given;
+}
+
+} // namespace
+
+Expected<BaseSteps> loadBase(Snapshot &Copy, const Project &Head, const Options &O, Console &Log) {
+  if (llvm::is_contained(llvm::concat<const Path>(O.Given.Named, O.Given.CommandFiles), "-"))
+    return makeError("--diff-base reads the inputs twice, which standard input does not allow; "
+                     "save it to a file");
+  BaseSteps Base;
+  Rewriter Adjust(Copy, Head, O.Given, Base.Guessed);
+  Options Then = O;
+  Then.Given = inputsIn(Copy, O.Given);
+  Then.Workflow.Rewrite = [&](Project &Steps) {
+    Adjust.rewrite(Steps);
+    reuseFacts(Steps, Head, Copy, O);
+  };
+  if (!O.Workflow.Excluded.empty())
+    Then.Workflow.Excluded.Folder = Copy.enter(O.Workflow.Excluded.Folder);
+  // The copy's paths never come back.
+  Then.CacheDir = {};
+  Base.Steps =
+      withPaths(loadProject(Then, Log), [&](StringRef File) { return Copy.fromCopy(File).str(); });
+  forgetProducts(Base.Steps);
+  for (Failure &F : Base.Steps.Failures)
+    F.Reason = Copy.scrub(F.Reason);
+  return Base;
+}
+
+} // namespace catscan

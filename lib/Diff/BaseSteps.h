@@ -1,0 +1,19 @@
+// Loads the base of a change with the inputs that were given for the work tree.
+#pragma once
+
+#include "Console.h"
+#include "Diff/Snapshot.h"
+
+namespace catscan {
+
+struct BaseSteps {
+  /// With the work tree's paths, so that nothing depends on where the copy was.
+  Project Steps;
+  /// Sources that the change deleted, whose place in the link order is a guess.
+  llvm::DenseSet<Name> Guessed;
+};
+
+/// `Head` is what the same options loaded from the work tree.
+Expected<BaseSteps> loadBase(Snapshot &Copy, const Project &Head, const Options &O, Console &Log);
+
+} // namespace catscan

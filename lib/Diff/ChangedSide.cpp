@@ -1,0 +1,119 @@
+#include "Diff/ChangedSide.h"
+
+#include "Diff/LockFiles.h"
+#include "Inputs/Checkout/FolderWalk.h"
+#include "Model/Package.h"
+#include "Model/Units.h"
+#include "Support/Files.h"
+#include "Support/Repository.h"
+#include "Support/Text.h"
+#include "Support/Words.h"
+
+namespace catscan {
+
+static void listDefinitions(const Project &Steps, const llvm::DenseSet<Name> &Classes,
+                            llvm::StringMap<std::set<Path>> &Into) {
+  for (const Unit *Facts : unitsOf(Steps))
+    for (const Implementation &Impl : Facts->Implementations) {
+      if (!Classes.contains(Impl.Class))
+        continue;
+      Into[spell(Impl)].insert(Impl.Where.File);
+      for (const Method &M : Impl.Methods)
+        Into[spell(Impl, M)].insert(M.Where.File);
+    }
+}
+
+static bool describesBuild(Path File) {
+  return isLockFile(File) ||
+         llvm::is_contained({".pbxproj", ".xcconfig", ".cmake"}, extensionOf(File)) ||
+         llvm::is_contained({"CMakeLists.txt", "Package.swift", "compile_commands.json"},
+                            fileName(File));
+}
+
+ChangedSide::ChangedSide(const Project &Base, const Project &Head, ArrayRef<Finding> Findings,
+                         const Snapshot *Copy, ArrayRef<Path> CommandFiles)
+    : Copy(Copy) {
+  if (Findings.empty())
+    return;
+  llvm::DenseSet<Name> Classes;
+  for (const Finding &F : Findings)
+    for (const Party &P : F.Parties)
+      Classes.insert(StringRef(P.Spelling).ltrim("-+[").take_until([](char C) {
+        return C == '(' || C == ' ';
+      }));
+  listDefinitions(Base, Classes, Before);
+  listDefinitions(Head, Classes, After);
+  if (!Copy)
+    return;
+  for (auto [File, How] : Copy->changes())
+    if (How != Snapshot::Change::Deleted &&
+        (describesBuild(File) || llvm::is_contained(CommandFiles, File)))
+      addLines(File);
+  std::ranges::stable_partition(Lines, &Line::New);
+}
+
+void ChangedSide::addLines(Path File) {
+  auto [OldText, NewText] = Copy->textsOf(File);
+  auto Old = llvm::to_vector(llvm::split(OldText, '\n'));
+  auto New = llvm::to_vector(llvm::split(NewText, '\n'));
+  llvm::DenseSet<StringRef> Known(Old.begin(), Old.end());
+  size_t First = std::ranges::mismatch(New, Old).in1 - New.begin();
+  size_t End =
+      std::mismatch(New.rbegin(), New.rend(), Old.rbegin(), Old.rend()).first.base() - New.begin();
+  for (size_t I = First; I < End; ++I)
+    Lines.push_back(
+        {{File, static_cast<uint32_t>(I + 1), 1}, New[I].str(), !Known.contains(New[I])});
+}
+
+/// A definition that only moved to another file is not added.
+bool ChangedSide::isAdded(const Party &P) const {
+  std::set<Path> Was = Before.lookup(P.Spelling);
+  return After.lookup(P.Spelling).size() > Was.size() && !Was.contains(P.Where.File);
+}
+
+static bool isInName(char C) { return llvm::isAlnum(C) || C == '+'; }
+
+std::optional<Location> ChangedSide::buildLineFor(const Finding &F) const {
+  std::vector<StringRef> Names;
+  for (const Party &P : F.Parties) {
+    Name Package = dependencyOf(P.Where.File);
+    Names.push_back(Package.empty() ? llvm::sys::path::stem(containerOf(P.Where.File).str())
+                                    : Package.str());
+  }
+  for (const Line &Each : Lines)
+    for (StringRef Word : Names)
+      if (size_t At = findWord(Each.Text, Word, isInName); At != StringRef::npos)
+        return Location{Each.Where.File, Each.Where.Line, static_cast<uint32_t>(At + 1)};
+  return std::nullopt;
+}
+
+void ChangedSide::move(Finding &F, bool ByBuild) const {
+  auto Find = [&](auto Fits) {
+    std::optional<Location> Found;
+    for (const Party &P : F.Parties)
+      if (!ByBuild && Fits(P) && (!Found || P.Where == F.Where))
+        Found = P.Where;
+    return Found;
+  };
+  auto Changed = [&](Path File) { return !Copy || Copy->changeOf(File); };
+  std::optional<Location> Place =
+      Find([&](const Party &P) { return isAdded(P) && Changed(P.Where.File); });
+  if (!Place && !ByBuild && Changed(F.Where.File))
+    return;
+  if (!Place)
+    Place = Find([&](const Party &P) { return Changed(P.Where.File); });
+  if (!Place)
+    Place = buildLineFor(F);
+  if (!Place || *Place == F.Where)
+    return;
+
+  Location Old = std::exchange(F.Where, *Place);
+  auto There = llvm::find_if(F.Parties, [&](const Party &P) { return P.Where == Old; });
+  if (llvm::none_of(F.Related, [&](const Note &N) { return N.Where == Old; }))
+    F.Related.insert(F.Related.begin(),
+                     {Old, There == F.Parties.end()      ? "it happens here"
+                           : There->Spelling == F.Winner ? F.Winner + " wins"
+                                                         : There->Spelling + " is here"});
+}
+
+} // namespace catscan

@@ -1,0 +1,168 @@
+#include "Diff/Diff.h"
+
+#include "Diff/BaseSteps.h"
+#include "Diff/ChangedSide.h"
+#include "Diff/LockFiles.h"
+#include "Findings/Identity.h"
+#include "Findings/Selection.h"
+#include "Load/Load.h"
+#include "Model/Package.h"
+#include "Store/Index.h"
+#include "Support/Files.h"
+#include "Support/Repository.h"
+#include "Support/Text.h"
+
+namespace catscan {
+namespace {
+
+/// The files whose state at the base is not known: the copy has the work tree's in their place.
+class Doubts {
+public:
+  explicit Doubts(const Snapshot *Copy) : Copy(Copy) {
+    if (Copy)
+      for (Path File : llvm::make_first_range(Copy->changes()))
+        if (isLockFile(File)) {
+          auto [Before, After] = Copy->textsOf(File);
+          Locks.emplace_back(File, Before, After);
+        }
+  }
+
+  /// Why the base may not have had this finding; "" if there is no doubt.
+  std::string about(const Finding &F) const {
+    for (const Party &P : Copy ? ArrayRef(F.Parties) : ArrayRef<Party>()) {
+      Path File = containerOf(P.Where.File);
+      if (Copy->isInDoubt(File))
+        return text("{0} changed, and its old contents are not at hand", displayPath(File));
+      for (const LockChange &Lock : Locks)
+        if (!Copy->holds(File) && !Copy->changeOf(File) && Lock.reaches(File))
+          return text("{0} changed, and git does not hold the old {1}", displayPath(Lock.LockFile),
+                      dependencyOf(File));
+    }
+    return "";
+  }
+
+private:
+  const Snapshot *Copy;
+  std::vector<LockChange> Locks;
+};
+
+Expected<BaseSteps> loadIndex(Path Index, const Options &O, Console &Log) {
+  Options Then = O;
+  Then.Given = {.Named = {Index}, .Wanted = O.Given.Wanted};
+  BaseSteps Base{loadProject(Then, Log)};
+  for (const Failure &F : Base.Steps.Failures)
+    if (F.File == Index)
+      return llvm::createStringError(F.Reason);
+  return Base;
+}
+
+/// A binary or an index that git does not hold is the same on both sides. If nothing else was
+/// given, no finding could ever be new.
+Error checkHasHistory(Report &R, const Snapshot &Copy) {
+  auto HasHistory = [&](Path File) { return Copy.holds(File) || Copy.changeOf(File); };
+  bool Any = llvm::any_of(R.Steps->Compiles, [&](const CompileStep &Step) {
+    return !Step.Arguments.empty() &&
+           (HasHistory(Step.Source) || !dependencyOf(Step.Source).empty());
+  });
+  std::vector<std::string> Fixed;
+  for (Path File : R.Steps->NamedBinaries)
+    if (HasHistory(File))
+      Any = true;
+    else if (dependencyOf(File).empty())
+      Fixed.push_back(displayPath(File));
+  if (!Any)
+    return makeError("git holds nothing of what was analysed, so the base is not known; run "
+                     "'catscan index' on the base branch, and give --diff-base that file");
+  if (!Fixed.empty())
+    R.Notes.push_back(
+        text("taken as unchanged, because git does not hold them: {0}", prose(Fixed)));
+  return Error::success();
+}
+
+void compareSides(Report &R, ArrayRef<Finding> All, BaseSteps Base, const Snapshot *Copy,
+                  const Options &O) {
+  // A failure at the base can only make more findings look new, so it does not fail the run.
+  std::vector<std::string> Unread;
+  for (const Failure &F : Base.Steps.Failures)
+    if (!llvm::is_contained(R.Failed, F))
+      Unread.push_back(F.Reason);
+  if (!Unread.empty())
+    R.Notes.push_back(text("part of the base is unread, so old findings may count as new: {0}",
+                           prose(Unread, "and", 2)));
+
+  Report Old = analyse(std::move(Base.Steps), O, R.Root);
+  Doubts Unsure(Copy);
+  llvm::erase_if(Old.Findings, [&](const Finding &F) { return !Unsure.about(F).empty(); });
+  suppress(Old, O);
+  auto Identities = [&] {
+    std::vector<Identity> Known;
+    for (const Finding &F : Old.Findings) {
+      Known.push_back(identify(F, R.Root));
+      if (llvm::any_of(F.Parties,
+                       [&](const Party &P) { return Base.Guessed.contains(P.Where.File); }))
+        Known.back().Winner.clear();
+    }
+    return Known;
+  };
+
+  std::vector<Identity> Known = Identities();
+  std::vector<Standing> Standings = compare(R.Findings, Known, R.Root);
+  ChangedSide Side(*Old.Steps, *R.Steps, R.Findings, Copy, O.Given.CommandFiles);
+  for (auto [F, Stands] : llvm::zip(R.Findings, Standings)) {
+    if (Stands.Is == Standing::Kind::Known)
+      continue;
+    std::string Doubt = Unsure.about(F);
+    if (!Doubt.empty())
+      F.Related.push_back({{}, "this counts as new, because " + Doubt});
+    Side.move(F, !Doubt.empty() || Stands.Is == Standing::Kind::NewWinner);
+  }
+  if (size_t Count = keepNew(R.Findings, Standings, "at the base"))
+    R.Notes.push_back(
+        text("{0} has {1} already, not shown", R.Since->Base, counted(Count, "finding")));
+  llvm::stable_sort(R.Findings,
+                    [](const Finding &A, const Finding &B) { return A.Where < B.Where; });
+
+  // What is missing from an incomplete run may only be unread.
+  if (!R.Failed.empty())
+    return;
+  hideUnwanted(Old, O, /*Narrowed=*/false);
+  for (size_t Index : findGone(All, Identities()))
+    R.Since->Fixed.push_back(std::move(Old.Findings[Index]));
+}
+
+} // namespace
+
+Expected<Base> findBase(StringRef Given, Path Root) {
+  bool InRepository = llvm::sys::fs::exists(Root.str() + "/.git");
+  // A revision comes first, or a change could bring its own base in a file of that name.
+  if (Path File = absolutePath(Given); isIndex(File) && !(InRepository && Git(Root).commit(Given)))
+    return Base{.Index = File};
+  if (!InRepository)
+    return makeError("'{0}' is not an index, and the inputs are not in a git repository", Given);
+  Expected<std::string> Commit = Git(Root).mergeBase(Given);
+  if (!Commit)
+    return Commit.takeError();
+  return Base{.Commit = *Commit};
+}
+
+Error compareWith(const Base &From, Report &R, ArrayRef<Finding> All, const Options &O,
+                  Console &Log) {
+  R.Since = {*O.Workflow.DiffBase};
+  if (R.Analysed == 0)
+    return Error::success();
+  std::optional<Snapshot> Copy;
+  if (From.Index.empty()) {
+    if (Error Failed = Copy.emplace(R.Root, O.Given.BuildDir).unpack(From.Commit))
+      return Failed;
+    if (Error Failed = checkHasHistory(R, *Copy))
+      return Failed;
+  }
+  Expected<BaseSteps> Steps =
+      Copy ? loadBase(*Copy, *R.Steps, O, Log) : loadIndex(From.Index, O, Log);
+  if (!Steps)
+    return Steps.takeError();
+  compareSides(R, All, std::move(*Steps), Copy ? &*Copy : nullptr, O);
+  return Error::success();
+}
+
+} // namespace catscan

@@ -1,0 +1,23 @@
+// `--diff-base`: what a change introduced, and what it fixed.
+#pragma once
+
+#include "Console.h"
+
+namespace catscan {
+
+/// What `--diff-base` names.
+struct Base {
+  /// If this is empty, the base is `Commit`.
+  Path Index;
+  std::string Commit;
+};
+
+/// A revision stands for the commit where HEAD left it, as in a pull request.
+Expected<Base> findBase(StringRef Given, Path Root);
+
+/// Keeps in the report what the base did not have, and fills in `Report::Since`. `All` are the work
+/// tree's findings before any was suppressed or hidden.
+Error compareWith(const Base &From, Report &R, ArrayRef<Finding> All, const Options &O,
+                  Console &Log);
+
+} // namespace catscan

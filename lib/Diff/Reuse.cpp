@@ -1,0 +1,69 @@
+#include "Diff/Reuse.h"
+
+#include "Inputs/Checkout/FolderWalk.h"
+#include "Load/Sources.h"
+#include "Store/Cache.h"
+
+namespace catscan {
+namespace {
+
+/// Tells whether a parse that looked at a path would have seen something else at the base.
+class Differences {
+public:
+  explicit Differences(const Snapshot &Copy) : Copy(Copy) {
+    for (auto [File, How] : Copy.changes()) {
+      if (How != Snapshot::Change::Deleted)
+        continue;
+      LostHeader |= isHeader(File.str());
+      for (Path Folder = parentOf(File); !Folder.empty() && !isFolder(Folder);
+           Folder = parentOf(Folder))
+        Known[Folder] = true;
+    }
+  }
+
+  bool at(Path File) {
+    if (File.empty())
+      return false;
+    if (auto Found = Known.find(File); Found != Known.end())
+      return Found->second;
+    // A link above it may have changed, or it may lead to a file that did.
+    bool Differs = Copy.changeOf(File) || Copy.changeOf(realPath(File)) || at(parentOf(File));
+    return Known[File] = Differs;
+  }
+
+  bool LostHeader = false;
+
+private:
+  const Snapshot &Copy;
+  llvm::DenseMap<Name, bool> Known;
+};
+
+} // namespace
+
+void reuseFacts(Project &Base, const Project &Head, const Snapshot &Copy, const Options &O) {
+  std::optional<Cache> Stored;
+  if (!O.CacheDir.empty())
+    Stored.emplace(O.CacheDir, projectKey(O.Given).str(), O.Program);
+  Differences Differ(Copy);
+  auto IsUntouched = [&](const CompileStep &Step) {
+    // A header table finds files by name, and leaves no trace of those that it lacks.
+    if (!Step.Facts || Differ.at(Step.Source) || (Step.Headers && Differ.LostHeader))
+      return false;
+    // The base has no other way to get what came from a Swift file's object.
+    return Step.Lang == Language::Swift ||
+           (Stored && Stored->avoids(Step, [&](Path File) { return Differ.at(File); }));
+  };
+  llvm::DenseMap<Name, llvm::SmallVector<const CompileStep *, 1>> Untouched;
+  for (const CompileStep &Step : Head.Compiles)
+    if (IsUntouched(Step))
+      Untouched[Copy.toCopy(Step.Source)].push_back(&Step);
+
+  for (CompileStep &Step : Base.Compiles)
+    for (const CompileStep *Twin : Untouched.lookup(Step.Source))
+      if (!Step.Facts && Twin->Lang == Step.Lang && Twin->WithoutSdk == Step.WithoutSdk &&
+          Twin->Directory.str() == Copy.fromCopy(Step.Directory.str()) &&
+          Copy.toCopy(Twin->Arguments) == Step.Arguments)
+        Step.Facts = Twin->Facts;
+}
+
+} // namespace catscan

@@ -1,0 +1,66 @@
+#include "Extract/Clang/Bodies.h"
+
+#include "Extract/Clang/Bodies/Edits.h"
+#include "Extract/Clang/Bodies/Walk.h"
+
+#include "clang/AST/DeclObjC.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/Support/xxhash.h"
+
+namespace catscan {
+
+/// A hash of the tokens as written, without spaces and comments. 0 for code that a macro wrote.
+static uint64_t hashTokens(clang::SourceRange Range, const clang::ASTContext &Context) {
+  if (Range.isInvalid() || Range.getBegin().isMacroID() || Range.getEnd().isMacroID())
+    return 0;
+  const clang::SourceManager &Sources = Context.getSourceManager();
+  auto [File, Begin] = Sources.getDecomposedLoc(Range.getBegin());
+  StringRef Text = Sources.getBufferData(File);
+  clang::Lexer Lex(Sources.getLocForStartOfFile(File), Context.getLangOpts(), Text.begin(),
+                   Text.begin() + Begin, Text.end());
+  std::string Tokens;
+  for (clang::Token Token; !Lex.LexFromRawLexer(Token) && Token.getLocation() < Range.getEnd();)
+    Tokens.append(Lex.getBufferLocation() - Token.getLength(), Token.getLength()).push_back(' ');
+  return llvm::xxh3_64bits(Tokens) | 1;
+}
+
+Body BodyReader::read(const clang::ObjCMethodDecl &Method) {
+  if (!Method.hasBody())
+    return {};
+  Body Result = summarise(Method, Names);
+  // Only categories' bodies are ever compared.
+  if (const auto *Impl = llvm::dyn_cast<clang::ObjCCategoryImplDecl>(Method.getDeclContext())) {
+    Result.Hash = hashTokens(Method.getBody()->getSourceRange(), File.context());
+    Result.MeetsProtocol =
+        Impl->getCategoryDecl() &&
+        llvm::any_of(Impl->getCategoryDecl()->protocols(), [&](const clang::ObjCProtocolDecl *P) {
+          return P->lookupMethod(Method.getSelector(), Method.isInstanceMethod()) != nullptr;
+        });
+  }
+  if (Method.isClassMethod())
+    llvm::append_range(Rest.Edits, editsFor(Method, File));
+  return Result;
+}
+
+UnitCode BodyReader::finish(ArrayRef<const clang::Decl *> Decls) {
+  for (const clang::Decl *D : Decls) {
+    if (const auto *Impl = llvm::dyn_cast<clang::ObjCImplDecl>(D)) {
+      for (const clang::ObjCMethodDecl *Method : Impl->methods())
+        if (Method->isDirectMethod() && Method->hasBody() && Impl->getClassInterface())
+          Rest.Functions.push_back(
+              {spell(Method->isClassMethod() ? Side::Class : Side::Instance,
+                     Names.of(*Impl->getClassInterface()).Id, Names.of(Method->getSelector())),
+               false, File.locate(Method->getSelectorStartLoc()), summarise(*Method, Names)});
+      continue;
+    }
+    // A header's inline functions would be summarised again for every file that imports it.
+    const auto *Code = llvm::dyn_cast<clang::FunctionDecl>(D);
+    if (Code && Code->getBody() && !Code->isTemplated() &&
+        (Code->isReferenced() || (Code->isExternallyVisible() && !Code->isInlined())))
+      Rest.Functions.push_back({Names.of(*Code).Id, Names.of(*Code).Local,
+                                File.locate(Code->getLocation()), summarise(*Code, Names)});
+  }
+  return std::move(Rest);
+}
+
+} // namespace catscan

@@ -1,0 +1,12 @@
+// The mechanical repairs of +initialize and +load.
+#pragma once
+
+#include "Extract/Clang/Scope.h"
+
+namespace catscan {
+
+/// For a +initialize, its class guard; for a +load, the removal of each `[super load];`. They keep
+/// the file's indentation and line ends. None touches what a macro wrote.
+std::vector<Edit> editsFor(const clang::ObjCMethodDecl &Method, Scope &File);
+
+} // namespace catscan

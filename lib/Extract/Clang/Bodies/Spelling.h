@@ -1,0 +1,100 @@
+// Reads what expressions spell: classes, receivers, shared variables and stored values. Nothing
+// here depends on which of the SDK's declarations a message happened to match.
+#pragma once
+
+#include "Extract/Clang/Bodies/Vocabulary.h"
+#include "Extract/Clang/Scope.h"
+
+#include "clang/AST/ExprObjC.h"
+
+namespace catscan {
+
+/// The names of one unit's selectors and declarations, each worked out once.
+class Lexicon {
+public:
+  explicit Lexicon(Scope &File) : File(File) {}
+
+  struct Word {
+    Name Id;
+    Purpose Does = Purpose::None;
+    bool Local = false;
+    bool System = false;
+  };
+
+  Scope &file() const { return File; }
+  Word wordOf(clang::Selector Selector);
+  Name of(clang::Selector Selector) { return wordOf(Selector).Id; }
+  /// For a class, a function or a variable with static storage.
+  Word of(const clang::NamedDecl &D);
+
+private:
+  Scope &File;
+  llvm::DenseMap<const void *, Word> Words;
+};
+
+/// What a value is computed from, as a set of bits.
+using Sources = uint8_t;
+inline constexpr Sources FromSelf = 1;
+inline constexpr Sources FromArgument = 2;
+inline constexpr Sources FromState = 4;
+/// From what some of the program's code returns.
+inline constexpr Sources FromAnswer = 8;
+
+struct Target {
+  Action::Receiver To = Action::Receiver::Class;
+  Side On = Side::Class;
+  Name Class;
+  bool System = false;
+};
+
+/// The expressions of one body.
+class Spelling {
+public:
+  Spelling(const clang::Decl &Owner, Lexicon &Names);
+
+  Lexicon &names() const { return Names; }
+  bool inInstanceMethod() const { return Method && Method->isInstanceMethod(); }
+
+  /// Records that a local variable gets a value, which may be null if it is not known.
+  void assign(const clang::VarDecl &Variable, const clang::Expr *Value, Sources From);
+  Sources sourcesOf(const clang::VarDecl &Variable) const;
+
+  /// Looks through casts, property syntax, `retain`, and local variables that have one value.
+  const clang::Expr *origin(const clang::Expr *E) const;
+
+  /// The variable that `E` names, if any.
+  static const clang::VarDecl *variable(const clang::Expr *E);
+  /// Whether the program can change a variable, and it outlives the body.
+  bool isShared(const clang::VarDecl &Variable) const;
+  /// The shared variable that `E` comes from, or null.
+  const clang::VarDecl *sharedVariable(const clang::Expr *E) const;
+
+  /// Whether `E` is `self`, or its class.
+  bool isSelf(const clang::Expr *E) const;
+  /// The class that `E` names, as `[Dog class]` and `objc_getClass("Dog")` do.
+  std::optional<Lexicon::Word> namedClass(const clang::Expr *E) const;
+  /// The purpose of the call or message that `E` comes from.
+  Purpose purposeOf(const clang::Expr *E) const;
+  /// Nothing if the source does not say.
+  std::optional<Target> targetOf(const clang::ObjCMessageExpr &Send, unsigned Depth = 0) const;
+  /// Fills in `Stores` and `Class`.
+  void describeValue(const clang::Expr *E, Action &Store) const;
+
+private:
+  std::optional<Target> objectOf(const clang::Expr *E, unsigned Depth) const;
+  std::optional<Target> objectOf(clang::QualType Type, Action::Receiver To) const;
+
+  struct Local {
+    const clang::Expr *Value = nullptr;
+    Sources From = 0;
+  };
+
+  Lexicon &Names;
+  const clang::ObjCMethodDecl *Method;
+  llvm::SmallDenseMap<const clang::VarDecl *, Local, 16> Locals;
+};
+
+/// Whether `E` is a literal zero, `nil` or `NO` (false), or another literal number (true).
+std::optional<bool> literalTruth(const clang::Expr *E);
+
+} // namespace catscan

@@ -1,0 +1,109 @@
+#include "Extract/Clang/Bodies/Vocabulary.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+
+namespace catscan {
+
+static bool containsAny(StringRef Text, std::initializer_list<StringRef> Words) {
+  return llvm::any_of(Words, [&](StringRef Word) { return Text.contains(Word); });
+}
+
+static bool startsWithWord(StringRef Text, std::initializer_list<StringRef> Words) {
+  return llvm::any_of(Words, [&](StringRef Word) {
+    return Text.starts_with(Word) &&
+           (Text.size() == Word.size() || !llvm::isLower(Text[Word.size()]));
+  });
+}
+
+Purpose purposeOfFunction(StringRef Function) {
+  Purpose Known =
+      llvm::StringSwitch<Purpose>(Function)
+          .Case("method_exchangeImplementations", Purpose::Exchange)
+          .Cases({"method_setImplementation", "class_replaceMethod"}, Purpose::Replace)
+          .Cases({"method_getImplementation", "class_getMethodImplementation"}, Purpose::FetchCode)
+          .Cases({"class_getInstanceMethod", "class_getClassMethod"}, Purpose::FindMethod)
+          .Case("class_addMethod", Purpose::AddMethod)
+          .Cases({"class_respondsToSelector", "objc_getAssociatedObject"}, Purpose::Responds)
+          .Cases({"CFNotificationCenterAddObserver", "CFRunLoopAddObserver", "CFRunLoopAddTimer",
+                  "atexit", "atexit_b", "pthread_atfork", "pthread_create",
+                  "notify_register_dispatch", "_dyld_register_func_for_add_image"},
+                 Purpose::Register)
+          .Cases({"dispatch_once", "_dispatch_once", "dispatch_once_f", "_dispatch_once_f",
+                  "pthread_once", "call_once", "std::call_once"},
+                 Purpose::RunOnce)
+          .Cases({"dispatch_sync", "dispatch_barrier_sync", "dispatch_apply"}, Purpose::RunNow)
+          .Cases({"dispatch_async", "dispatch_barrier_async", "dispatch_after",
+                  "dispatch_group_async"},
+                 Purpose::RunLater)
+          .Cases({"pthread_mutex_init", "pthread_rwlock_init", "pthread_cond_init",
+                  "pthread_key_create"},
+                 Purpose::MakeLock)
+          .Cases(
+              {"NSClassFromString", "objc_getClass", "objc_lookUpClass", "objc_getRequiredClass"},
+              Purpose::FindClass)
+          .StartsWith("objc_msgSendSuper", Purpose::SendSuper)
+          .Default(Purpose::None);
+  if (Known == Purpose::None && containsAny(Function, {"Insert", "Remove", "Append", "AddValue",
+                                                       "SetValue", "memcpy", "memset", "strcpy"}))
+    return Purpose::Change;
+  return Known;
+}
+
+Purpose purposeOfSelector(StringRef Selector) {
+  Purpose Known =
+      llvm::StringSwitch<Purpose>(Selector)
+          .Cases({"addObserver:selector:name:object:", "addObserver:forKeyPath:options:context:",
+                  "addObserver:selector:name:object:suspensionBehavior:",
+                  "addObserverForName:object:queue:usingBlock:"},
+                 Purpose::Register)
+          .StartsWith("scheduledTimerWithTimeInterval:", Purpose::Register)
+          .StartsWith("detachNewThread", Purpose::Register)
+          .Cases({"instanceMethodForSelector:", "methodForSelector:"}, Purpose::FetchCode)
+          .Cases({"respondsToSelector:", "instancesRespondToSelector:"}, Purpose::Responds)
+          .Cases({"isSubclassOfClass:", "isKindOfClass:", "conformsToProtocol:"},
+                 Purpose::Inherited)
+          .Case("addOperationWithBlock:", Purpose::RunLater)
+          .StartsWith("enumerate", Purpose::RunNow)
+          .Cases({"addObject:", "addObjectsFromArray:", "insertObject:atIndex:"}, Purpose::Append)
+          .StartsWith("append", Purpose::Append)
+          .Default(Purpose::None);
+  if (Known == Purpose::None &&
+      startsWithWord(Selector,
+                     {"add", "set",   "insert", "remove",    "replace", "register", "push",
+                      "pop", "union", "minus",  "delete",    "enqueue", "lock",     "store",
+                      "put", "save",  "update", "increment", "clear",   "reset"}))
+    return Purpose::Change;
+  return Known;
+}
+
+Action::Value valueOfFunction(StringRef Function) {
+  if (Function.starts_with("dispatch_") && Function.contains("_create") &&
+      !Function.contains("data"))
+    return Action::Value::Lock;
+  if (Function == "malloc" || Function == "calloc" ||
+      containsAny(Function, {"CreateMutable", "CreateMapTable", "CreateHashTable"}))
+    return Action::Value::Container;
+  return Action::Value::Other;
+}
+
+Action::Value valueOfClass(StringRef Class) {
+  if (Class.ends_with("Lock") || Class == "NSCondition" || Class == "NSOperationQueue")
+    return Action::Value::Lock;
+  if (Class.starts_with("NSMutable") ||
+      llvm::is_contained({"NSCache", "NSMapTable", "NSHashTable", "NSPointerArray", "NSCountedSet"},
+                         Class))
+    return Action::Value::Container;
+  return Action::Value::Object;
+}
+
+bool keepsRepeats(StringRef Class) {
+  return llvm::is_contained({"NSMutableArray", "NSMutableString", "NSMutableData", "NSCountedSet"},
+                            Class);
+}
+
+bool namesSingleton(StringRef Selector) {
+  return startsWithWord(Selector, {"shared", "default", "standard", "instance", "singleton"});
+}
+
+} // namespace catscan

@@ -1,0 +1,464 @@
+#include "Extract/Clang/Bodies/Walk.h"
+
+#include "Extract/Clang/Bodies/Draft.h"
+
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+#include "clang/AST/StmtObjC.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace catscan {
+namespace {
+
+using namespace clang;
+using Kind = Action::Kind;
+using Receiver = Action::Receiver;
+using Timing = Action::Timing;
+
+/// A body that goes past these is marked incomplete.
+constexpr unsigned MaxNesting = 1000;
+constexpr unsigned MaxRegions = 2000;
+
+bool hasDeadCode(const CompoundStmt &Block) {
+  return std::adjacent_find(Block.body_begin(), Block.body_end(),
+                            [](const Stmt *First, const Stmt *Next) {
+                              return isa<ReturnStmt>(First) &&
+                                     !isa<SwitchCase, LabelStmt, BreakStmt, NullStmt>(Next);
+                            }) != Block.body_end();
+}
+
+/// The variable whose address is a call's first argument, or null.
+const VarDecl *addressed(const CallExpr &Call) {
+  const auto *Address = Call.getNumArgs() == 0
+                            ? nullptr
+                            : dyn_cast<UnaryOperator>(Call.getArg(0)->IgnoreParenCasts());
+  return Address && Address->getOpcode() == UO_AddrOf ? Spelling::variable(Address->getSubExpr())
+                                                      : nullptr;
+}
+
+class Walk {
+public:
+  Walk(const Decl &Owner, Lexicon &Names)
+      : Owner(Owner), Names(Names), Code(Owner, Names), Tests(Code) {}
+
+  Body run() {
+    Out.Regions.push_back({&Owner});
+    // The parser marks a body as skipped if it had to drop some of it.
+    const auto *Method = dyn_cast<ObjCMethodDecl>(&Owner);
+    Out.Complete =
+        !(Method ? Method->hasSkippedBody() : cast<FunctionDecl>(Owner).hasSkippedBody());
+    visit(Owner.getBody());
+    // ARC ends each -dealloc with a call of the superclass's.
+    if (Method && Method->getMethodFamily() == OMF_dealloc && Owner.getLangOpts().ObjCAutoRefCount)
+      addSuper(*Owner.getBody());
+    // Setting a method's code twice is harmless unless the old code is kept, to be called.
+    if (!KeepsOldCode && Fetches <= std::min(FetchesInstalled, 1U))
+      llvm::erase_if(Out.Sites, [&](const Site &S) { return llvm::is_contained(Replaces, S.At); });
+    return Out.finish(Tests, Names.file());
+  }
+
+private:
+  /// `Use` says what happens to a shared variable that `S` names.
+  Sources visit(const Stmt *S, Kind Use = Kind::Read) {
+    if (!S)
+      return 0;
+    llvm::SaveAndRestore Deeper(Nesting, Nesting + 1);
+    if (Nesting > MaxNesting) {
+      Out.Complete = false;
+      return 0;
+    }
+    switch (S->getStmtClass()) {
+    case Stmt::DeclRefExprClass:
+      return visitReference(*cast<DeclRefExpr>(S), Use);
+    case Stmt::ObjCMessageExprClass:
+      return visitSend(*cast<ObjCMessageExpr>(S));
+    case Stmt::ObjCSelectorExprClass:
+      if (!Code.inInstanceMethod())
+        add({.What = Names.of(cast<ObjCSelectorExpr>(S)->getSelector()), .Does = Kind::Selector},
+            *S);
+      return 0;
+    case Stmt::BinaryOperatorClass:
+    case Stmt::CompoundAssignOperatorClass:
+      return visitOperator(*cast<BinaryOperator>(S));
+    case Stmt::UnaryOperatorClass:
+      return visitOperator(*cast<UnaryOperator>(S), Use);
+    case Stmt::ArraySubscriptExprClass:
+      return visit(cast<ArraySubscriptExpr>(S)->getBase(), Use) |
+             visit(cast<ArraySubscriptExpr>(S)->getIdx());
+    case Stmt::OpaqueValueExprClass:
+      return visitOpaque(*cast<OpaqueValueExpr>(S), Use);
+    case Stmt::PseudoObjectExprClass:
+      return visitProperty(*cast<PseudoObjectExpr>(S));
+    case Stmt::BlockExprClass:
+      return enter(*cast<BlockExpr>(S)->getBlockDecl(), *S, Purpose::None);
+    case Stmt::LambdaExprClass:
+      return enter(*cast<LambdaExpr>(S)->getCallOperator(), *S, Purpose::None);
+    case Stmt::DeclStmtClass:
+      return visitDeclarations(*cast<DeclStmt>(S));
+    case Stmt::IfStmtClass: {
+      const auto *If = cast<IfStmt>(S);
+      visit(If->getInit());
+      visit(If->getConditionVariableDeclStmt());
+      return branch(If->getCond(), If->getThen(), If->getElse());
+    }
+    case Stmt::ConditionalOperatorClass: {
+      const auto *Choice = cast<ConditionalOperator>(S);
+      return branch(Choice->getCond(), Choice->getTrueExpr(), Choice->getFalseExpr());
+    }
+    case Stmt::BinaryConditionalOperatorClass:
+      return branch(cast<BinaryConditionalOperator>(S)->getCommon(), nullptr,
+                    cast<BinaryConditionalOperator>(S)->getFalseExpr());
+    case Stmt::WhileStmtClass:
+      return branch(cast<WhileStmt>(S)->getCond(), cast<WhileStmt>(S)->getBody(), nullptr);
+    case Stmt::SwitchStmtClass:
+      noteTest(visit(cast<SwitchStmt>(S)->getCond()));
+      return visitPerhaps(*cast<SwitchStmt>(S)->getBody());
+    case Stmt::ObjCForCollectionStmtClass: {
+      const auto *Loop = cast<ObjCForCollectionStmt>(S);
+      Sources From = visit(Loop->getCollection());
+      if (const auto *Element = dyn_cast<DeclStmt>(Loop->getElement()))
+        Code.assign(*cast<VarDecl>(Element->getSingleDecl()), nullptr, From);
+      return visitPerhaps(*Loop->getBody());
+    }
+    case Stmt::ForStmtClass:
+    case Stmt::CXXForRangeStmtClass:
+    case Stmt::ObjCAtCatchStmtClass:
+    case Stmt::CXXCatchStmtClass:
+      return visitPerhaps(*S);
+    case Stmt::ReturnStmtClass:
+    case Stmt::GotoStmtClass:
+      visitChildren(*S, Kind::Share);
+      ++Exits;
+      return 0;
+    case Stmt::RecoveryExprClass:
+      return visitChildren(*S) | FromAnswer;
+    case Stmt::CompoundStmtClass:
+      Out.Regions[Current].Tested |= hasDeadCode(*cast<CompoundStmt>(S));
+      return visitChildren(*S);
+    case Stmt::UnaryExprOrTypeTraitExprClass:
+      return 0;
+    default:
+      if (const auto *Call = dyn_cast<CallExpr>(S))
+        return visitCall(*Call, Use);
+      return visitChildren(*S,
+                           isa<CastExpr, ParenExpr, FullExpr, MemberExpr>(S) ? Use : Kind::Read);
+    }
+  }
+
+  Sources visitChildren(const Stmt &S, Kind Use = Kind::Read) {
+    Sources From = 0;
+    for (const Stmt *Child : S.children())
+      From |= visit(Child, Use);
+    return From;
+  }
+
+  Sources visitPerhaps(const Stmt &S) {
+    Timing Before = std::exchange(When, std::max(When, Timing::Maybe));
+    unsigned ExitsBefore = Exits;
+    Sources From = isa<ForStmt, CXXForRangeStmt, ObjCAtCatchStmt, CXXCatchStmt>(S)
+                       ? visitChildren(S)
+                       : visit(&S);
+    if (Exits == ExitsBefore)
+      When = Before;
+    return From;
+  }
+
+  /// In instance methods only the unconditional is followed, so only a flag can hide as a guard.
+  void noteTest(Sources From) {
+    const auto *Function = dyn_cast<FunctionDecl>(&Owner);
+    auto IsClass = [](const ParmVarDecl *P) { return P->getType()->isObjCClassType(); };
+    bool SetsUp = Function ? Function->getReturnType()->isVoidType() ||
+                                 llvm::any_of(Function->parameters(), IsClass)
+                           : !Code.inInstanceMethod();
+    Out.Regions[Current].Tested |= SetsUp ? From != 0 : (From & FromState) != 0;
+  }
+
+  Sources branch(const Expr *Test, const Stmt *Then, const Stmt *Else) {
+    Sources From = visit(Test);
+    if (!Test)
+      return From;
+    if (std::optional<bool> Truth = literalTruth(Test))
+      return visit(*Truth ? Then : Else);
+    noteTest(From);
+    Guards::Outcomes Sure = Tests.outcomes(Test);
+    Timing Before = When;
+    Timing Perhaps = std::max(When, Timing::Maybe);
+    Timing After = Before;
+    auto Take = [&](const Stmt *Arm, bool IsSure, bool OtherIsSure) {
+      unsigned ExitsBefore = Exits;
+      When = IsSure ? Before : Perhaps;
+      From |= visit(Arm);
+      if (Exits != ExitsBefore && !OtherIsSure)
+        After = Perhaps;
+    };
+    Take(Then, Sure.True, Sure.False);
+    Take(Else, Sure.False, Sure.True);
+    When = After;
+    return From;
+  }
+
+  /// Reads a block that is handed to something with this purpose.
+  Sources enter(const Decl &Block, const Stmt &At, Purpose Runner) {
+    if (llvm::is_contained(Open, &Block))
+      return 0;
+    if (Out.Regions.size() >= MaxRegions) {
+      Out.Complete = false;
+      return 0;
+    }
+    Timing Runs = Runner == Purpose::RunLater ? Timing::Later : Timing::Unknown;
+    if (Runner == Purpose::RunOnce || Runner == Purpose::RunNow)
+      Runs = When;
+    Out.Regions.push_back({&Block, &At, Current, Runner == Purpose::RunOnce});
+    llvm::SaveAndRestore<unsigned> Inside(Current, Out.Regions.size() - 1);
+    llvm::SaveAndRestore Timed(When, std::max(When, Runs));
+    llvm::SaveAndRestore OwnExits(Exits);
+    Open.push_back(&Block);
+    Sources From = visit(Block.getBody());
+    Open.pop_back();
+    return From;
+  }
+
+  /// Reads an operand, which a call with this purpose may run.
+  Sources visitOperand(const Expr *E, const Stmt &Call, Purpose Runner, Kind Use = Kind::Read) {
+    if (Runner != Purpose::RunOnce && Runner != Purpose::RunNow && Runner != Purpose::RunLater)
+      return visit(E, Use);
+    if (const auto *Block = dyn_cast<BlockExpr>(Code.origin(E)))
+      return enter(*Block->getBlockDecl(), Call, Runner);
+    const auto *Reference = dyn_cast<DeclRefExpr>(Code.origin(E));
+    if (Runner != Purpose::RunOnce || !Reference || !isa<FunctionDecl>(Reference->getDecl()))
+      return visit(E, Use);
+    Lexicon::Word Callee = Names.of(*Reference->getDecl());
+    Out.Regions.push_back({&Owner, &Call, Current, /*Once=*/true});
+    llvm::SaveAndRestore<unsigned> Inside(Current, Out.Regions.size() - 1);
+    add({.What = Callee.Id, .Does = Kind::Call, .Local = Callee.Local}, *E);
+    return 0;
+  }
+
+  Sources visitReference(const DeclRefExpr &E, Kind Use) {
+    const auto *Variable = dyn_cast<VarDecl>(E.getDecl());
+    if (!Variable || !Code.isShared(*Variable))
+      return Variable ? Code.sourcesOf(*Variable) : 0;
+    add(access(Use, *Variable), E);
+    return FromState;
+  }
+
+  Sources visitOpaque(const OpaqueValueExpr &E, Kind Use) {
+    if (auto Known = Opaques.find(&E); Known != Opaques.end())
+      return Known->second;
+    Sources From = visit(E.getSourceExpr(), Use);
+    return Opaques[&E] = From;
+  }
+
+  Sources visitProperty(const PseudoObjectExpr &E) {
+    Sources From = 0;
+    for (const Expr *Part : E.semantics())
+      if (!isa<OpaqueValueExpr>(Part))
+        From |= visit(Part);
+    return From;
+  }
+
+  Sources visitDeclarations(const DeclStmt &S) {
+    for (const Decl *D : S.decls()) {
+      const auto *Variable = dyn_cast<VarDecl>(D);
+      if (!Variable || !Variable->getInit() || isa<ImplicitValueInitExpr>(Variable->getInit()))
+        continue;
+      // C++ runs a static variable's initialiser once.
+      if (Variable->isStaticLocal()) {
+        Out.Regions.push_back({&Owner, Out.Regions[Current].At, Out.Regions[Current].Parent, true});
+        llvm::SaveAndRestore<unsigned> Inside(Current, Out.Regions.size() - 1);
+        visit(Variable->getInit());
+        Out.Regions[Current].Tested = false;
+      } else {
+        Code.assign(*Variable, Variable->getInit(), visit(Variable->getInit(), Kind::Share));
+      }
+    }
+    return 0;
+  }
+
+  Sources visitOperator(const UnaryOperator &E, Kind Use) {
+    if (E.isIncrementDecrementOp())
+      return visit(E.getSubExpr(),
+                   Code.sharedVariable(E.getSubExpr()) ? Kind::Accumulate : Kind::Change);
+    return visit(E.getSubExpr(), E.getOpcode() == UO_AddrOf ? Kind::Change : Use);
+  }
+
+  Sources visitOperator(const BinaryOperator &E) {
+    if (E.isLogicalOp())
+      return E.getOpcode() == BO_LAnd ? branch(E.getLHS(), E.getRHS(), nullptr)
+                                      : branch(E.getLHS(), nullptr, E.getRHS());
+    if (!E.isAssignmentOp())
+      return visitChildren(E);
+    size_t Before = Out.Sites.size();
+    Sources From = visit(E.getRHS(), Kind::Share);
+    const VarDecl *Variable = Spelling::variable(E.getLHS());
+    if (const auto *Field = dyn_cast<MemberExpr>(E.getLHS()->IgnoreParens()))
+      if (const VarDecl *Node = Spelling::variable(Field->getBase()); Node && (From & FromState))
+        Links.emplace_back(Node, Code.sharedVariable(E.getRHS()));
+    if (!Variable)
+      return From | visit(E.getLHS(), Kind::Change);
+    if (!Code.isShared(*Variable)) {
+      Code.assign(*Variable, E.isCompoundAssignmentOp() ? nullptr : E.getRHS(), From);
+      return From;
+    }
+    Action Store =
+        access(E.getOpcode() == BO_AddAssign ? Kind::Accumulate : Kind::Change, *Variable);
+    // A value that is built from the old one, as a list's new head is, loses nothing.
+    bool KeepsOld =
+        llvm::is_contained(Links, std::pair(Spelling::variable(E.getRHS()), Variable)) ||
+        llvm::any_of(llvm::drop_begin(Out.Sites, Before),
+                     [&](const Site &S) { return S.Does.isAccess() && S.Does.What == Store.What; });
+    if (!E.isCompoundAssignmentOp() && !KeepsOld) {
+      Store.Does = Kind::Store;
+      Code.describeValue(E.getRHS(), Store);
+    }
+    Out.PassesSelf |= (From & FromSelf) != 0 && Code.purposeOf(E.getRHS()) != Purpose::Replace;
+    add(Store, E, From);
+    return From | FromState;
+  }
+
+  Sources visitCall(const CallExpr &E, Kind Use) {
+    const auto *Reference = dyn_cast<DeclRefExpr>(E.getCallee()->IgnoreParenCasts());
+    const auto *Function =
+        Reference ? dyn_cast<FunctionDecl>(Reference->getDecl()) : E.getDirectCallee();
+    Lexicon::Word Callee = Function ? Names.of(*Function) : Lexicon::Word{.System = true};
+    // A token on the stack is new each time.
+    if (const VarDecl *Token = Callee.Does == Purpose::RunOnce ? addressed(E) : nullptr;
+        Token && Token->hasLocalStorage())
+      Callee.Does = Purpose::RunNow;
+    Sources From = 0;
+    for (auto [Index, Argument] : llvm::enumerate(E.arguments()))
+      From |=
+          visitOperand(Argument, E, Callee.Does,
+                       Index == 0 && Callee.Does == Purpose::Change ? Kind::Change : Kind::Read);
+    // A C++ method may change its object.
+    if (!Function || !Reference)
+      From |= visitOperand(E.getCallee(), E, Purpose::RunNow, Function ? Kind::Change : Kind::Read);
+    if (!Callee.System)
+      add({.What = Callee.Id, .Does = Kind::Call, .Local = Callee.Local}, E, From);
+    notePurpose(E, Callee, From, Use);
+    return From | (Callee.System && !asksForMethod(Callee.Does) ? 0 : FromAnswer);
+  }
+
+  void notePurpose(const CallExpr &E, const Lexicon::Word &Callee, Sources From, Kind Use) {
+    switch (Callee.Does) {
+    case Purpose::Replace:
+      KeepsOldCode |= Use == Kind::Share;
+      FetchesInstalled += llvm::any_of(
+          E.arguments(), [&](const Expr *A) { return Code.purposeOf(A) == Purpose::FetchCode; });
+      Replaces.push_back(&E);
+      [[fallthrough]];
+    case Purpose::Exchange:
+      return add({.What = Callee.Id, .Does = Kind::Swizzle}, E, From);
+    case Purpose::FetchCode:
+      ++Fetches;
+      return;
+    case Purpose::FindMethod:
+    case Purpose::RunOnce:
+    case Purpose::RunNow:
+    case Purpose::RunLater:
+      return;
+    case Purpose::Register:
+      add({.What = Callee.Id, .Does = Kind::Register}, E, From);
+      break;
+    case Purpose::SendSuper:
+      addSuper(E);
+      break;
+    case Purpose::MakeLock:
+      if (const VarDecl *Lock = addressed(E); Lock && Code.isShared(*Lock)) {
+        Action Store = access(Kind::Store, *Lock);
+        Store.Stores = Action::Value::Lock;
+        add(Store, E);
+      }
+      break;
+    default:
+      break;
+    }
+    Out.PassesSelf |= (From & FromSelf) != 0;
+  }
+
+  Sources visitSend(const ObjCMessageExpr &E) {
+    Lexicon::Word Selector = Names.wordOf(E.getSelector());
+    const Expr *Object = E.getInstanceReceiver();
+    bool Changes = Selector.Does == Purpose::Change || Selector.Does == Purpose::Append;
+    Sources OfObject = visit(Object, Changes ? Kind::Change : Kind::Read);
+    Sources From = 0;
+    for (const Expr *Argument : E.arguments())
+      From |= visitOperand(Argument, E, Selector.Does);
+    Out.PassesSelf |= (From & FromSelf) != 0;
+    Fetches += Selector.Does == Purpose::FetchCode;
+
+    std::optional<Target> To = Code.targetOf(E);
+    if (Selector.Does == Purpose::Register) {
+      // Observing a new object each time is no repeat.
+      if (!To || To->To != Receiver::Object || To->System || !Selector.Id.str().contains("KeyPath"))
+        add({.What = Selector.Id, .Does = Kind::Register}, E, From | OfObject);
+    } else if (Selector.Does == Purpose::Append && To && keepsRepeats(To->Class.str())) {
+      if (const VarDecl *List = Code.sharedVariable(Object))
+        add(access(Kind::Accumulate, *List), E, From);
+    } else if (Changes && Object && (From & FromSelf) != 0 && !Code.inInstanceMethod()) {
+      if (const VarDecl *Table = Code.sharedVariable(Object))
+        add(access(Kind::Change, *Table), E, From);
+    }
+    if (To && isWorthKeeping(*To, Selector))
+      add({.What = Selector.Id, .Class = To->Class, .To = To->To, .On = To->On}, E, From);
+    return From | OfObject | ((To && !To->System) || asksForMethod(Selector.Does) ? FromAnswer : 0);
+  }
+
+  /// Instance methods are most of a program, and little of them runs under +load or +initialize.
+  bool isWorthKeeping(const Target &To, const Lexicon::Word &Selector) const {
+    if (To.To == Receiver::Super || Selector.Does == Purpose::Register || !Code.inInstanceMethod())
+      return true;
+    StringRef Id = Selector.Id.str();
+    if (To.On == Side::Class)
+      return !To.System || Id.contains('_') || Id == "load";
+    return !To.System && (When == Timing::Always || Id.starts_with("init"));
+  }
+
+  Action access(Kind Does, const VarDecl &Variable) {
+    Lexicon::Word Word = Names.of(Variable);
+    return {.What = Word.Id, .Does = Does, .Local = Word.Local};
+  }
+
+  void addSuper(const Stmt &At) {
+    if (const auto *Method = dyn_cast<ObjCMethodDecl>(&Owner))
+      add({.What = Names.of(Method->getSelector()),
+           .To = Receiver::Super,
+           .On = Method->isClassMethod() ? Side::Class : Side::Instance},
+          At);
+  }
+
+  void add(Action A, const Stmt &At, Sources From = 0) {
+    A.When = When;
+    A.UsesSelf = (From & FromSelf) != 0;
+    A.UsesArguments = (From & FromArgument) != 0;
+    Out.Sites.push_back({A, &At, At.getBeginLoc(), Current});
+  }
+
+  const Decl &Owner;
+  Lexicon &Names;
+  Spelling Code;
+  Guards Tests;
+  Draft Out;
+
+  unsigned Current = 0;
+  Timing When = Timing::Always;
+  unsigned Nesting = 0;
+  /// The returns and jumps met so far.
+  unsigned Exits = 0;
+  SmallVector<const Decl *> Open;
+  llvm::SmallDenseMap<const Stmt *, Sources, 16> Opaques;
+  /// Variables, each with the shared variable that one of its fields was given.
+  SmallVector<std::pair<const VarDecl *, const VarDecl *>> Links;
+
+  /// The calls that set a method's code, and how the code that they replace is treated.
+  SmallVector<const Stmt *> Replaces;
+  unsigned Fetches = 0;
+  unsigned FetchesInstalled = 0;
+  bool KeepsOldCode = false;
+};
+
+} // namespace
+
+Body summarise(const Decl &Code, Lexicon &Names) { return Walk(Code, Names).run(); }
+
+} // namespace catscan

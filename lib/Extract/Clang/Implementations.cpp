@@ -1,0 +1,113 @@
+#include "Extract/Clang/Implementations.h"
+
+#include "Extract/Clang/Declarations.h"
+
+#include "clang/AST/Attr.h"
+
+namespace catscan {
+namespace {
+
+bool implements(const Implementation &Impl, Side On, Name Selector) {
+  return llvm::any_of(Impl.Methods,
+                      [&](const Method &M) { return M.On == On && M.Selector == Selector; });
+}
+
+Property readProperty(const clang::ObjCPropertyDecl &Decl, const clang::ObjCImplDecl &Impl,
+                      const Implementation &Owner, Scope &File) {
+  const clang::ObjCPropertyImplDecl *Directive =
+      Impl.FindPropertyImplDecl(Decl.getIdentifier(), Decl.getQueryKind());
+  Property Result{.On = Decl.isClassProperty() ? Side::Class : Side::Instance,
+                  .Identifier = Decl.getName(),
+                  .Getter = Decl.getGetterName().getAsString(),
+                  .Setter = Decl.isReadOnly() ? "" : Decl.getSetterName().getAsString(),
+                  .Where = File.locate(Decl.getLocation()),
+                  .Dynamic = Decl.isDirectProperty() ||
+                             (Directive && Directive->getPropertyImplementation() ==
+                                               clang::ObjCPropertyImplDecl::Dynamic)};
+  if (const auto *Category = llvm::dyn_cast<clang::ObjCCategoryImplDecl>(&Impl)) {
+    if (!implements(Owner, Result.On, Result.Getter))
+      Result.GetterDeclared = declarationsMet(*Category, Result.On, Decl.getGetterName(), File);
+    if (!Result.Setter.empty() && !implements(Owner, Result.On, Result.Setter))
+      Result.SetterDeclared = declarationsMet(*Category, Result.On, Decl.getSetterName(), File);
+  }
+  return Result;
+}
+
+/// Adds the protocols and properties of an interface. A property that an extension has already
+/// added, perhaps as writable, stays.
+template <typename Interface>
+void readInterface(const Interface &Decl, const clang::ObjCImplDecl &Impl, Implementation &Result,
+                   Scope &File) {
+  for (const clang::ObjCProtocolDecl *Protocol : Decl.protocols())
+    if (Name Id = Protocol->getName(); !llvm::is_contained(Result.Protocols, Id))
+      Result.Protocols.push_back(Id);
+  for (const clang::ObjCPropertyDecl *Declared : Decl.properties()) {
+    Property Read = readProperty(*Declared, Impl, Result, File);
+    if (llvm::none_of(Result.Properties, [&](const Property &P) {
+          return P.On == Read.On && P.Identifier == Read.Identifier;
+        }))
+      Result.Properties.push_back(std::move(Read));
+  }
+}
+
+/// Where a synthesised accessor comes from: its @synthesize, or else its property.
+clang::SourceLocation accessorOrigin(const clang::ObjCMethodDecl &Accessor,
+                                     const clang::ObjCImplDecl &Impl) {
+  for (const clang::ObjCPropertyImplDecl *Directive : Impl.property_impls())
+    if (Directive->getGetterMethodDecl() == &Accessor ||
+        Directive->getSetterMethodDecl() == &Accessor)
+      return Directive->getLocation().isValid() ? Directive->getLocation()
+                                                : Directive->getPropertyDecl()->getLocation();
+  return Impl.getLocation();
+}
+
+} // namespace
+
+std::optional<Implementation> readImplementation(const clang::ObjCImplDecl &Impl, Scope &File,
+                                                 BodyReader &Bodies, const Silences &Pragmas) {
+  const clang::ObjCInterfaceDecl *Class = Impl.getClassInterface();
+  if (!Class)
+    return std::nullopt;
+  const auto *Category = llvm::dyn_cast<clang::ObjCCategoryImplDecl>(&Impl);
+  Implementation Result{.Class = File.noteClass(*Class),
+                        .IsCategory = Category != nullptr,
+                        .Category = Category ? Category->getName() : "",
+                        .Where = File.locate(Impl.getLocation())};
+
+  for (const clang::ObjCMethodDecl *Decl : Impl.methods()) {
+    std::string Selector = Decl->getSelector().getAsString();
+    // Code generation adds .cxx_construct and .cxx_destruct, which no category can name.
+    if (Decl->isDirectMethod() || Selector.starts_with("."))
+      continue;
+    bool Synthesised = Decl->isSynthesizedAccessorStub();
+    Method Read{.On = Decl->isClassMethod() ? Side::Class : Side::Instance,
+                .Selector = Selector,
+                .Types = signatureOf(*Decl, /*Spell=*/Category != nullptr),
+                .Where = File.locate(Synthesised ? accessorOrigin(*Decl, Impl)
+                                                 : Decl->getSelectorStartLoc()),
+                .Synthesised = Synthesised,
+                .Code = Bodies.read(*Decl)};
+    if (Category) {
+      Read.Deliberate = Pragmas.allowsOverride(Decl->getLocation());
+      Read.Declared = declarationsMet(*Category, Read.On, Decl->getSelector(), File);
+    }
+    Result.Methods.push_back(std::move(Read));
+  }
+
+  if (!Category && Class->hasDefinition()) {
+    for (const clang::ObjCCategoryDecl *Extension : Class->visible_extensions())
+      readInterface(*Extension, Impl, Result, File);
+    readInterface(*Class->getDefinition(), Impl, Result, File);
+  } else if (Category && Category->getCategoryDecl()) {
+    readInterface(*Category->getCategoryDecl(), Impl, Result, File);
+  }
+  if (Category && Result.Methods.empty() && Result.Protocols.empty() && Result.Properties.empty())
+    return std::nullopt;
+
+  Result.LoadRank = implements(Result, Side::Class, "load") ||
+                    Impl.hasAttr<clang::ObjCNonLazyClassAttr>() ||
+                    Class->hasAttr<clang::ObjCNonLazyClassAttr>();
+  return Result;
+}
+
+} // namespace catscan

@@ -1,0 +1,214 @@
+#include "Extract/Tolerant/RecoveryAudit.h"
+
+#include "Extract/Clang/Scope.h"
+#include "Extract/Tolerant/Macros.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclCXX.h"
+#include "clang/AST/DeclObjC.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
+#include "clang/AST/ExprObjC.h"
+
+namespace catscan {
+namespace {
+
+using namespace clang;
+
+/// Lists where the statements and expressions of a body start.
+class Survivors : public ConstDynamicRecursiveASTVisitor {
+public:
+  bool VisitStmt(const Stmt *S) override {
+    if (isa<IfStmt, SwitchStmt, ReturnStmt, DeclRefExpr>(S))
+      Places.insert(S->getBeginLoc());
+    return true;
+  }
+  bool VisitVarDecl(const VarDecl *D) override {
+    Places.insert(D->getLocation());
+    return true;
+  }
+  bool VisitObjCMessageExpr(const ObjCMessageExpr *E) override {
+    Places.insert(E->getSuperLoc());
+    return true;
+  }
+  bool VisitObjCPropertyRefExpr(const ObjCPropertyRefExpr *E) override {
+    if (E->isSuperReceiver())
+      Places.insert(E->getReceiverLocation());
+    return true;
+  }
+  bool VisitCallExpr(const CallExpr *E) override {
+    const FunctionDecl *Callee = E->getDirectCallee();
+    if (Callee && Callee->getLocation().isInvalid())
+      UnknownCalls.insert(E->getBeginLoc());
+    return true;
+  }
+
+  llvm::DenseSet<SourceLocation> Places;
+  llvm::DenseSet<SourceLocation> UnknownCalls;
+};
+
+class Inspector {
+public:
+  Inspector(ASTContext &Context, const Tokens &In, const Mended &File, const StandIns &Supplied,
+            ArrayRef<SourceLocation> Errors)
+      : Context(Context), In(In), File(File), Supplied(Supplied),
+        Errors(Errors.begin(), Errors.end()) {}
+
+  Damage run() && {
+    inspect(*Context.getTranslationUnitDecl());
+    Result.LostMethods = Defined < llvm::count_if(File.Members, std::mem_fn(&Outline::Defines));
+    return std::move(Result);
+  }
+
+private:
+  void inspect(DeclContext &Parent) {
+    for (Decl *D : Parent.decls()) {
+      if (isa<LinkageSpecDecl, NamespaceDecl, ObjCContainerDecl>(D)) {
+        inspect(*cast<DeclContext>(D));
+        if (const auto *Class = dyn_cast<ObjCImplementationDecl>(D))
+          noteLostProperties(*Class);
+      } else if (const auto *Variable = dyn_cast<VarDecl>(D)) {
+        if (Variable->hasInit() || !Variable->hasExternalStorage())
+          noteIfRejected(*Variable, Variable->getStorageClass());
+      } else if (auto *Method = dyn_cast<ObjCMethodDecl>(D)) {
+        if (!hasKnownTypes(*Method))
+          Method->setInvalidDecl();
+        if (isa<ObjCImplDecl>(Parent) && !Method->isImplicit() &&
+            !Method->isSynthesizedAccessorStub()) {
+          ++Defined;
+          Method->setHasSkippedBody(isDamaged(Method->getBody()));
+        }
+      } else if (auto *Directive = dyn_cast<ObjCPropertyImplDecl>(D)) {
+        for (ObjCMethodDecl *Accessor :
+             {Directive->getGetterMethodDecl(), Directive->getSetterMethodDecl()})
+          if (Accessor && !isClean(Directive->getPropertyDecl()->getLocation()))
+            Accessor->setInvalidDecl();
+      } else if (auto *Function = dyn_cast<FunctionDecl>(D);
+                 Function && Function->doesThisDeclarationHaveABody()) {
+        Function->setHasSkippedBody(isDamaged(Function->getBody()));
+        noteIfRejected(*Function, Function->getStorageClass());
+      }
+    }
+  }
+
+  void noteIfRejected(const NamedDecl &Definition, StorageClass Storage) {
+    if (Definition.isInvalidDecl() && Definition.getIdentifier() && Storage != SC_Static &&
+        Context.getSourceManager().isInMainFile(Definition.getLocation()))
+      Result.Defines.emplace_back(("_" + Definition.getName()).str());
+  }
+
+  void noteLostProperties(const ObjCImplementationDecl &Class) {
+    std::optional<size_t> Begin = Supplied.placeOf(Class.getLocation());
+    if (!Begin || !Class.getClassInterface())
+      return;
+    size_t End = *Begin;
+    while (End < In.end() && In.directive(End) != tok::objc_end)
+      ++End;
+    for (size_t I : llvm::make_range(llvm::lower_bound(File.Synthesized, *Begin),
+                                     llvm::lower_bound(File.Synthesized, End)))
+      if (!Class.FindPropertyImplDecl(In[I].getIdentifierInfo(),
+                                      ObjCPropertyQueryKind::OBJC_PR_query_instance))
+        Result.Properties.push_back({Class.getObjCRuntimeNameAsString(), In.word(I),
+                                     catscan::Scope(Context).locate(In[I].getLocation())});
+  }
+
+  bool hasError(TokenRange Range) const {
+    return llvm::any_of(llvm::seq(Range.Begin, Range.End),
+                        [&](size_t I) { return Errors.contains(In[I].getLocation()); });
+  }
+
+  bool hasKnownTypes(const ObjCMethodDecl &Method) const {
+    if (!Supplied.understands(Method.getReturnType()) ||
+        llvm::any_of(Method.parameters(), [&](const ParmVarDecl *Parameter) {
+          return !Supplied.understands(Parameter->getType());
+        }))
+      return false;
+    return isClean(Method.getBeginLoc());
+  }
+
+  /// Whether the heading of the method or property at `Where` has no error. After one in a type,
+  /// Clang goes on with `id` or `int`.
+  bool isClean(SourceLocation Where) const {
+    std::optional<size_t> Place = Supplied.placeOf(Where);
+    if (!Place)
+      return true;
+    auto Member = llvm::partition_point(File.Members,
+                                        [&](const Outline &M) { return M.Heading.End <= *Place; });
+    return Member == File.Members.end() || Member->Heading.Begin > *Place ||
+           !hasError(Member->Heading);
+  }
+
+  bool isDamaged(const Stmt *Body) {
+    std::optional<size_t> Brace = Body ? Supplied.placeOf(Body->getBeginLoc()) : std::nullopt;
+    if (!Brace)
+      return true;
+    TokenRange Range{*Brace, In.after(*Brace)};
+    // The mender empties a body that is never closed, and puts both braces in one place.
+    if (In[Range.End - 1].getLocation() == Body->getBeginLoc())
+      return true;
+    Survivors Kept;
+    Kept.TraverseStmt(Body);
+    bool Damaged = false;
+    for (size_t I = Range.Begin; I < Range.End; ++I) {
+      SourceLocation Where = In[I].getLocation();
+      if (isLandmark(I))
+        Damaged |= !Kept.Places.contains(Where);
+      else if (isMacroStatement(I))
+        Damaged |= Kept.UnknownCalls.contains(Where) || !Kept.Places.contains(Where);
+    }
+    if (hasError(Range))
+      noteReferences(Range);
+    return Damaged;
+  }
+
+  /// The tokens that calls to `super` and guards are made of.
+  bool isLandmark(size_t I) const {
+    if (In.is(I, tok::kw_if, tok::kw_switch, tok::kw_return))
+      return !In.is(I + 1, tok::colon);
+    StringRef Word = In.word(I);
+    if (Word == "self")
+      return !In.is(I - 2, tok::kw_typeof) && !In.is(I - 1, tok::period, tok::identifier);
+    return Word == "super" || (Word.starts_with("dispatch_once") && In.is(I + 1, tok::l_paren));
+  }
+
+  /// A statement that an unknown macro writes may be a guard, or a call to `super`.
+  bool isMacroStatement(size_t I) const {
+    return In.is(I, tok::identifier) && In.is(I - 1, tok::semi, tok::l_brace, tok::r_brace) &&
+           In.is(I + 1, tok::l_paren, tok::semi) && looksLikeMacro(In.word(I)) &&
+           !In.word(I).starts_with("__") && !isSystemMacro(In.word(I));
+  }
+
+  void noteReferences(TokenRange Range) {
+    for (size_t I = Range.Begin; I < Range.End; ++I) {
+      if (!In.is(I, tok::identifier))
+        continue;
+      for (NamedDecl *D : Context.getTranslationUnitDecl()->lookup(In[I].getIdentifierInfo())) {
+        if (D->getLocation().isInvalid())
+          continue;
+        if (const auto *Class = dyn_cast<ObjCInterfaceDecl>(D)) {
+          if (!In.is(I + 1, tok::star, tok::less))
+            Result.References.push_back(classSymbol(Class->getObjCRuntimeNameAsString()));
+        } else if (isa<FunctionDecl, VarDecl>(D) && !D->isInvalidDecl() &&
+                   D->isExternallyVisible()) {
+          Result.References.emplace_back(("_" + D->getName()).str());
+        }
+      }
+    }
+  }
+
+  ASTContext &Context;
+  const Tokens &In;
+  const Mended &File;
+  const StandIns &Supplied;
+  llvm::DenseSet<SourceLocation> Errors;
+  ptrdiff_t Defined = 0;
+  Damage Result;
+};
+
+} // namespace
+
+Damage markDamage(clang::ASTContext &Context, const Tokens &In, const Mended &File,
+                  const StandIns &Supplied, ArrayRef<clang::SourceLocation> Errors) {
+  return Inspector(Context, In, File, Supplied, Errors).run();
+}
+
+} // namespace catscan

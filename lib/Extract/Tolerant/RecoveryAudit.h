@@ -1,0 +1,24 @@
+// Compares what Clang built with the tokens that it was given, and marks what cannot be trusted.
+#pragma once
+
+#include "Extract/Tolerant/SynthesizedDecls.h"
+#include "Extract/Tolerant/SystemFacts.h"
+
+namespace catscan {
+
+struct Damage {
+  /// Clang did not arrive at every method definition.
+  bool LostMethods = false;
+  /// The symbols of definitions that Clang rejected.
+  std::vector<Name> Defines;
+  /// The symbols that statements with errors may refer to.
+  std::vector<Name> References;
+  std::vector<LostProperty> Properties;
+};
+
+/// Marks as invalid each method with a type that was not understood, and as skipped each body that
+/// lost a part on which a check could rest. `Errors` are the places of Clang's errors.
+Damage markDamage(clang::ASTContext &Context, const Tokens &In, const Mended &File,
+                  const StandIns &Supplied, ArrayRef<clang::SourceLocation> Errors);
+
+} // namespace catscan

@@ -1,0 +1,45 @@
+// Takes out of a preprocessed file what would throw Clang's parser off: the macros that missing
+// headers would have defined. It finds no method itself; it only notes where Clang should.
+#pragma once
+
+#include "Extract/Tolerant/Tokens.h"
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace clang {
+class Preprocessor;
+} // namespace clang
+
+namespace catscan {
+
+/// Where a declaration is in the mended tokens.
+struct Outline {
+  /// From the `-`, the `+` or the `@property` to the last token of the heading.
+  TokenRange Heading;
+  /// The class or protocol that it belongs to, if any.
+  const clang::IdentifierInfo *Container = nullptr;
+  /// It is a method, with a body, in an `@implementation`.
+  bool Defines = false;
+};
+
+struct Mended {
+  std::vector<clang::Token> List;
+  /// The methods and properties, in order.
+  std::vector<Outline> Members;
+  /// Where `@synthesize` names a property, in order.
+  std::vector<size_t> Synthesized;
+  /// The names that directives use as classes, and those of them that have an `@interface`.
+  llvm::SetVector<clang::IdentifierInfo *> Classes;
+  llvm::DenseSet<const clang::IdentifierInfo *> Declared;
+  /// The classes that have an `@implementation` of any kind, or may have one under an alias.
+  llvm::DenseSet<const clang::IdentifierInfo *> Implemented;
+  /// The names that declarations use as types.
+  llvm::DenseSet<const clang::IdentifierInfo *> TypeNames;
+  /// Something was taken out that may have defined methods.
+  bool Partial = false;
+};
+
+Mended mend(const Tokens &In, clang::Preprocessor &PP);
+
+} // namespace catscan

@@ -1,0 +1,159 @@
+#include "Extract/Tolerant/TolerantAction.h"
+
+#include "Extract/Clang/Collector.h"
+#include "Extract/Tolerant/EmptySdk.h"
+#include "Extract/Tolerant/Preprocess.h"
+#include "Extract/Tolerant/PruneMembers.h"
+#include "Extract/Tolerant/RecoveryAudit.h"
+#include "Extract/Tolerant/SystemFacts.h"
+
+#include "clang/AST/ASTConsumer.h"
+#include "clang/Basic/Builtins.h"
+#include "clang/Basic/DiagnosticLex.h"
+#include "clang/Basic/DiagnosticParse.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Parse/Parser.h"
+#include "clang/Sema/EnterExpressionEvaluationContext.h"
+
+namespace catscan {
+namespace {
+
+/// Notes where errors are. Only those that no missing header explains count as a failure.
+class ErrorPlaces : public clang::DiagnosticConsumer {
+public:
+  explicit ErrorPlaces(clang::DiagnosticConsumer &Strict) : Strict(Strict) {}
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
+                        const clang::Diagnostic &Info) override {
+    if (llvm::is_contained<unsigned>(
+            {clang::diag::err_cannot_open_file, clang::diag::err_file_too_large,
+             clang::diag::err_unsupported_bom, clang::diag::err_pp_include_too_deep,
+             clang::diag::err_bracket_depth_exceeded},
+            Info.getID()))
+      Strict.HandleDiagnostic(Level, Info);
+    // A stand-in class has no type parameters, and Clang drops the arguments without harm.
+    if (Level >= clang::DiagnosticsEngine::Error &&
+        Info.getID() != clang::diag::err_objc_type_args_non_parameterized_class)
+      Places.push_back(Info.getLocation());
+    LostText |= Info.getID() == clang::diag::err_pp_unterminated_conditional ||
+                Info.getID() == clang::diag::err_unterm_macro_invoc ||
+                Info.getID() == clang::diag::err_unterminated_block_comment ||
+                Info.getID() == clang::diag::err_conflict_marker;
+  }
+
+  std::vector<clang::SourceLocation> Places;
+  /// The preprocessor may have passed over some of the file.
+  bool LostText = false;
+
+private:
+  clang::DiagnosticConsumer &Strict;
+};
+
+void parseTokens(clang::Sema &Sema, const Tokens &In, StandIns &Supplied) {
+  clang::Preprocessor &PP = Sema.getPreprocessor();
+  // The preprocessor has left its last file, and needs one to fall back to after the tokens.
+  PP.EnterSourceFile(PP.getSourceManager().createFileID(llvm::MemoryBuffer::getMemBuffer("")),
+                     nullptr, {});
+  PP.EnterTokenStream(In.all(), /*DisableMacroExpansion=*/true, /*IsReinject=*/true);
+  clang::Parser Parser(PP, Sema, /*SkipFunctionBodies=*/false);
+  Parser.Initialize();
+  Supplied.declareClasses();
+  clang::EnterExpressionEvaluationContext Evaluated(
+      Sema, clang::Sema::ExpressionEvaluationContext::PotentiallyEvaluated);
+  clang::Parser::DeclGroupPtrTy Group;
+  clang::Sema::ModuleImportState State{};
+  for (bool Done = Parser.ParseFirstTopLevelDecl(Group, State); !Done;) {
+    Supplied.shelveMethods();
+    Done = Parser.ParseTopLevelDecl(Group, State);
+  }
+}
+
+void addSymbols(std::vector<Name> &Sorted, ArrayRef<Name> More) {
+  llvm::append_range(Sorted, More);
+  llvm::sort(Sorted);
+  Sorted.erase(llvm::unique(Sorted), Sorted.end());
+}
+
+class TolerantAction : public clang::ASTFrontendAction {
+public:
+  TolerantAction(Unit &Facts, bool HasSdk) : Facts(Facts), HasSdk(HasSdk) {}
+
+private:
+  bool BeginInvocation(clang::CompilerInstance &Clang) override {
+    Clang.getFrontendOpts().ModuleMapFiles.clear();
+    if (!HasSdk && Clang.getTarget().getTriple().isOSDarwin()) {
+      Clang.setVirtualFileSystem(
+          withEmptySdk(Clang.getTarget().getTriple(), Clang.getVirtualFileSystemPtr()));
+      Clang.getHeaderSearchOpts().AddPath(EmptySdkFolder, clang::frontend::After, false,
+                                          /*IgnoreSysRoot=*/true);
+    }
+    return true;
+  }
+
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &Clang,
+                                                        StringRef /*File*/) override {
+    // Naming ARM's thousands of vector built-ins would take longer than parsing most files.
+    Clang.getPreprocessor().getBuiltinInfo() = clang::Builtin::Context();
+    return std::make_unique<clang::ASTConsumer>();
+  }
+
+  void ExecuteAction() override {
+    clang::CompilerInstance &Clang = getCompilerInstance();
+    clang::DiagnosticsEngine &Diagnostics = Clang.getDiagnostics();
+    clang::DiagnosticConsumer *Strict = Diagnostics.getClient();
+    ErrorPlaces Errors(*Strict);
+    Diagnostics.setClient(&Errors, /*ShouldOwnClient=*/false);
+    Diagnostics.setErrorLimit(0);
+    Diagnostics.setFatalsAsError(true);
+    read(Clang, Errors);
+    Diagnostics.setClient(Strict, /*ShouldOwnClient=*/false);
+  }
+
+  void read(clang::CompilerInstance &Clang, const ErrorPlaces &Errors) {
+    clang::Preprocessor &PP = Clang.getPreprocessor();
+    Collector Gather(PP);
+    Preprocessed Source = preprocess(PP, HasSdk);
+    Mended File = mend(Source.All, PP);
+    dropUnusedMembers(File);
+    Tokens In(std::move(File.List));
+
+    // Conditionals have seen the true options by now. ARC would reject each unknown message, and
+    // the debugger's mode lets @[] and @{} do without Foundation's declarations.
+    clang::LangOptions &Language = Clang.getLangOpts();
+    Language.ObjCAutoRefCount = false;
+    Language.DebuggerObjCLiteral = true;
+    Clang.createSema(clang::TU_Complete, nullptr);
+    auto Supplied = llvm::makeIntrusiveRefCnt<StandIns>(Clang.getSema(), In, File);
+    Clang.getSema().addExternalSource(Supplied);
+    parseTokens(Clang.getSema(), In, *Supplied);
+
+    Damage Found = markDamage(Clang.getASTContext(), In, File, *Supplied, Errors.Places);
+    Facts = Gather.collect(Clang.getASTContext());
+    Facts.Partial = Source.Partial || File.Partial || Found.LostMethods || Errors.LostText;
+    addSymbols(Facts.Defines, Found.Defines);
+    addSymbols(Facts.References, Found.References);
+    llvm::erase_if(Facts.References,
+                   [&](Name Symbol) { return llvm::binary_search(Facts.Defines, Symbol); });
+    addSystemFacts(Facts, Found.Properties, Clang.getTarget().getTriple());
+  }
+
+  Unit &Facts;
+  bool HasSdk;
+};
+
+} // namespace
+
+void addTolerantFlags(std::vector<std::string> &Flags, bool HasSdk) {
+  Flags.emplace_back("-fno-modules");
+  // The headers of this machine are not the target's.
+  if (!HasSdk)
+    llvm::append_values(Flags, "-nostdlibinc", "-nostdinc++");
+}
+
+std::unique_ptr<clang::FrontendAction> makeTolerantAction(Unit &Facts, bool HasSdk) {
+  return std::make_unique<TolerantAction>(Facts, HasSdk);
+}
+
+} // namespace catscan

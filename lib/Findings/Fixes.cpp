@@ -1,0 +1,82 @@
+#include "Findings/Fixes.h"
+
+#include "Support/Files.h"
+#include "Support/Repository.h"
+#include "Support/Text.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/xxhash.h"
+
+#include <map>
+#include <set>
+
+namespace catscan {
+namespace fs = llvm::sys::fs;
+
+static Error applyTo(Path File, const std::set<Fix> &Fixes) {
+  auto Buffer = readFile(File);
+  if (!Buffer)
+    return Buffer.takeError();
+  StringRef Old = (*Buffer)->getBuffer();
+  uint64_t Hash = llvm::xxh3_64bits(Old);
+  std::string New;
+  size_t Done = 0;
+  for (const Fix &F : Fixes) {
+    if (F.FileHash != Hash || F.Offset < Done || size_t{F.Offset} + F.Length > Old.size())
+      return makeError("{0} was not fixed, because it has changed since it was read",
+                       displayPath(File));
+    New.append(Old.slice(Done, F.Offset)).append(F.Text);
+    Done = size_t{F.Offset} + F.Length;
+  }
+  New.append(Old.substr(Done));
+
+  llvm::ErrorOr<fs::perms> Mode = fs::getPermissions(File.str());
+  if (!Mode || (*Mode & fs::all_write) == 0 || !fs::can_write(File.str()))
+    return makeError("{0} was not fixed, because it is read-only", displayPath(File));
+  return writeFile(File, New);
+}
+
+size_t keepFixesFrom(std::vector<Finding> &Findings, ArrayRef<Edit> Parsed) {
+  std::set<Fix> Trusted;
+  for (const Edit &E : Parsed)
+    Trusted.insert({E.For.File, E.Offset, E.Length, E.Text.string(), E.FileHash});
+  size_t Dropped = 0;
+  for (Finding &F : Findings)
+    Dropped += std::erase_if(F.Fixes, [&](const Fix &Repair) { return !Trusted.contains(Repair); });
+  return Dropped;
+}
+
+void keepTrustedFixes(Report &R) {
+  std::vector<Edit> Parsed;
+  for (const CompileStep &Step : R.Steps ? ArrayRef(R.Steps->Compiles) : ArrayRef<CompileStep>())
+    // The steps of an index have no commands.
+    if (Step.Facts && !Step.Arguments.empty())
+      llvm::copy_if(Step.Facts->Code.Edits, std::back_inserter(Parsed),
+                    [&](const Edit &E) { return staysIn(R.Checkout, E.For.File); });
+  if (size_t Dropped = keepFixesFrom(R.Findings, Parsed))
+    R.Notes.push_back(text("{0} left out, as an index or a file outside the checkout is not fixed",
+                           counted(Dropped, "edit")));
+}
+
+void applyFixes(Report &R) {
+  // By real name, so that a link stays a link, and a file with two names is edited once.
+  std::map<Path, std::set<Fix>> ByFile;
+  for (const Finding &F : R.Findings)
+    for (Fix Repair : F.Fixes) {
+      if (Path Real = realPath(Repair.File); !Real.empty())
+        Repair.File = Real;
+      ByFile[Repair.File].insert(Repair);
+    }
+  size_t Suggested = 0;
+  size_t Applied = 0;
+  for (const auto &[File, Fixes] : ByFile) {
+    Suggested += Fixes.size();
+    if (Error Failed = applyTo(File, Fixes))
+      R.Failed.push_back({File, llvm::toString(std::move(Failed))});
+    else
+      Applied += Fixes.size();
+  }
+  R.Notes.push_back(text("applied {0} of {1} suggested fixes", Applied, Suggested));
+}
+
+} // namespace catscan

@@ -1,0 +1,153 @@
+#include "Findings/Identity.h"
+
+#include "Model/Package.h"
+#include "Support/Repository.h"
+#include "Support/Text.h"
+
+#include "llvm/Support/xxhash.h"
+
+#include <map>
+#include <set>
+
+namespace catscan {
+
+static constexpr llvm::StringLiteral Shadows = "objc-category-shadows-method";
+
+std::vector<Party> partiesOf(const Finding &F) {
+  std::vector<Party> Parties = F.Parties;
+  if (F.Check.str() == Shadows &&
+      llvm::none_of(Parties, [&](const Party &P) { return P.Spelling == F.Subject; }))
+    Parties.push_back({F.Subject, {}});
+  return Parties;
+}
+
+std::string withoutCategory(StringRef Spelling) {
+  auto [Class, Rest] = Spelling.split('(');
+  return (Class + Rest.split(')').second).str();
+}
+
+std::vector<std::string> partyNames(const Finding &F) {
+  std::vector<std::string> Names;
+  for (Party &P : partiesOf(F))
+    Names.push_back(std::move(P.Spelling));
+  llvm::sort(Names);
+  return Names;
+}
+
+std::vector<std::string> namesBeyond(ArrayRef<std::string> Names, ArrayRef<std::string> Known) {
+  std::vector<std::string> Extra;
+  std::ranges::set_difference(Names, Known, std::back_inserter(Extra));
+  return Extra;
+}
+
+static std::string originOf(const Party &P, Path Root) {
+  Name Dependency = dependencyOf(P.Where.File);
+  if (!Dependency.empty())
+    return Dependency.string();
+  return repositoryPath(Root, P.Where.File)
+      .value_or(llvm::sys::path::filename(P.Where.File.str()))
+      .str();
+}
+
+Identity identify(const Finding &F, Path Root) {
+  Identity Result{F.Check.string(), F.Subject, partyNames(F), F.Winner};
+  // The parties are ranked, so the first of that spelling is the winner.
+  auto Wins = [&](const Party &P) { return P.Spelling == F.Winner; };
+  if (llvm::count_if(F.Parties, Wins) > 1)
+    Result.WinnerIn = originOf(*llvm::find_if(F.Parties, Wins), Root);
+  return Result;
+}
+
+std::vector<std::string> fingerprints(ArrayRef<Finding> Findings, Path Root) {
+  std::vector<std::string> Hashes;
+  llvm::StringMap<unsigned> Uses;
+  for (const Finding &F : Findings) {
+    Identity Id = identify(F, Root);
+    std::string Key =
+        llvm::join_items('\n', Id.Check, Id.Subject, Id.Winner, llvm::join(Id.Parties, "\n"));
+    Key += text("\n{0}", Uses[Key]++);
+    Hashes.push_back(llvm::utohexstr(llvm::xxh3_64bits(Key), /*LowerCase=*/true, 16));
+  }
+  return Hashes;
+}
+
+/// A contest stays the same defect when its class gains or loses the method.
+static std::pair<StringRef, StringRef> defectOf(StringRef Check, StringRef Subject) {
+  return {Check == Shadows ? "objc-category-clash" : Check, Subject};
+}
+
+/// Whether the old winner is still there, and now loses.
+static bool flipped(const Identity &Was, const Identity &Is, const Finding &F, Path Root) {
+  if (Was.Winner.empty() || Is.Winner.empty())
+    return false;
+  if (Was.Winner != Is.Winner)
+    return llvm::is_contained(Is.Parties, Was.Winner);
+  return !Was.WinnerIn.empty() && !Is.WinnerIn.empty() && Was.WinnerIn != Is.WinnerIn &&
+         llvm::any_of(F.Parties, [&](const Party &P) {
+           return P.Spelling == Was.Winner && originOf(P, Root) == Was.WinnerIn;
+         });
+}
+
+std::vector<Standing> compare(ArrayRef<Finding> Findings, ArrayRef<Identity> Known, Path Root) {
+  std::map<std::pair<StringRef, StringRef>, std::vector<const Identity *>> Unclaimed;
+  for (const Identity &Was : Known)
+    Unclaimed[defectOf(Was.Check, Was.Subject)].push_back(&Was);
+  std::vector<Identity> Identities;
+  for (const Finding &F : Findings)
+    Identities.push_back(identify(F, Root));
+
+  // One subject may have a finding in each of several programs, so the closest pairs go first.
+  std::vector<Standing> Result(Findings.size());
+  auto Pair = [&](Standing::Kind As, auto Fits) {
+    for (auto [F, Is, Stands] : llvm::zip(Findings, Identities, Result)) {
+      if (Stands.Was)
+        continue;
+      std::vector<const Identity *> &Olds = Unclaimed[defectOf(Is.Check, Is.Subject)];
+      auto Old = llvm::find_if(Olds, [&](const Identity *Was) { return Fits(*Was, Is); });
+      if (Old == Olds.end())
+        continue;
+      bool Flip = As == Standing::Kind::Known && flipped(**Old, Is, F, Root);
+      Stands = {Flip ? Standing::Kind::NewWinner : As, *Old};
+      Olds.erase(Old);
+    }
+  };
+  Pair(Standing::Kind::Known, std::equal_to());
+  Pair(Standing::Kind::Known,
+       [](const Identity &Was, const Identity &Is) { return Was.Parties == Is.Parties; });
+  Pair(Standing::Kind::Known, [](const Identity &Was, const Identity &Is) {
+    return std::ranges::includes(Was.Parties, Is.Parties);
+  });
+  Pair(Standing::Kind::NewParty, [](const Identity &, const Identity &) { return true; });
+  return Result;
+}
+
+size_t keepNew(std::vector<Finding> &Findings, ArrayRef<Standing> Standings, StringRef Then) {
+  std::vector<Finding> Kept;
+  for (auto [F, Stands] : llvm::zip_equal(Findings, Standings)) {
+    const Identity *Was = Stands.Was;
+    if (Stands.Is == Standing::Kind::NewParty)
+      F.Related.push_back({{},
+                           text("{0}, this conflict is without {1}", Then,
+                                prose(namesBeyond(partyNames(F), Was->Parties)))});
+    else if (Stands.Is == Standing::Kind::NewWinner)
+      F.Message += text("; the winner changed: {0} it is {1}{2}", Then, Was->Winner,
+                        Was->WinnerIn.empty() ? "" : " from " + Was->WinnerIn);
+    if (Stands.Is != Standing::Kind::Known)
+      Kept.push_back(std::move(F));
+  }
+  Findings = std::move(Kept);
+  return Standings.size() - Findings.size();
+}
+
+std::vector<size_t> findGone(ArrayRef<Finding> Findings, ArrayRef<Identity> Known) {
+  std::set<std::pair<StringRef, StringRef>> Present;
+  for (const Finding &F : Findings)
+    Present.insert(defectOf(F.Check.str(), F.Subject));
+  std::vector<size_t> Gone;
+  for (auto [Index, Was] : llvm::enumerate(Known))
+    if (!Present.contains(defectOf(Was.Check, Was.Subject)))
+      Gone.push_back(Index);
+  return Gone;
+}
+
+} // namespace catscan

@@ -1,0 +1,73 @@
+#include "Findings/Report.h"
+
+#include "Model/Package.h"
+#include "Support/PathPatterns.h"
+#include "Support/Repository.h"
+#include "Support/Text.h"
+
+#include <set>
+
+namespace catscan {
+
+std::string summarise(const Report &R) {
+  StringRef Noun = R.Since ? "new finding" : "finding";
+  std::string Line = text(
+      "{0} in {1}", R.Findings.empty() ? text("no {0}s", Noun) : counted(R.Findings.size(), Noun),
+      counted(R.Analysed, "file"));
+  if (R.Since && !R.Since->Fixed.empty())
+    Line += text("; {0} fixed", R.Since->Fixed.size());
+  if (!R.Failed.empty())
+    Line =
+        text("incomplete: {0} could not be analysed; {1}", counted(R.Failed.size(), "input"), Line);
+  return Line;
+}
+
+void narrowTo(Report &R, ArrayRef<Path> Files) {
+  std::set<Path> Wanted(Files.begin(), Files.end());
+  llvm::erase_if(R.Findings, [&](const Finding &F) {
+    return llvm::none_of(F.Parties, [&](const Party &P) { return Wanted.contains(P.Where.File); });
+  });
+}
+
+size_t hidePaths(Report &R, const PathPatterns &Files) {
+  if (Files.empty())
+    return 0;
+  auto Listed = [&](const Party &P) { return Files.contains(P.Where.File); };
+  auto Shown = [&](const Party &P) {
+    Path File = containerOf(P.Where.File);
+    bool InSdk = File.str().contains(".sdk/") ||
+                 (!pathBelow(Files.Folder, File) && dependencyOf(File).empty());
+    return !InSdk && !Listed(P);
+  };
+  return std::erase_if(R.Findings, [&](const Finding &F) {
+    return llvm::any_of(F.Parties, Listed) && llvm::none_of(F.Parties, Shown);
+  });
+}
+
+static bool liesWhollyIn(const Project &Steps, Name Dependency) {
+  return llvm::all_of(Steps.Compiles,
+                      [&](const CompileStep &S) { return dependencyOf(S.Source) == Dependency; }) &&
+         llvm::all_of(Steps.Binaries, [&](const Binary &B) {
+           return B.System || dependencyOf(B.File) == Dependency;
+         });
+}
+
+void hideDependencies(Report &R, const Project &Steps) {
+  std::set<std::string> Owners;
+  size_t Before = R.Findings.size();
+  llvm::erase_if(R.Findings, [&](const Finding &F) {
+    Name Owner = dependencyOf(F.Where.File);
+    bool Hidden = !Owner.empty() && !F.ConcernsApp && llvm::all_of(F.Parties, [&](const Party &P) {
+      return dependencyOf(P.Where.File) == Owner;
+    }) && !liesWhollyIn(Steps, Owner);
+    if (Hidden)
+      Owners.insert(Owner.string());
+    return Hidden;
+  });
+  if (!Owners.empty())
+    R.Notes.push_back(text("{0} hidden inside {1}; --show-dependencies shows them",
+                           counted(Before - R.Findings.size(), "finding"),
+                           prose(std::vector(Owners.begin(), Owners.end()))));
+}
+
+} // namespace catscan

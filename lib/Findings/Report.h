@@ -1,0 +1,56 @@
+// The outcome of a check, as every output format gets it.
+#pragma once
+
+#include "Checks/Finding.h"
+#include "Model/Project.h"
+
+namespace catscan {
+
+class Analysis;
+class PathPatterns;
+
+/// What a change was compared with, and what came of it besides the new findings.
+struct Comparison {
+  /// Such as `origin/main`.
+  std::string Base;
+  /// The base's findings that are gone. Their places are the base's.
+  std::vector<Finding> Fixed;
+};
+
+struct Report {
+  std::vector<Finding> Findings;
+  /// The sources and binaries that were read.
+  size_t Analysed = 0;
+  std::vector<Failure> Failed;
+  /// Lines for the summary: what was chosen, left unread or hidden.
+  std::vector<std::string> Notes;
+  /// With this, `Findings` holds only what the change introduced.
+  std::optional<Comparison> Since;
+  /// The top of the repository, which the formats for CI name files from.
+  Path Root;
+  /// The repository that is being checked, if any. It may hold a stranger's change, so no file
+  /// outside it is quoted or fixed.
+  Path Checkout;
+  /// What was checked, for formats that show more than findings. Null if nothing was loaded.
+  std::shared_ptr<const Project> Steps;
+  std::shared_ptr<const Analysis> Program;
+};
+
+/// "warning" or "error".
+inline StringRef spell(Severity Level) { return Level == Severity::Error ? "error" : "warning"; }
+
+/// "2 findings in 14 files", and what makes the run incomplete.
+std::string summarise(const Report &R);
+
+/// Keeps the findings that have a party in one of these files.
+void narrowTo(Report &R, ArrayRef<Path> Files);
+
+/// Hides the findings that lie wholly in these files, and returns their number. A party in an SDK
+/// does not count.
+size_t hidePaths(Report &R, const PathPatterns &Files);
+
+/// Hides, and counts, the findings that lie wholly inside one dependency. If the whole project lies
+/// inside that dependency, it is the user's code.
+void hideDependencies(Report &R, const Project &Steps);
+
+} // namespace catscan

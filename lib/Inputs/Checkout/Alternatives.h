@@ -1,0 +1,25 @@
+// A plain folder has no build to say which of its files belong together. These rules tell the files
+// that a build would choose between, so that they are not taken for conflicts.
+#pragma once
+
+#include "Model/Platform.h"
+
+#include <vector>
+
+namespace catscan {
+
+/// Whether the folder or file is named as tests, an example app or a template are.
+bool isSideProject(Path Entry);
+
+/// Whether the folder or file is named for a platform that a build for `Wanted` leaves out.
+bool isForOtherPlatform(Path Entry, const Platform &Wanted);
+
+/// Removes each source that is a second copy or another version of an earlier one, and returns
+/// those. Files that only share a name stay.
+std::vector<Path> takeCopies(std::vector<Path> &Sources);
+
+/// Where several folders have a `main.m`, removes the sources of all but the first, and returns
+/// those folders.
+std::vector<Path> takeOtherApps(std::vector<Path> &Sources);
+
+} // namespace catscan

@@ -1,0 +1,103 @@
+#include "Inputs/Checkout/CheckoutContext.h"
+
+#include "Inputs/Checkout/FolderWalk.h"
+#include "Support/Files.h"
+#include "Support/Text.h"
+
+#include "llvm/Support/Process.h"
+#include "llvm/Support/VersionTuple.h"
+
+namespace catscan {
+
+const Platform *Reading::wantedPlatform() const {
+  return platformNamed(Wanted.Platform.empty() ? Wanted.Sdk.str() : StringRef(Wanted.Platform));
+}
+
+const Platform &Reading::defaultPlatform() const {
+  const Platform *Asked = wantedPlatform();
+  return Asked ? *Asked : platforms().front();
+}
+
+Path Reading::findSdk(const Platform &On) const {
+  auto Suits = [&](StringRef Sdk) { return !platformNamed(Sdk) || platformNamed(Sdk) == &On; };
+  if (!Wanted.Sdk.empty() && (Suits(Wanted.Sdk.str()) || wantedPlatform() == &On))
+    return Wanted.Sdk;
+  std::string Root = llvm::sys::Process::GetEnv("SDKROOT").value_or("");
+  if (llvm::sys::path::is_absolute(Root) && Suits(Root) && isFolder(Root))
+    return absolutePath(Root);
+  std::string Developer = llvm::sys::Process::GetEnv("DEVELOPER_DIR")
+                              .value_or("/Applications/Xcode.app/Contents/Developer");
+  Path Usual =
+      absolutePath(text("{0}/Platforms/{1}.platform/Developer/SDKs/{1}.sdk", Developer, On.Sdk));
+  return isFolder(Usual) ? Usual : Path();
+}
+
+Destination Reading::destination(const Platform &On, StringRef Version) {
+  if (llvm::VersionTuple().tryParse(Version))
+    Version = On.DefaultVersion;
+  Destination For{&On, text("{0}-apple-{1}{2}", arch(), On.System, Version), findSdk(On)};
+  if (fileName(For.Sdk).contains("Simulator"))
+    For.Triple += "-simulator";
+  return For;
+}
+
+CompileStep &Reading::compile(Path Source, Language Lang, const Destination &For,
+                              ArrayRef<std::string> Flags) {
+  CompileStep &Step = Out.Compiles.emplace_back();
+  Step.Directory = parentOf(Source);
+  Step.Source = Source;
+  Step.Lang = Lang;
+  Step.Listed = Listing::Unordered;
+  Step.WithoutSdk = For.Sdk.empty();
+  Step.Headers = Headers;
+  if (Lang == Language::Swift || Lang == Language::Other)
+    return Step;
+
+  const char *Dialect = Lang == Language::ObjC     ? "objective-c"
+                        : Lang == Language::ObjCXX ? "objective-c++"
+                        : Lang == Language::C      ? "c"
+                                                   : "c++";
+  Step.Arguments = {"clang", "-x", Dialect, "-target", For.Triple};
+  if (Step.WithoutSdk) {
+    note("no SDK was at hand: system classes are known only from a list of their public methods, "
+         "so private methods, system types and macros are unseen");
+  } else {
+    Step.Arguments.insert(Step.Arguments.end(), {"-isysroot", For.Sdk.string()});
+    Headers->addSdk(For.Sdk);
+    note(text("used the SDK {0}", displayPath(For.Sdk)));
+  }
+  llvm::append_range(Step.Arguments, Flags);
+  Step.Arguments.insert(Step.Arguments.end(), {"-c", Source.string()});
+  return Step;
+}
+
+bool Reading::maySearch(Path Folder) const {
+  return Folder.str().count('/') > 1 || Folder == Input ||
+         (Folder == parentOf(Input) && isBundle(Input));
+}
+
+void Reading::addHeadersBelow(Path Folder, bool Used, Name Module) {
+  if (!maySearch(Folder) || !Searched.insert(text("{0} {1} {2}", Used, Module, Folder)).second)
+    return;
+  // A folder that cannot be searched shows up as a missing header, if it matters.
+  std::vector<Failure> Ignored;
+  auto Enter = [](Path Below) {
+    return fileName(Below) != "node_modules" &&
+           (!isBundle(Below) || extensionOf(Below).ends_with("framework"));
+  };
+  for (Path File : filesBelow(Folder, Enter, Ignored))
+    if (isHeader(File.str()))
+      Used ? Headers->addUsed(File, Module) : Headers->add(File);
+}
+
+void Reading::note(std::string Line) {
+  if (Said.insert(Line).second)
+    Out.Notes.push_back(std::move(Line));
+}
+
+void Reading::fail(Path File, std::string Reason) {
+  if (Said.insert(Reason).second)
+    Out.Failures.push_back({File, std::move(Reason)});
+}
+
+} // namespace catscan

@@ -1,0 +1,63 @@
+// What the readers of folders, packages and Xcode projects share while they read one input.
+#pragma once
+
+#include "Inputs/Inputs.h"
+#include "Model/HeaderTable.h"
+#include "Model/Platform.h"
+
+namespace catscan {
+
+inline bool isCxx(Language L) { return L == Language::ObjCXX || L == Language::CXX; }
+
+/// What code is compiled for.
+struct Destination {
+  const Platform *On = nullptr;
+  std::string Triple;
+  /// Empty if none is at hand.
+  Path Sdk;
+
+  bool isSimulator() const { return Triple.ends_with("-simulator"); }
+};
+
+class Reading {
+public:
+  Reading(Path Input, const Variant &Wanted, Project &Out,
+          std::shared_ptr<HeaderTable> Headers = std::make_shared<HeaderTable>())
+      : Wanted(Wanted), Out(Out), Headers(std::move(Headers)), Input(Input) {}
+
+  /// The platform of `--platform`, else that of `--sdk`, else null.
+  const Platform *wantedPlatform() const;
+  /// `wantedPlatform`, or iOS.
+  const Platform &defaultPlatform() const;
+  StringRef arch() const { return Wanted.Arch.empty() ? StringRef("arm64") : Wanted.Arch; }
+  /// `Version` is the deployment target, if the project gives one.
+  Destination destination(const Platform &On, StringRef Version = "");
+
+  /// Adds a step that compiles `Source` with `Flags`. The result lasts until the next call.
+  CompileStep &compile(Path Source, Language Lang, const Destination &For,
+                       ArrayRef<std::string> Flags);
+  /// Adds the headers below a folder or in a framework to the table. With `Used`, as
+  /// `HeaderTable::addUsed` does.
+  void addHeadersBelow(Path Folder, bool Used, Name Module = {});
+
+  /// False for the folders near the top of the disk, which a search path becomes when a setting in
+  /// it is not defined.
+  bool maySearch(Path Folder) const;
+
+  /// These two ignore a repeat.
+  void note(std::string Line);
+  void fail(Path File, std::string Reason);
+
+  const Variant &Wanted;
+  Project &Out;
+  std::shared_ptr<HeaderTable> Headers;
+
+private:
+  Path findSdk(const Platform &On) const;
+
+  Path Input;
+  llvm::StringSet<> Said;
+  llvm::StringSet<> Searched;
+};
+
+} // namespace catscan

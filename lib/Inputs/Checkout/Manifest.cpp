@@ -1,0 +1,297 @@
+#include "Inputs/Checkout/Manifest.h"
+
+#include "Support/Files.h"
+#include "Support/Text.h"
+
+namespace catscan {
+
+static constexpr size_t MaxTokens = 1'000'000;
+static constexpr size_t MaxDepth = 100;
+/// The text that constants may add, wherever they are used.
+static constexpr size_t MaxSubstituted = 64 << 20;
+
+namespace {
+struct Token {
+  enum class Form : uint8_t { Word, String, Mark };
+  Form Is = Form::Mark;
+  Name Text;
+  /// For an opening bracket, the number of tokens up to and with its partner. Otherwise 1.
+  size_t Span = 1;
+
+  bool isMark(StringRef Marks) const { return Is == Form::Mark && Marks.contains(Text.str()); }
+  bool isWord(StringRef Word) const { return Is == Form::Word && Text.str() == Word; }
+};
+using Tokens = ArrayRef<Token>;
+
+/// Splits Swift into tokens, and writes each constant's value wherever it is used.
+class Lexer {
+public:
+  explicit Lexer(StringRef Text) : Rest(Text) {}
+
+  /// Returns what is wrong, or "".
+  StringRef run() {
+    while (skipSpace(), !Rest.empty()) {
+      if (Result.size() > MaxTokens || Open.size() > MaxDepth)
+        return "it is too long or too deeply nested";
+      if (Substituted > MaxSubstituted)
+        return "its constants expand without end";
+      if (Rest.consume_front("\""))
+        string();
+      else if (isWordCharacter(Rest[0]))
+        word();
+      else if (!mark())
+        return "its brackets do not match";
+    }
+    return Open.empty() ? "" : "it is cut short";
+  }
+
+  std::vector<Token> Result;
+
+private:
+  static bool isWordCharacter(char C) { return llvm::isAlnum(C) || C == '_'; }
+
+  void skipSpace() {
+    while (!Rest.empty()) {
+      if (Rest[0] == '\n' && Open.size() == ConstantDepth)
+        endConstant();
+      if (llvm::isSpace(Rest[0]))
+        Rest = Rest.drop_front();
+      else if (Rest.starts_with("//"))
+        Rest = Rest.drop_until([](char C) { return C == '\n'; });
+      else if (Rest.consume_front("/*"))
+        skipComment();
+      else
+        return;
+    }
+  }
+
+  /// Swift's comments nest.
+  void skipComment() {
+    for (size_t Depth = 1; Depth > 0 && !Rest.empty();)
+      if (Rest.consume_front("/*"))
+        ++Depth;
+      else if (Rest.consume_front("*/"))
+        --Depth;
+      else
+        Rest = Rest.drop_front();
+  }
+
+  Tokens substitute(Tokens Value) {
+    for (const Token &T : Value)
+      Substituted += T.Text.str().size();
+    return Value;
+  }
+
+  void endConstant() {
+    if (ConstantStart == 0 || ConstantStart == Result.size() || Result.back().isMark("+"))
+      return;
+    Constants[std::exchange(Constant, "")] = Tokens(Result).drop_front(ConstantStart).vec();
+    ConstantStart = 0;
+  }
+
+  void string() {
+    std::string Text;
+    StringRef End = Rest.consume_front("\"\"") ? "\"\"\"" : "\"";
+    while (!Rest.empty() && !Rest.consume_front(End)) {
+      if (Rest.consume_front("\\(")) {
+        StringRef Inside;
+        std::tie(Inside, Rest) = Rest.split(')');
+        auto Known = Constants.find(Inside);
+        bool Literal =
+            Known != Constants.end() && Known->second.size() == 1 && Substituted <= MaxSubstituted;
+        Text += Literal ? substitute(Known->second)[0].Text.string() : text("\\({0})", Inside);
+        continue;
+      }
+      Rest.consume_front("\\");
+      Text += Rest.take_front();
+      Rest = Rest.substr(1);
+    }
+    Result.push_back({Token::Form::String, Text});
+  }
+
+  void word() {
+    StringRef Word = Rest.take_while(isWordCharacter);
+    Rest = Rest.drop_front(Word.size());
+    bool Declared = !Result.empty() && (Result.back().isWord("let") || Result.back().isWord("var"));
+    if (Declared && ConstantStart == 0) {
+      Constant = Word;
+      ConstantDepth = Open.size();
+    }
+    bool Member = !Result.empty() && Result.back().isMark(".");
+    auto Known = Constants.find(Word);
+    if (Known == Constants.end() || Declared || Member || Rest.starts_with(":") ||
+        Rest.starts_with("."))
+      Result.push_back({Token::Form::Word, Word});
+    else
+      llvm::append_range(Result, substitute(Known->second));
+  }
+
+  bool mark() {
+    Token Mark{Token::Form::Mark, Rest.take_front()};
+    Rest = Rest.drop_front();
+    if (Mark.isMark(")]}")) {
+      if (Open.empty())
+        return false;
+      if (Open.size() == ConstantDepth)
+        endConstant();
+      Result[Open.back()].Span = Result.size() - Open.back() + 1;
+      Open.pop_back();
+    } else if (Mark.isMark("([{")) {
+      Open.push_back(Result.size());
+    } else if (Mark.isMark("=") && !Constant.empty() && ConstantStart == 0) {
+      ConstantStart = Result.size() + 1;
+    }
+    Result.push_back(Mark);
+    return true;
+  }
+
+  StringRef Rest;
+  std::vector<size_t> Open;
+  llvm::StringMap<std::vector<Token>> Constants;
+  /// The constant being declared, and where its value starts once the `=` has been seen.
+  StringRef Constant;
+  size_t ConstantStart = 0;
+  size_t ConstantDepth = 0;
+  size_t Substituted = 0;
+};
+
+/// `.function(arguments)`, or a string that stands alone.
+struct Call {
+  Name Function;
+  Tokens Arguments;
+
+  /// The argument with this label; with "", the first that has none.
+  Tokens operator[](StringRef Label) const {
+    for (Tokens Rest = Arguments; !Rest.empty();) {
+      size_t End = 0;
+      while (End < Rest.size() && !Rest[End].isMark(","))
+        End += Rest[End].Span;
+      Tokens Argument = Rest.take_front(End);
+      bool Labelled = Argument.size() > 1 && Argument[1].isMark(":");
+      if (Labelled ? Argument[0].isWord(Label) : Label.empty())
+        return Argument.drop_front(Labelled ? 2 : 0);
+      Rest = Rest.drop_front(std::min(End + 1, Rest.size()));
+    }
+    return {};
+  }
+};
+} // namespace
+
+/// The outermost calls to `Functions`. If that has "", strings outside them count as calls too.
+static std::vector<Call> calls(Tokens In, ArrayRef<StringRef> Functions) {
+  std::vector<Call> Found;
+  for (size_t I = 0; I < In.size(); ++I) {
+    if (In[I].Is == Token::Form::String && llvm::is_contained(Functions, "")) {
+      Found.push_back({"", In.slice(I, 1)});
+    } else if (I + 2 < In.size() && In[I].isMark(".") && In[I + 2].isMark("(") &&
+               llvm::is_contained(Functions, In[I + 1].Text.str())) {
+      Found.push_back({In[I + 1].Text, In.drop_front(I + 3).take_front(In[I + 2].Span - 2)});
+      I += 1 + In[I + 2].Span;
+    }
+  }
+  return Found;
+}
+
+static std::vector<std::string> strings(Tokens In) {
+  std::vector<std::string> Found;
+  for (const Token &T : In)
+    if (T.Is == Token::Form::String)
+      Found.push_back(T.Text.string());
+  return Found;
+}
+
+/// The value of a string or a sum of strings; "" for anything else.
+static std::string string(Tokens In) {
+  bool Literal =
+      llvm::all_of(In, [](const Token &T) { return T.Is == Token::Form::String || T.isMark("+"); });
+  std::string Sum = llvm::join(strings(In), "");
+  return Literal && !StringRef(Sum).contains("\\(") ? Sum : "";
+}
+
+static std::vector<const Platform *> platformsIn(Tokens In) {
+  std::vector<const Platform *> Found;
+  for (const Platform &P : platforms())
+    if (llvm::any_of(In, [&](const Token &T) { return T.isWord(P.Title); }))
+      Found.push_back(&P);
+  return Found;
+}
+
+static bool applies(const Call &Setting, const Platform &On, bool Debug) {
+  return llvm::all_of(calls(Setting.Arguments, {"when"}), [&](const Call &When) {
+    Tokens Configuration = When["configuration"];
+    return (When["platforms"].empty() || llvm::is_contained(platformsIn(When["platforms"]), &On)) &&
+           (Configuration.empty() || Configuration.back().isWord("debug") == Debug);
+  });
+}
+
+static PackageTarget readTarget(const Call &Target, const Platform &On, bool Debug) {
+  using Role = PackageTarget::Role;
+  PackageTarget Result{.Title = string(Target["name"]),
+                       .Is = llvm::StringSwitch<Role>(Target.Function.str())
+                                 .Case("target", Role::Library)
+                                 .Case("executableTarget", Role::Executable)
+                                 .Case("binaryTarget", Role::Binary)
+                                 .Default(Role::Test),
+                       .Folder = string(Target["path"]),
+                       .Sources = strings(Target["sources"]),
+                       .Excluded = strings(Target["exclude"])};
+  if (Tokens Headers = Target["publicHeadersPath"]; !strings(Headers).empty())
+    Result.PublicHeaders = string(Headers);
+  for (const Call &Use : calls(Target["dependencies"], {"", "target", "product", "byName"}))
+    if (applies(Use, On, Debug))
+      Result.Dependencies.push_back(
+          {string(Use[Use.Function.empty() ? "" : "name"]), string(Use["package"])});
+  for (StringRef Label : {"cSettings", "cxxSettings"})
+    for (const Call &Setting :
+         calls(Target[Label], {"define", "headerSearchPath", "unsafeFlags"})) {
+      std::string Subject = string(Setting[""]);
+      if (!applies(Setting, On, Debug))
+        continue;
+      if (Setting.Function == "unsafeFlags")
+        llvm::append_range(Result.Flags, strings(Setting[""]));
+      else if (Setting.Function == "headerSearchPath")
+        Result.HeaderFolders.push_back(Subject);
+      else if (!Subject.empty())
+        Result.Flags.push_back("-D" + Subject +
+                               (Setting["to"].empty() ? "" : "=" + string(Setting["to"])));
+    }
+  return Result;
+}
+
+Expected<Manifest> readManifest(Path File, const Platform &On, bool Debug) {
+  Expected<std::string> Text = readMergedText(File);
+  if (!Text)
+    return Text.takeError();
+  Lexer Source(*Text);
+  if (StringRef Fault = Source.run(); !Fault.empty())
+    return makeError("cannot read {0}: {1}", displayPath(File), Fault);
+  Tokens All = Source.Result;
+
+  Manifest Result;
+  for (const Call &Supported : calls(All, {"iOS", "macOS", "tvOS", "watchOS", "visionOS"}))
+    Result.Platforms.push_back(platformNamed(Supported.Function.str()));
+  // `.target(name:)` also spells a dependency, so the longest call of a name is its definition.
+  llvm::MapVector<Name, Call> Targets;
+  for (const Call &Target :
+       calls(All, {"target", "executableTarget", "binaryTarget", "testTarget", "macro"})) {
+    Name Title = string(Target["name"]);
+    if (Title.empty())
+      Result.Computed = true;
+    else if (Call &Known = Targets[Title]; Target.Arguments.size() > Known.Arguments.size())
+      Known = Target;
+  }
+  for (const auto &[Title, Target] : Targets)
+    Result.Targets.push_back(readTarget(Target, On, Debug));
+  for (const Call &Product : calls(All, {"library"}))
+    Result.Products.push_back(
+        {string(Product["name"]), strings(Product["targets"]),
+         !Product["type"].empty() && Product["type"].back().isWord("dynamic")});
+  for (const Call &Package : calls(All, {"package"})) {
+    bool Local = !Package["path"].empty();
+    StringRef Label = Local ? "path" : Package["id"].empty() ? "url" : "id";
+    Result.Dependencies.push_back({string(Package["name"]), string(Package[Label]), Local});
+  }
+  return Result;
+}
+
+} // namespace catscan

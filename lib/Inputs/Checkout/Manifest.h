@@ -1,0 +1,58 @@
+// What a `Package.swift` says in literals. The file is a program, and is never run.
+#pragma once
+
+#include "Model/Platform.h"
+
+#include <string>
+#include <vector>
+
+namespace catscan {
+
+struct PackageTarget {
+  enum class Role : uint8_t { Library, Executable, Binary, Test };
+  struct Dependency {
+    /// A target or a product.
+    std::string Title;
+    /// Empty if the manifest does not say.
+    std::string Package;
+  };
+
+  std::string Title;
+  Role Is = Role::Library;
+  /// Empty where SwiftPM's layout decides.
+  std::string Folder;
+  std::string PublicHeaders = "include";
+  std::vector<std::string> Sources;
+  std::vector<std::string> Excluded;
+  std::vector<std::string> HeaderFolders;
+  /// Macros and other flags for the compiler.
+  std::vector<std::string> Flags;
+  std::vector<Dependency> Dependencies;
+};
+
+struct Manifest {
+  struct Product {
+    std::string Title;
+    std::vector<std::string> Targets;
+    bool Dynamic = false;
+  };
+  struct Dependency {
+    /// The old `name:` argument.
+    std::string Title;
+    /// A URL, or a folder if `Local`.
+    std::string Location;
+    bool Local = false;
+  };
+
+  std::vector<const Platform *> Platforms;
+  std::vector<PackageTarget> Targets;
+  std::vector<Product> Products;
+  std::vector<Dependency> Dependencies;
+  /// Code works out the names of some targets, so `Targets` lacks them.
+  bool Computed = false;
+};
+
+/// Leaves out the settings and dependencies whose `.when` conditions fail.
+Expected<Manifest> readManifest(Path File, const Platform &On, bool Debug);
+
+} // namespace catscan

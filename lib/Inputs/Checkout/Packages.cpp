@@ -1,0 +1,358 @@
+#include "Inputs/Checkout/Packages.h"
+
+#include "Inputs/Checkout/FolderWalk.h"
+#include "Inputs/Shell.h"
+#include "Support/Files.h"
+#include "Support/Folders.h"
+#include "Support/Text.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace catscan {
+namespace path = llvm::sys::path;
+using Role = PackageTarget::Role;
+
+static constexpr unsigned MaxDepth = 200;
+
+static Path manifestOf(Path Folder) { return absolutePath("Package.swift", Folder); }
+
+bool isPackage(Path Folder) { return isFile(manifestOf(Folder)); }
+
+/// `Kit` for `https://host/team/Kit.git`.
+static StringRef identityOf(StringRef Location) {
+  StringRef Last = path::filename(Location.rtrim('/'));
+  Last.consume_back(".git");
+  return Last;
+}
+
+/// The folders that SwiftPM looks for targets in.
+static std::vector<Path> sourceRoots(Path Package) {
+  std::vector<Path> Roots;
+  for (StringRef Root : {"Sources", "Source", "src", "srcs"})
+    if (Path Folder = onDisk(absolutePath(Root, Package)); !Folder.empty())
+      Roots.push_back(Folder);
+  return Roots;
+}
+
+static Path folderOf(Path Package, const PackageTarget &T) {
+  // SwiftPM refuses a target that lies outside its package.
+  auto Find = [&](Path Folder) {
+    return isUnder(Folder.str(), Package.str()) ? onDisk(Folder) : Path();
+  };
+  if (!T.Folder.empty())
+    return Find(absolutePath(T.Folder, Package));
+  std::vector<Path> Roots = sourceRoots(Package);
+  for (Path Root : Roots)
+    if (Path Folder = Find(absolutePath(T.Title, Root)); !Folder.empty())
+      return Folder;
+  // A package's only target may have its files directly in `Sources`.
+  return Roots.empty() ? Path() : Roots.front();
+}
+
+/// Adds a target for each folder of sources that no literal target claims.
+static void addTargetsByLayout(Path Package, Manifest &Says) {
+  llvm::DenseSet<Name> Claimed;
+  for (const PackageTarget &T : Says.Targets)
+    Claimed.insert(folderOf(Package, T));
+  for (Path Root : sourceRoots(Package)) {
+    std::vector<Path> Folders = listFolder(Root);
+    if (llvm::any_of(Folders, [](Path F) { return languageOf(F.str()) != Language::Other; }))
+      Folders = {Root};
+    for (Path Folder : Folders)
+      if (isFolder(Folder) && !Claimed.contains(Folder))
+        Says.Targets.push_back({.Title = fileName(Folder).str(), .Folder = Folder.string()});
+  }
+}
+
+void Packages::searchBelow(Path Folder) {
+  for (StringRef Store :
+       {".build", "SourcePackages", "build/SourcePackages", "DerivedData/SourcePackages"})
+    Stores.push_back(absolutePath(Store, Folder));
+  for (Path Derived : listFolder(absolutePath("DerivedData", Folder)))
+    Stores.push_back(absolutePath("SourcePackages", Derived));
+}
+
+void Packages::addLocal(Path Folder) {
+  if (!llvm::is_contained(Locals, Folder))
+    Locals.push_back(Folder);
+}
+
+Path Packages::locate(const Manifest::Dependency &Wanted, Path From) const {
+  if (Wanted.Location.empty())
+    return {};
+  if (Wanted.Local)
+    return onDisk(absolutePath(Wanted.Location, From));
+  StringRef Identity = identityOf(Wanted.Location);
+  for (Path Local : Locals)
+    if (fileName(Local).equals_insensitive(Identity))
+      return Local;
+  for (Path Store : Stores)
+    if (Path Found = onDisk(absolutePath("checkouts/" + Identity, Store)); !Found.empty())
+      return Found;
+  return {};
+}
+
+Packages::Package *Packages::open(const Manifest::Dependency &Wanted, Path From,
+                                  const Destination &For) {
+  Path Folder = Wanted.Local ? absolutePath(Wanted.Location, From) : Path();
+  if (Path Found = locate(Wanted, From); !Found.empty() && isPackage(Found))
+    return open(Found, For);
+  if (Wanted.Local)
+    R.fail(Folder, text("the Swift package {0} is not on disk; if it is a submodule, run 'git "
+                        "submodule update --init --recursive'",
+                        displayPath(Folder)));
+  else if (!Wanted.Location.empty())
+    Missing.insert(identityOf(Wanted.Location).str());
+  return nullptr;
+}
+
+Packages::Package *Packages::open(Path Folder, const Destination &For) {
+  auto [Entry, New] = Opened.try_emplace({Folder, For.On});
+  if (New) {
+    bool Debug = StringRef(R.Wanted.Configuration).contains_insensitive("debug");
+    Expected<Manifest> Says = readManifest(manifestOf(Folder), *For.On, Debug);
+    if (!Says) {
+      R.fail(manifestOf(Folder), llvm::toString(Says.takeError()));
+      return nullptr;
+    }
+    if (Says->Computed || Says->Targets.empty())
+      addTargetsByLayout(Folder, *Says);
+    Entry->second = {Folder, std::move(*Says), For};
+  }
+  return Entry->second ? &*Entry->second : nullptr;
+}
+
+/// Where a target's products would go. Nothing can really be there, below a file.
+static Path outputOf(Path Package, const Destination &For, const llvm::Twine &File) {
+  return absolutePath(For.On->Option + "/" + File, manifestOf(Package));
+}
+
+std::vector<LinkInput> Packages::compile(Package &P, const PackageTarget &T) {
+  Path Folder = folderOf(P.Folder, T);
+  if (Folder.empty()) {
+    R.fail(manifestOf(P.Folder), text("cannot find the folder of target '{0}' in {1}; name the "
+                                      "folder of its sources instead",
+                                      T.Title, displayPath(manifestOf(P.Folder))));
+    return {};
+  }
+  auto Inside = [&](StringRef Relative) { return absolutePath(Relative.ltrim('/'), Folder); };
+  llvm::DenseSet<Name> Excluded;
+  for (StringRef Entry : T.Excluded)
+    Excluded.insert(onDisk(Inside(Entry)));
+  auto Enter = [&](Path Below) { return !Excluded.contains(Below) && !isBundle(Below); };
+  llvm::SetVector<Name> Sources;
+  for (StringRef Entry : T.Sources.empty() ? std::vector<std::string>{"."} : T.Sources)
+    if (Path Start = onDisk(Inside(Entry)); isFolder(Start))
+      Sources.insert_range(filesBelow(Start, Enter, R.Out.Failures));
+    else if (!Start.empty())
+      Sources.insert(Start);
+
+  Path Public = Inside(T.PublicHeaders);
+  R.addHeadersBelow(Public, /*Used=*/true, T.Title);
+  R.addHeadersBelow(Folder, /*Used=*/false);
+  Words Flags = {"-fobjc-arc", "-fmodules", "-DSWIFT_PACKAGE=1", "-I" + Public.string()};
+  if (StringRef(R.Wanted.Configuration).contains_insensitive("debug"))
+    Flags.emplace_back("-DDEBUG=1");
+  for (StringRef Headers : T.HeaderFolders)
+    Flags.push_back("-I" + Inside(Headers).string());
+  llvm::append_range(Flags, T.Flags);
+
+  std::vector<LinkInput> Objects;
+  for (Name Source : Sources) {
+    Language Lang = languageOf(Source.str());
+    if (Lang == Language::Other || Excluded.contains(Source) || Source == manifestOf(P.Folder))
+      continue;
+    CompileStep &Step = R.compile(Source.str(), Lang, P.For, Flags);
+    Step.Target = T.Title;
+    Step.Object = outputOf(
+        P.Folder, P.For, text("{0}/{1}/{2}.o", T.Title, Objects.size(), path::stem(Source.str())));
+    Objects.push_back({.File = Step.Object});
+  }
+  return Objects;
+}
+
+void Packages::addBinary(Package &P, const PackageTarget &T, Files &Needed) {
+  std::vector<Path> Places;
+  if (StringRef(T.Folder).ends_with(".xcframework"))
+    Places.push_back(absolutePath(T.Folder, P.Folder));
+  for (Path Store : Stores)
+    for (Path Entry : listFolder(
+             onDisk(absolutePath(text("artifacts/{0}/{1}", fileName(P.Folder), T.Title), Store))))
+      Places.push_back(Entry);
+  for (Path Place : Places)
+    if (extensionOf(Place) == ".xcframework" && isFolder(Place)) {
+      R.addHeadersBelow(Place, /*Used=*/true, T.Title);
+      Needed.insert(Place);
+      return;
+    }
+  Missing.insert(T.Title + ".xcframework");
+}
+
+void Packages::addDependency(Package &P, const PackageTarget::Dependency &Use, Files &Needed) {
+  if (Use.Title.empty() || (Use.Package.empty() && addTarget(P, Use.Title, Needed)))
+    return;
+  StringRef Wanted = Use.Package.empty() ? Use.Title : Use.Package;
+  ArrayRef<Manifest::Dependency> Candidates = P.Says.Dependencies;
+  const auto *Named = llvm::find_if(Candidates, [&](const Manifest::Dependency &D) {
+    return Wanted.equals_insensitive(D.Title) || Wanted.equals_insensitive(identityOf(D.Location));
+  });
+  // Code may work out a package's URL, but its products name it all the same.
+  Manifest::Dependency ByName{.Location = Use.Package};
+  if (Named != Candidates.end())
+    Candidates = *Named;
+  else if (!Use.Package.empty())
+    Candidates = ByName;
+  // An old manifest does not say which package has the product. Those on disk are asked first, so
+  // that the others are blamed only if one of them must be it.
+  for (bool Present : {true, false})
+    for (const Manifest::Dependency &D : Candidates)
+      if (locate(D, P.Folder).empty() != Present)
+        if (Package *Other = open(D, P.Folder, P.For);
+            Other && addProduct(*Other, Use.Title, Needed))
+          return;
+}
+
+bool Packages::addTarget(Package &P, StringRef Title, Files &Needed) {
+  auto T = llvm::find_if(P.Says.Targets, [&](const PackageTarget &T) { return T.Title == Title; });
+  if (T == P.Says.Targets.end())
+    return false;
+  if (!P.Needs.try_emplace(Title).second || T->Is == Role::Test) {
+    Needed.insert_range(P.Needs[Title]);
+    return true;
+  }
+  llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+  if (Depth > MaxDepth) {
+    R.fail(manifestOf(P.Folder), text("the dependencies of {0} are nested more than {1} deep",
+                                      displayPath(manifestOf(P.Folder)), MaxDepth));
+    return true;
+  }
+
+  Files Below;
+  for (const PackageTarget::Dependency &Use : T->Dependencies)
+    addDependency(P, Use, Below);
+  std::vector<Path> All;
+  if (T->Is == Role::Binary)
+    addBinary(P, *T, Below);
+  for (Name File : Below)
+    All.emplace_back(File.str());
+  if (T->Is != Role::Binary) {
+    // SwiftPM joins a target's objects with `ld -r`, so all of it is always linked.
+    LinkStep Step{.Output = outputOf(P.Folder, P.For, Title + ".o"),
+                  .Kind = BinaryKind::Object,
+                  .Target = Title,
+                  .Inputs = compile(P, *T),
+                  .SysRoot = P.For.Sdk,
+                  .Triple = P.For.Triple,
+                  .Unordered = true,
+                  .Inferred = true};
+    if (T->Is == Role::Executable) {
+      Step.Kind = BinaryKind::Executable;
+      Step.Output = outputOf(P.Folder, P.For, Title + "/" + Title);
+      for (Path File : std::exchange(All, {}))
+        Step.Inputs.push_back({.File = File});
+    } else {
+      Modules[Step.Output] = All;
+      All.insert(All.begin(), Step.Output);
+    }
+    R.Out.Links.push_back(std::move(Step));
+  }
+  Needed.insert_range(All);
+  P.Needs[Title] = std::move(All);
+  return true;
+}
+
+bool Packages::addProduct(Package &P, StringRef Title, Files &Needed) {
+  for (const Manifest::Product &Product : P.Says.Products) {
+    if (Product.Title != Title)
+      continue;
+    Files Own;
+    for (StringRef Target : Product.Targets)
+      addTarget(P, Target, Own);
+    if (Product.Dynamic)
+      Dynamic.insert_range(Own);
+    Needed.insert_range(Own);
+    return true;
+  }
+  return addTarget(P, Title, Needed);
+}
+
+void Packages::link(StringRef Product, StringRef From, const Destination &For,
+                    std::vector<LinkInput> &Inputs) {
+  Files Needed;
+  bool Settled = false;
+  if (!From.empty()) {
+    Package *P = open({.Location = From.str()}, {}, For);
+    Settled = !P || addProduct(*P, Product, Needed);
+  } else {
+    Settled = llvm::any_of(Locals, [&](Path Local) {
+      Package *P = open({.Location = Local.string(), .Local = true}, Local, For);
+      return P && addProduct(*P, Product, Needed);
+    });
+  }
+  if (!Settled)
+    Missing.insert(Product.str());
+  for (Name File : Needed)
+    if (LinkInput Input{.File = File.str()}; !llvm::is_contained(Inputs, Input))
+      Inputs.push_back(Input);
+}
+
+void Packages::readRoot(Path Folder) {
+  searchBelow(Folder);
+  Package *P = open(Folder, R.destination(R.defaultPlatform()));
+  if (P && !R.wantedPlatform() && !P->Says.Platforms.empty() &&
+      !llvm::is_contained(P->Says.Platforms, P->For.On))
+    P = open(Folder, R.destination(*P->Says.Platforms.front()));
+  if (!P)
+    return;
+  size_t FirstLink = R.Out.Links.size();
+  Files Needed;
+  for (const PackageTarget &T : P->Says.Targets)
+    addTarget(*P, T.Title, Needed);
+  R.note(text("read the Swift package {0} for {1}, without its tests", displayPath(Folder),
+              P->For.On->Title));
+  finish(manifestOf(Folder));
+  if (!R.Wanted.Target.empty())
+    return;
+
+  // Libraries that no executable uses are one program, as loose files are.
+  llvm::DenseSet<Name> Used;
+  for (const LinkStep &Step : llvm::drop_begin(R.Out.Links, FirstLink))
+    for (const LinkInput &Input : Step.Inputs)
+      Used.insert(Input.File);
+  llvm::erase_if(R.Out.Links, [&](const LinkStep &Step) {
+    return Modules.contains(Step.Output) && !Used.contains(Step.Output);
+  });
+  for (Name File : Needed)
+    if (!Modules.contains(File) && !Used.contains(File))
+      R.Out.NamedBinaries.emplace_back(File.str());
+}
+
+void Packages::finish(Path Input) {
+  if (!Missing.empty())
+    R.fail(Input,
+           text("{0} needs Swift packages that are not on disk: {1}; {2}", displayPath(Input),
+                prose(std::vector(Missing.begin(), Missing.end()), "and", Missing.size()), Remedy));
+
+  // Xcode builds a target as a framework if two images of one process would each hold a copy.
+  llvm::DenseMap<Name, unsigned> Users;
+  llvm::DenseSet<Name> InLoadedImage;
+  for (const LinkStep &Step : R.Out.Links)
+    for (const LinkInput &Linked : Step.Inputs) {
+      if (!Modules.contains(Linked.File))
+        continue;
+      ++Users[Linked.File];
+      if (Step.Kind == BinaryKind::Dylib || !Step.Host.empty())
+        InLoadedImage.insert(Linked.File);
+    }
+  for (LinkStep &Step : R.Out.Links) {
+    bool Shared = Users.lookup(Step.Output) > 1 && InLoadedImage.contains(Step.Output);
+    if (!Shared && !Dynamic.contains(Step.Output))
+      continue;
+    Step.Kind = BinaryKind::Dylib;
+    for (Path File : Modules[Step.Output])
+      if (Modules.contains(File))
+        Step.Inputs.push_back({.File = File});
+  }
+}
+
+} // namespace catscan

@@ -1,0 +1,75 @@
+// Turns Swift packages into steps, by SwiftPM's layout.
+#pragma once
+
+#include "Inputs/Checkout/CheckoutContext.h"
+#include "Inputs/Checkout/Manifest.h"
+
+#include <map>
+
+namespace catscan {
+
+/// Whether the folder has a `Package.swift`.
+bool isPackage(Path Folder);
+
+/// The packages of one input.
+class Packages {
+public:
+  /// `Remedy` says how to fetch packages that are missing.
+  Packages(Reading &R, std::string Remedy) : R(R), Remedy(std::move(Remedy)) {}
+
+  /// Looks for remote packages in the places below `Folder` where tools check them out.
+  void searchBelow(Path Folder);
+  /// Adds a package that may supply any product, and stands in for a remote one of its name.
+  void addLocal(Path Folder);
+
+  /// Adds the steps of a package that is the input itself.
+  void readRoot(Path Folder);
+
+  /// Adds the steps of a product, and appends what a linker needs for it to `Inputs`. `From` is
+  /// the package's URL, or empty for a local one.
+  void link(StringRef Product, StringRef From, const Destination &For,
+            std::vector<LinkInput> &Inputs);
+
+  /// Whether `File` is one of the objects that `link` gives.
+  bool makes(Path File) const { return Modules.contains(File); }
+
+  /// Reports the missing packages against `Input`, and settles which targets become frameworks.
+  /// Call it once all link steps are there.
+  void finish(Path Input);
+
+private:
+  struct Package {
+    Path Folder;
+    Manifest Says;
+    Destination For;
+    /// What a linker needs for each target that has been added.
+    llvm::StringMap<std::vector<Path>> Needs;
+  };
+  using Files = llvm::SetVector<Name>;
+
+  /// Null if the package is missing or cannot be read; either is reported.
+  Package *open(Path Folder, const Destination &For);
+  Package *open(const Manifest::Dependency &Wanted, Path From, const Destination &For);
+  Path locate(const Manifest::Dependency &Wanted, Path From) const;
+  /// These two return false if the package has nothing of that name.
+  bool addProduct(Package &P, StringRef Title, Files &Needed);
+  bool addTarget(Package &P, StringRef Title, Files &Needed);
+  void addDependency(Package &P, const PackageTarget::Dependency &Use, Files &Needed);
+  /// Returns the objects.
+  std::vector<LinkInput> compile(Package &P, const PackageTarget &T);
+  void addBinary(Package &P, const PackageTarget &T, Files &Needed);
+
+  Reading &R;
+  std::string Remedy;
+  std::vector<Path> Stores;
+  std::vector<Path> Locals;
+  std::map<std::pair<Path, const Platform *>, std::optional<Package>> Opened;
+  std::set<std::string> Missing;
+  /// For each target's object, the objects that it needs.
+  llvm::DenseMap<Name, std::vector<Path>> Modules;
+  /// The objects of products that ask to be dynamic.
+  llvm::DenseSet<Name> Dynamic;
+  unsigned Depth = 0;
+};
+
+} // namespace catscan

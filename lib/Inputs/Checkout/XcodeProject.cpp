@@ -1,0 +1,153 @@
+#include "Inputs/Checkout/XcodeProject.h"
+
+#include "Inputs/Checkout/FolderWalk.h"
+#include "Support/Files.h"
+#include "Support/PropertyList.h"
+#include "Support/Text.h"
+
+namespace catscan {
+namespace json = llvm::json;
+
+static constexpr size_t MaxGroupDepth = 200;
+
+static Error nestsTooDeeply(Path File) {
+  return makeError("{0}: groups are nested more than {1} deep", displayPath(File), MaxGroupDepth);
+}
+
+StringRef XcodeObject::string(StringRef Key) const {
+  return Fields ? Fields->getString(Key).value_or("") : "";
+}
+
+std::vector<StringRef> XcodeObject::strings(StringRef Key) const {
+  std::vector<StringRef> Result;
+  if (const json::Array *Items = Fields ? Fields->getArray(Key) : nullptr)
+    for (const json::Value &Item : *Items)
+      Result.push_back(Item.getAsString().value_or(""));
+  else if (!string(Key).empty())
+    Result.push_back(string(Key));
+  return Result;
+}
+
+XcodeObject XcodeObject::resolve(const json::Value *Value) const {
+  if (!Value)
+    return {};
+  if (auto Id = Value->getAsString())
+    return Owner->object(*Id);
+  return {Owner, Value->getAsObject()};
+}
+
+XcodeObject XcodeObject::object(StringRef Key) const {
+  return resolve(Fields ? Fields->get(Key) : nullptr);
+}
+
+std::vector<XcodeObject> XcodeObject::objects(StringRef Key) const {
+  std::vector<XcodeObject> Result;
+  if (const json::Array *Items = Fields ? Fields->getArray(Key) : nullptr)
+    for (const json::Value &Item : *Items)
+      if (XcodeObject Found = resolve(&Item))
+        Result.push_back(Found);
+  return Result;
+}
+
+XcodeObject XcodeProject::object(StringRef Id) const { return {this, Objects->getObject(Id)}; }
+
+Expected<std::unique_ptr<XcodeProject>> XcodeProject::open(Path Bundle) {
+  Path File = absolutePath("project.pbxproj", Bundle);
+  Expected<json::Value> Document = readPropertyList(File);
+  if (!Document)
+    return Document.takeError();
+
+  auto Result = std::make_unique<XcodeProject>();
+  Result->Document = std::move(*Document);
+  const json::Object *Top = Result->Document.getAsObject();
+  Result->Objects = Top ? Top->getObject("objects") : nullptr;
+  if (Result->Objects)
+    Result->Root = XcodeObject(Result.get(), Top).object("rootObject");
+  if (!Result->Root.is("PBXProject"))
+    return makeError("{0} has no project object; restore the file from version control",
+                     displayPath(File));
+  Result->Bundle = Bundle;
+  Result->Folder = absolutePath(Result->Root.string("projectDirPath"), parentOf(Bundle));
+  if (!Result->indexGroups())
+    return nestsTooDeeply(File);
+  return Result;
+}
+
+bool XcodeProject::indexGroups() {
+  XcodeObject Main = Root.object("mainGroup");
+  Parents[Main.fields()] = {};
+  for (std::vector<std::pair<XcodeObject, size_t>> Pending{{Main, 0}}; !Pending.empty();) {
+    auto [Item, Depth] = Pending.back();
+    Pending.pop_back();
+    if (Depth > MaxGroupDepth)
+      return false;
+    Items.push_back(Item);
+    if (Item.is("PBXFileSystemSynchronizedRootGroup"))
+      SynchronizedFolders.push_back(Item);
+    std::vector<XcodeObject> Children = Item.objects("children");
+    for (XcodeObject Child : llvm::reverse(Children))
+      if (Parents.try_emplace(Child.fields(), Item).second)
+        Pending.emplace_back(Child, Depth + 1);
+  }
+  return true;
+}
+
+Whereabouts XcodeProject::whereIs(XcodeObject Item) const {
+  Whereabouts Result;
+  while (Item) {
+    if (StringRef Step = Item.string("path"); !Step.empty())
+      Result.Relative = Result.Relative.empty() ? Step.str() : Step.str() + "/" + Result.Relative;
+    StringRef Tree = Item.string("sourceTree");
+    if (Result.Relative.starts_with('/') || Tree == "SOURCE_ROOT" || Tree == "<absolute>")
+      break;
+    if (!Tree.empty() && Tree != "<group>") {
+      Result.Tree = Tree;
+      break;
+    }
+    Item = Parents.lookup(Item.fields());
+  }
+  return Result;
+}
+
+Path XcodeProject::plainPath(XcodeObject Item) const {
+  Whereabouts Place = whereIs(Item);
+  return Item && Place.Tree.empty() ? absolutePath(Place.Relative, Folder) : Path();
+}
+
+Expected<std::vector<Path>> readWorkspace(Path Bundle) {
+  Path File = absolutePath("contents.xcworkspacedata", Bundle);
+  Expected<std::string> Text = readMergedText(File);
+  if (!Text)
+    return Text.takeError();
+  if (!StringRef(*Text).contains("</Workspace>"))
+    return makeError("{0}:{1}: the file is cut short; restore the file from version control",
+                     displayPath(File), StringRef(*Text).rtrim().count('\n') + 1);
+
+  std::vector<Path> Items;
+  std::vector<Path> Groups{parentOf(Bundle)};
+  for (StringRef Rest = *Text; !(Rest = Rest.split('<').second).empty();) {
+    if (Rest.starts_with("!--")) {
+      Rest = Rest.split("-->").second;
+      continue;
+    }
+    StringRef Tag = Rest.take_until([](char C) { return C == '<'; }).rtrim();
+    if (Tag.starts_with("/Group") && Groups.size() > 1)
+      Groups.pop_back();
+    StringRef Quoted = Tag.split("location").second.ltrim("= \t\n");
+    std::string Location = unescapeXml(Quoted.substr(1).split(Quoted.take_front()).first);
+    auto [Origin, Relative] = StringRef(Location).split(':');
+    // `self:` is the project that the workspace lies inside.
+    Path Item = Origin == "self" ? Groups.front()
+                                 : absolutePath(Relative, Origin == "container" ? Groups.front()
+                                                                                : Groups.back());
+    if (Tag.starts_with("FileRef"))
+      Items.push_back(Item);
+    else if (Tag.starts_with("Group") && !Tag.ends_with("/>"))
+      Groups.push_back(Item);
+    if (Groups.size() > MaxGroupDepth)
+      return nestsTooDeeply(File);
+  }
+  return Items;
+}
+
+} // namespace catscan

@@ -1,0 +1,75 @@
+// One target of an Xcode project, as built for one platform in one configuration.
+#pragma once
+
+#include "Inputs/Checkout/BuildSettings.h"
+#include "Inputs/Checkout/CheckoutContext.h"
+#include "Inputs/Checkout/XcodeProject.h"
+
+namespace catscan {
+
+struct TargetSource {
+  Path File;
+  Language Lang = Language::Other;
+  /// The file's own flags, before settings are expanded in them.
+  StringRef Flags;
+  /// It is there because it lies in a synchronized folder, so it has no place in a list.
+  bool Synchronized = false;
+};
+
+/// The names of a project's configurations.
+std::vector<std::string> configurationsOf(const XcodeProject &Owner);
+/// The one that `xcodebuild` builds unless it is told otherwise.
+StringRef defaultConfiguration(const XcodeProject &Owner);
+
+class XcodeTarget {
+public:
+  /// With a null platform, the target is good only for asking which platforms it supports.
+  XcodeTarget(const XcodeProject &Owner, XcodeObject Node, StringRef Configuration,
+              const Platform *On, Reading &R);
+
+  StringRef name() const { return Node.string("name"); }
+  /// Empty if the target links nothing, as an aggregate target does.
+  std::optional<BinaryKind> kind();
+  bool isTest() const { return Node.string("productType").contains("-test"); }
+  /// Most preferred first. Empty if the settings do not tell.
+  std::vector<const Platform *> supportedPlatforms();
+  /// Such as `libKit.a`, `Kit.framework` or `Shop.app`.
+  std::string productName();
+  /// Where the binary would go. Nothing is really there.
+  Path output();
+
+  /// The files of its phases of one kind, such as `PBXSourcesBuildPhase`, for this platform.
+  std::vector<XcodeObject> buildFiles(StringRef Phase) const;
+  /// Empty if the item is in the SDK, or is something that a build makes.
+  Path pathOf(XcodeObject Item);
+  /// Whether a build makes the file, so that a checkout is not expected to have it.
+  bool isGenerated(Path File);
+  /// The folders that a setting such as `LIBRARY_SEARCH_PATHS` lists.
+  std::vector<Path> searchPaths(StringRef Setting);
+
+  /// In order. Some may not be on disk.
+  std::vector<TargetSource> sources();
+  /// Adds the headers that Xcode's header maps and recursive search paths would offer.
+  void addHeaders();
+  /// The flags of all its sources in a language.
+  std::vector<std::string> compilerFlags(Language Lang);
+
+  const XcodeProject &Owner;
+  XcodeObject Node;
+  Destination For;
+  Settings Values;
+  /// What went wrong with its `.xcconfig` files. It matters only if the target is read.
+  std::vector<Path> MissingConfigs;
+  std::vector<Failure> Failures;
+
+private:
+  void defineBasics(StringRef Configuration);
+  void assignLevel(XcodeObject Holder, StringRef Configuration);
+  bool suitsPlatform(ArrayRef<StringRef> Filters) const;
+  void addSynchronized(XcodeObject Folder, std::vector<TargetSource> &Sources);
+  Path buildFolder() const;
+
+  Reading &R;
+};
+
+} // namespace catscan

@@ -1,0 +1,261 @@
+#include "Inputs/Inputs.h"
+
+#include "Extract/MachO/Binaries.h"
+#include "Inputs/BuildFolder.h"
+#include "Inputs/Checkout/Checkout.h"
+#include "Inputs/Checkout/CheckoutContext.h"
+#include "Inputs/CommandFile.h"
+#include "Inputs/Database.h"
+#include "Inputs/LinkLine.h"
+#include "Inputs/Variants.h"
+#include "Inputs/Xcode/Plans.h"
+#include "Inputs/Xcode/XcodeBuild.h"
+#include "Support/Files.h"
+#include "Support/Text.h"
+
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/BinaryFormat/Magic.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+namespace catscan {
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+
+constexpr StringRef DatabaseName = "compile_commands.json";
+
+Language languageOf(StringRef File) {
+  return llvm::StringSwitch<Language>(path::extension(File))
+      .Cases({".m", ".mi"}, Language::ObjC)
+      .Cases({".mm", ".M", ".mii"}, Language::ObjCXX)
+      .Cases({".c", ".i"}, Language::C)
+      .Cases({".cpp", ".cc", ".cxx", ".c++", ".cp", ".C", ".ii"}, Language::CXX)
+      .Case(".swift", Language::Swift)
+      .Default(Language::Other);
+}
+
+bool isHeader(StringRef File) {
+  return llvm::is_contained(
+      {".h", ".hh", ".hpp", ".hxx", ".H", ".pch", ".inc", ".inl", ".ipp", ".def"},
+      path::extension(File));
+}
+
+static bool isBinaryFile(Path Input) {
+  llvm::file_magic Magic;
+  return looksLinkable(fileName(Input)) ||
+         (isFile(Input) && !llvm::identify_magic(Input.str(), Magic) &&
+          Magic != llvm::file_magic::unknown && Magic != llvm::file_magic::tapi_file);
+}
+
+/// The nearest file called `Wanted` in the folders above `Source`.
+static Path findAbove(Path Source, StringRef Wanted) {
+  for (StringRef Folder = path::parent_path(Source.str()); !Folder.empty();
+       Folder = path::parent_path(Folder))
+    if (Path File = absolutePath(Wanted, Folder); fs::exists(File.str()))
+      return File;
+  return {};
+}
+
+static llvm::DenseSet<Name> sourcesOf(const Project &Steps) {
+  llvm::DenseSet<Name> Sources;
+  for (const CompileStep &Step : Steps.Compiles)
+    Sources.insert(Step.Source);
+  return Sources;
+}
+
+template <typename T> static void moveAll(std::vector<T> &From, std::vector<T> &To) {
+  llvm::move(From, std::back_inserter(To));
+}
+
+namespace {
+
+class InputReader {
+public:
+  explicit InputReader(const Inputs &Given) : Given(Given), Steps(Result, Given.Wanted) {}
+
+  Project read() {
+    if (!Given.BuildDir.empty())
+      readBuildFolder(Given.BuildDir);
+    for (Path File : Given.CommandFiles)
+      readCommandFile(File, Steps);
+    llvm::DenseSet<Name> Seen;
+    for (Path Input : Given.Named)
+      if (Seen.insert(Input).second)
+        readNamed(Input);
+    // A source that another input compiles only narrows the report.
+    llvm::DenseSet<Name> Supplied = sourcesOf(Result);
+    for (const Project &Part : Whole)
+      Supplied.insert_range(sourcesOf(Part));
+    for (Path Source : Sources)
+      if (Given.Flags || !Supplied.contains(Source))
+        readSource(Source);
+    Steps.finish();
+    keepOneVariant(Result, Given.Wanted);
+    for (Project &Part : Whole) {
+      // Named folders may overlap.
+      llvm::DenseSet<Name> Earlier = sourcesOf(Result);
+      llvm::erase_if(Part.Compiles, [&](const CompileStep &Step) {
+        return Step.Object.empty() && Earlier.contains(Step.Source);
+      });
+      moveAll(Part.Compiles, Result.Compiles);
+      moveAll(Part.Links, Result.Links);
+      moveAll(Part.NamedBinaries, Result.NamedBinaries);
+      moveAll(Part.Failures, Result.Failures);
+      for (std::string &Note : Part.Notes)
+        if (!llvm::is_contained(Result.Notes, Note))
+          Result.Notes.push_back(std::move(Note));
+    }
+    checkNarrowing();
+    if (!Given.Wanted.Target.empty() && Result.Failures.empty())
+      if (Error Failed = keepTarget(Result, Given.Wanted.Target))
+        Result.fail({}, std::move(Failed));
+    return std::move(Result);
+  }
+
+private:
+  void readBuildFolder(Path Named) {
+    Path Database = isFile(Named) ? Named : absolutePath(DatabaseName, Named);
+    if (!Databases.insert(Database).second)
+      return;
+    if (!fs::exists(Database.str())) {
+      // CMake's Xcode generator writes no database, and builds into a folder of its own.
+      for (Path Folder : {Named, absolutePath("build", Named)})
+        if (isFolder(Folder) && isXcodeBuild(Folder))
+          return Whole.push_back(readXcodeBuild(Folder, Given.Wanted));
+      if (std::vector<Path> Fragments = findFragments(Named); !Fragments.empty())
+        return readFragments(Fragments, Steps);
+      return Result.fail(Database,
+                         makeError("there is no {0}; have CMake write one with "
+                                   "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON, or record a clean "
+                                   "build with bear",
+                                   displayPath(Database)));
+    }
+    readDatabase(Database, Steps);
+    readGeneratedLinks(path::parent_path(Database.str()), Steps);
+  }
+
+  void readNamed(Path Input) {
+    if (Input == "-")
+      return Whole.push_back(readXcodeLog(Input, Given.Wanted));
+    if (fs::file_status Status; std::error_code Code = fs::status(Input.str(), Status))
+      return Result.fail(Input,
+                         makeError("cannot read {0}: {1}", displayPath(Input), Code.message()));
+    if (isXcodeBuild(Input))
+      return Whole.push_back(readXcodeBuild(Input, Given.Wanted));
+    if (isFolder(Input))
+      return readFolder(Input);
+    if (fileName(Input) == "Package.swift" || fileName(Input) == "project.pbxproj")
+      return readFolder(path::parent_path(Input.str()));
+    if (isHeader(Input.str()))
+      return;
+    if (languageOf(Input.str()) != Language::Other)
+      return Sources.push_back(Input);
+    if (extensionOf(Input) == ".json" || fileName(Input) == ".compile")
+      return readBuildFolder(Input);
+    if (isBinaryFile(Input))
+      return Result.NamedBinaries.push_back(Input);
+    if (Given.Flags && llvm::any_of(*Given.Flags, [](StringRef W) { return W.starts_with("-x"); }))
+      return Sources.push_back(Input);
+    Whole.push_back(readXcodeLog(Input, Given.Wanted));
+  }
+
+  void readFolder(Path Folder) {
+    if (isBinaryFolder(Folder))
+      return Result.NamedBinaries.push_back(Folder);
+    if (std::vector<Path> Fragments = findFragments(Folder); !Fragments.empty())
+      return readFragments(Fragments, Steps);
+    // Beside a database, a folder only narrows the report.
+    if (!Given.BuildDir.empty())
+      return;
+    Project Found;
+    readCheckout(Folder, Given.Wanted, Found, Headers);
+    if (Given.Flags && Found.Links.empty()) {
+      // The user's flags replace those that were guessed for a plain folder.
+      for (const CompileStep &Step : std::exchange(Found.Compiles, {}))
+        addSource(Step.Source, *Given.Flags, absolutePath("."), Listing::Unordered);
+      Found.Notes.clear();
+    }
+    Whole.push_back(std::move(Found));
+  }
+
+  void readSource(Path Source) {
+    if (!Given.BuildDir.empty() || (!Given.Flags && !Given.CommandFiles.empty()))
+      return Narrowing.push_back(Source);
+    if (Given.Flags)
+      return addSource(Source, *Given.Flags, absolutePath("."));
+
+    Path Database = findAbove(Source, DatabaseName);
+    Path FlagsFile = findAbove(Source, "compile_flags.txt");
+    auto Depth = [](Path File) { return path::parent_path(File.str()).size(); };
+    if (!Database.empty() && Depth(Database) >= Depth(FlagsFile)) {
+      Narrowing.push_back(Source);
+      return readBuildFolder(Database);
+    }
+    if (FlagsFile.empty())
+      return addBareSource(Source);
+    Expected<Words> Flags = Steps.lists().lines(FlagsFile);
+    if (!Flags)
+      return Result.fail(FlagsFile, Flags.takeError());
+    addSource(Source, *Flags, path::parent_path(FlagsFile.str()));
+  }
+
+  /// A source with no flags is read as those of a plain folder are, with an SDK if there is one.
+  void addBareSource(Path Source) {
+    if (!Bare)
+      Bare.emplace(Source, Given.Wanted, Result, Headers);
+    CompileStep &Step =
+        Bare->compile(Source, languageOf(Source.str()), Bare->destination(Bare->defaultPlatform()),
+                      {"-fobjc-arc", "-fmodules"});
+    Step.Listed = Listing::Named;
+    Step.Headers = Bare->Headers;
+  }
+
+  void addSource(Path Source, const Words &Flags, Path Directory, Listing Listed = Listing::Named) {
+    Words Argv = {"clang"};
+    if (!Given.Wanted.Sdk.empty())
+      llvm::append_values(Argv, "-isysroot", Given.Wanted.Sdk.string());
+    llvm::append_range(Argv, Flags);
+    llvm::append_values(Argv, "-fsyntax-only", Source.string());
+    Steps.add({std::move(Argv), Directory, {}, Source, {}, Listed});
+  }
+
+  /// A named source that the build does not compile would otherwise pass as clean.
+  void checkNarrowing() {
+    if (Narrowing.empty() || Result.Compiles.empty())
+      return;
+    llvm::DenseSet<Name> Compiled = sourcesOf(Result);
+    for (Path Source : Narrowing) {
+      auto Same = [&](const CompileStep &Step) {
+        return fs::equivalent(Step.Source.str(), Source.str());
+      };
+      if (!Compiled.contains(Source) && llvm::none_of(Result.Compiles, Same))
+        Result.fail(Source, makeError("the build has no command for {0}; record it again, or give "
+                                      "the file's flags after '--'",
+                                      displayPath(Source)));
+    }
+  }
+
+  const Inputs &Given;
+  Project Result;
+  StepBuilder Steps;
+  /// Inputs whose readers choose a variant themselves, and share no files with other inputs.
+  std::vector<Project> Whole;
+  std::optional<Reading> Bare;
+  llvm::DenseSet<Name> Databases;
+  std::shared_ptr<HeaderTable> Headers = std::make_shared<HeaderTable>();
+  /// Named sources. They are read after the other inputs.
+  std::vector<Path> Sources;
+  /// Named sources that a recorded build should compile.
+  std::vector<Path> Narrowing;
+};
+
+} // namespace
+
+Project readInputs(const Inputs &Given) {
+  Project Steps = InputReader(Given).read();
+  if (Given.Flags && !Steps.NamedBinaries.empty())
+    Steps.Listed = Given.Named;
+  return Steps;
+}
+
+} // namespace catscan

@@ -1,0 +1,51 @@
+#include "Load/Exclude.h"
+
+#include "Store/Index.h"
+#include "Support/Text.h"
+
+namespace catscan {
+
+void skipExcluded(Project &Steps, const PathPatterns &Excluded) {
+  for (CompileStep &Step : Steps.Compiles)
+    if (Excluded.contains(Step.Source))
+      Step.Arguments.clear();
+}
+
+/// The symbols stay, because they decide what else the linker takes.
+static void forgetMethods(Unit &Facts) {
+  Facts.Partial = true;
+  llvm::erase_if(Facts.Implementations, [](const Implementation &I) { return I.IsCategory; });
+  for (Implementation &Class : Facts.Implementations)
+    Class = {.Class = Class.Class, .Where = Class.Where};
+}
+
+void dropExcluded(Project &Steps, const PathPatterns &Excluded) {
+  llvm::DenseSet<Name> Left;
+  for (CompileStep &Step : Steps.Compiles)
+    if (Excluded.contains(Step.Source)) {
+      Step.Facts.reset();
+      Left.insert(Step.Source);
+    }
+  // A linked product would bring the excluded code back.
+  if (!Left.empty())
+    forgetProducts(Steps);
+  for (Binary &File : Steps.Binaries)
+    if (Excluded.contains(File.File)) {
+      llvm::for_each(File.Units, forgetMethods);
+      Left.insert(File.File);
+    }
+  llvm::erase_if(Steps.Failures, [&](const Failure &F) {
+    if (!Excluded.contains(F.File))
+      return false;
+    // Whatever could not be read may hold any class, so something partial takes its place.
+    if (Left.insert(F.File).second) {
+      Steps.Binaries.push_back({.File = F.File, .Units = {{.File = F.File, .Partial = true}}});
+      Steps.NamedBinaries.push_back(F.File);
+    }
+    return true;
+  });
+  if (!Left.empty())
+    Steps.Notes.push_back(text("{0} left out by the configuration", counted(Left.size(), "file")));
+}
+
+} // namespace catscan

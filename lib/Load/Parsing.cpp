@@ -1,0 +1,93 @@
+#include "Load/Parsing.h"
+
+#include "Load/CompareParses.h"
+#include "Store/Encoding.h"
+#include "Support/Files.h"
+#include "Support/Text.h"
+
+#include "llvm/Support/Process.h"
+
+namespace catscan {
+namespace {
+
+/// What all workers together may remember of headers, unless that leaves one too little to gain.
+constexpr size_t SharedMemory = size_t{512} << 20;
+constexpr size_t LeastMemory = size_t{24} << 20;
+
+struct Reply {
+  uint32_t Worker = 0;
+  /// Empty after a failure.
+  std::string Facts;
+  std::string Fault;
+  bool Replayed = false;
+  uint32_t PathsBefore = 0;
+  std::vector<Path> NewPaths;
+  std::vector<uint32_t> Present;
+  std::vector<uint32_t> Absent;
+
+  CATSCAN_RECORD(Reply, Worker, Facts, Fault, Replayed, PathsBefore, NewPaths, Present, Absent);
+};
+
+} // namespace
+
+std::optional<ParseMode> requestedParseMode() {
+  return llvm::StringSwitch<std::optional<ParseMode>>(std::getenv("CATSCAN_PARSER"))
+      .Case("plain", ParseMode::Plain)
+      .Case("compare", ParseMode::Compare)
+      .Default(std::nullopt);
+}
+
+Parsing::Parsing(ParseOptions Options, ParseMode Mode, unsigned Workers)
+    : Options(Options), Mode(Mode), Fast(Options, std::max(SharedMemory / Workers, LeastMemory)) {}
+
+Expected<Extraction> Parsing::extract(const CompileStep &Step, bool &Replayed) {
+  std::optional<Extraction> Result = Mode == ParseMode::Plain ? std::nullopt : Fast.parse(Step);
+  Replayed = Result.has_value();
+  if (!Result)
+    return parse(Step, Options);
+  if (Mode == ParseMode::Compare)
+    if (Error Differs = compareParses(*Result, parse(Step, Options),
+                                      llvm::is_contained(parseFlags(Step), "-fmodules")))
+      return Differs;
+  return std::move(*Result);
+}
+
+std::string Parsing::work(const CompileStep &Step) {
+  Reply Out{static_cast<uint32_t>(llvm::sys::Process::getProcessId())};
+  Expected<Extraction> Result = extract(Step, Out.Replayed);
+  if (!Result) {
+    Out.Fault = llvm::toString(Result.takeError());
+    return encode("reply", Out);
+  }
+  Out.Facts = encode("unit", Result->Facts);
+  auto Number = [&](Path File) {
+    auto [Known, New] = Numbers.try_emplace(File, Numbers.size());
+    if (New)
+      Out.NewPaths.push_back(File);
+    return Known->second;
+  };
+  llvm::transform(Result->Files.Present, std::back_inserter(Out.Present), Number);
+  llvm::transform(Result->Files.Absent, std::back_inserter(Out.Absent), Number);
+  Out.PathsBefore = Numbers.size() - Out.NewPaths.size();
+  return encode("reply", Out);
+}
+
+Expected<Parsed> Parsing::accept(StringRef Bytes) {
+  Expected<Reply> In = decode<Reply>("reply", Bytes);
+  if (!In)
+    return In.takeError();
+  if (In->Facts.empty())
+    return llvm::createStringError(In->Fault);
+  std::vector<Path> &Paths = PathsByWorker[In->Worker];
+  // A new worker may have a dead one's process ID.
+  Paths.resize(In->PathsBefore);
+  llvm::append_range(Paths, In->NewPaths);
+  auto Named = [&](ArrayRef<uint32_t> List) {
+    std::vector<Path> Files(List.size());
+    llvm::transform(List, Files.begin(), [&](uint32_t Number) { return Paths[Number]; });
+    return Files;
+  };
+  return Parsed{std::move(In->Facts), {Named(In->Present), Named(In->Absent)}, In->Replayed};
+}
+
+} // namespace catscan

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "Model/Unit.h"
+
+namespace catscan {
+
+enum class BinaryKind : uint8_t { Object, Archive, Executable, Dylib, Bundle, Last = Bundle };
+
+/// How an image uses a dynamic library.
+enum class Linkage : uint8_t {
+  Plain,
+  /// dyld postpones the library's initialisers.
+  Upward,
+  /// The image offers the library's symbols as its own, as an umbrella framework does.
+  Reexport,
+  /// It is kept even under `-dead_strip_dylibs`.
+  Needed,
+  Last = Needed
+};
+
+/// A load command that names a dynamic library.
+struct LibraryUse {
+  /// Such as `@rpath/Kit.framework/Kit`.
+  Name InstallName;
+  Linkage As = Linkage::Plain;
+
+  CATSCAN_RECORD(LibraryUse, InstallName, As);
+};
+
+/// One architecture of a Mach-O file.
+struct Binary {
+  Path File;
+  BinaryKind Kind = BinaryKind::Object;
+  /// An archive's members in order; otherwise one unit.
+  std::vector<Unit> Units;
+  /// Archives: the symbol table is sorted by name, not by member.
+  bool SortedSymbols = false;
+  Name InstallName;
+  /// In load-command order.
+  std::vector<LibraryUse> Libraries;
+  /// Part of the operating system.
+  bool System = false;
+  /// A bundle that is loaded into this executable, as a hosted test bundle is.
+  Path Host;
+
+  CATSCAN_RECORD(Binary, File, Kind, Units, SortedSymbols, InstallName, Libraries, System, Host);
+};
+
+} // namespace catscan

@@ -1,0 +1,183 @@
+// What catscan keeps of a method's or a function's code: the calls that may stay inside the
+// program, the uses of shared variables, and the work that must not be repeated.
+#pragma once
+
+#include "Support/Record.h"
+
+namespace catscan {
+
+/// Something that holds wherever an action runs, and that may keep it from running twice.
+struct Condition {
+  enum class Kind : uint8_t {
+    /// It holds at most once, as inside `dispatch_once`.
+    Once,
+    /// The subject is, or is not, the class `What`.
+    IsClass,
+    IsNotClass,
+    /// Some other test of the subject.
+    AboutSubject,
+    /// A test of the shared variable `What`.
+    State,
+    /// A test of what the function or selector `What` returns.
+    Answer,
+    Last = Answer
+  };
+
+  Kind Is = Kind::Once;
+  Name What;
+  /// As `Action::Local`.
+  bool Local = false;
+  /// The subject is an argument, not `self`.
+  bool OfArgument = false;
+
+  /// Whether it is of the kind that a first run uses up.
+  bool isLatch() const { return Is == Kind::Once || Is == Kind::State; }
+
+  CATSCAN_RECORD(Condition, Is, What, Local, OfArgument);
+};
+
+/// One thing that code does.
+struct Action {
+  enum class Kind : uint8_t {
+    /// `What` is a selector.
+    Send,
+    Selector,
+    /// `What` is a function.
+    Call,
+    /// `What` is the function or selector that swaps methods, or that adds an observer, a timer, a
+    /// thread or a handler.
+    Swizzle,
+    Register,
+    /// From here on, `What` is a variable with static storage.
+    Read,
+    /// Hands its value to other code.
+    Share,
+    /// Alters what it holds or points to.
+    Change,
+    /// A change that adds up when repeated, such as `++` or an array's `addObject:`.
+    Accumulate,
+    Store,
+    Last = Store
+  };
+
+  enum class Receiver : uint8_t {
+    /// The class `Class`.
+    Class,
+    /// `self`, or its class.
+    Self,
+    Super,
+    /// An instance of `Class`; of the class of `self`, if that is empty.
+    Object,
+    /// The same, but always the one instance.
+    Singleton,
+    Last = Singleton
+  };
+
+  enum class Timing : uint8_t {
+    /// On the body's first run, if the conditions on its class hold.
+    Always,
+    Maybe,
+    /// After the body has returned, as under `dispatch_async`.
+    Later,
+    /// In a block that is only handed on.
+    Unknown,
+    Last = Unknown
+  };
+
+  /// What a store puts in its variable.
+  enum class Value : uint8_t {
+    Other,
+    Nil,
+    /// The class that `self` is, or its name.
+    Self,
+    /// A new mutable collection or buffer.
+    Container,
+    /// A new lock, queue or key, whose users must all have the same one.
+    Lock,
+    /// A new instance; `Class` is as for `Receiver::Object`.
+    Object,
+    Last = Object
+  };
+
+  /// A function's static variable is spelt `name:line`.
+  Name What;
+  Name Class;
+  /// In the file of the body.
+  uint32_t Line = 0;
+  uint16_t Column = 0;
+  /// An index, from 1, into `Body::Guards`; 0 if nothing guards it.
+  uint16_t Guard = 0;
+  Kind Does = Kind::Send;
+  Receiver To = Receiver::Class;
+  Side On = Side::Class;
+  Timing When = Timing::Always;
+  Value Stores = Value::Other;
+  /// Its operands depend on `self`, or on the body's arguments.
+  bool UsesSelf = false;
+  bool UsesArguments = false;
+  /// `What` has no meaning outside the unit.
+  bool Local = false;
+
+  bool isCall() const { return Does == Kind::Send || Does == Kind::Call; }
+  bool isAccess() const { return Does >= Kind::Read; }
+  bool isWrite() const { return Does >= Kind::Change; }
+
+  CATSCAN_RECORD(Action, What, Class, Line, Column, Guard, Does, To, On, When, Stores, UsesSelf,
+                 UsesArguments, Local);
+};
+
+struct Body {
+  /// Equal for bodies with the same tokens. 0 when the code was not seen.
+  uint64_t Hash = 0;
+  /// In the order of evaluation, without repeats.
+  std::vector<Action> Actions;
+  std::vector<std::vector<Condition>> Guards;
+  /// All of it was read from source, without an error. Otherwise, what it lacks proves nothing.
+  bool Complete = false;
+  /// It gives `self` to other code, for something else than a swizzle.
+  bool PassesSelf = false;
+  /// It is a category's method, and a protocol that the category adopts declares it.
+  bool MeetsProtocol = false;
+
+  ArrayRef<Condition> guardOf(const Action &A) const {
+    if (A.Guard == 0 || A.Guard > Guards.size())
+      return {};
+    return Guards[A.Guard - 1];
+  }
+
+  CATSCAN_RECORD(Body, Hash, Actions, Guards, Complete, PassesSelf, MeetsProtocol);
+};
+
+/// A C or C++ function, or a direct method, which is named as in `+[Dog bark]`.
+struct Function {
+  Name Identifier;
+  bool Local = false;
+  Location Where;
+  Body Code;
+
+  CATSCAN_RECORD(Function, Identifier, Local, Where, Code);
+};
+
+/// A repair that a check may offer: the class guard of a `+initialize`, or the removal of a
+/// `[super load]`. It replaces `Length` bytes at `Offset` of the file.
+struct Edit {
+  /// The method or the message.
+  Location For;
+  uint32_t Offset = 0;
+  uint32_t Length = 0;
+  Name Text;
+  /// The xxh3 hash of the file that the offset counts in.
+  uint64_t FileHash = 0;
+
+  CATSCAN_RECORD(Edit, For, Offset, Length, Text, FileHash);
+};
+
+/// What a unit's code holds besides its methods.
+struct UnitCode {
+  std::vector<Function> Functions;
+  std::vector<Edit> Edits;
+
+  CATSCAN_RECORD(UnitCode, Functions, Edits);
+};
+
+} // namespace catscan

@@ -1,0 +1,90 @@
+#include "Model/Catalog.h"
+
+#include "Support/Files.h"
+#include "Support/Text.h"
+
+namespace catscan {
+
+Catalog::Catalog(const Project &Steps) {
+  auto At = [&](Path File) -> Artefact & {
+    Artefact *&Entry = ByPath[File];
+    return *(Entry ? Entry : Entry = &Artefacts.emplace_back());
+  };
+  for (const CompileStep &Step : Steps.Compiles)
+    if (!Step.Object.empty())
+      At(Step.Object).Compile = &Step;
+  for (const LinkStep &Step : Steps.Links) {
+    Artefact &Made = At(Step.Output);
+    Made.Link = &Step;
+    for (Path Alias : Step.Aliases)
+      ByPath.try_emplace(Alias, &Made);
+    if (Step.Kind == BinaryKind::Dylib)
+      Libraries.try_emplace(fileName(Step.Output), &Made);
+  }
+  for (const Failure &F : Steps.Failures)
+    Failed.insert(F.File);
+  for (const Binary &File : Steps.Binaries) {
+    Artefact &Read = At(File.File);
+    Read.Read = &File;
+    if (File.Kind == BinaryKind::Dylib) {
+      Libraries.try_emplace(File.InstallName, &Read);
+      if (!File.System)
+        Libraries.try_emplace(fileName(File.File), &Read);
+    }
+  }
+}
+
+const Artefact *Catalog::find(Path File) const { return ByPath.lookup(File); }
+
+const Artefact *Catalog::resolve(const LinkInput &Input, const LinkStep &Step) const {
+  for (Path File : candidates(Input, Step))
+    if (const Artefact *Found = find(File))
+      return Found;
+  return nullptr;
+}
+
+bool Catalog::isUnread(const LinkInput &Input, const LinkStep &Step) const {
+  return !Failed.empty() &&
+         llvm::any_of(candidates(Input, Step), [&](Path File) { return Failed.contains(File); });
+}
+
+const Artefact *Catalog::findLibrary(Name InstallName) const {
+  const Artefact *Exact = Libraries.lookup(InstallName);
+  bool OfSystem =
+      InstallName.str().starts_with("/System/") || InstallName.str().starts_with("/usr/lib/");
+  return Exact || OfSystem ? Exact : Libraries.lookup(fileName(InstallName.str()));
+}
+
+std::vector<Path> candidates(const LinkInput &Input, const LinkStep &Step) {
+  std::vector<Path> Files;
+  auto Try = [&](ArrayRef<Path> Folders, std::initializer_list<const char *> Patterns) {
+    for (Path Folder : Folders)
+      for (const char *Pattern : Patterns)
+        Files.emplace_back(text(Pattern, Folder.str().rtrim('/'), Input.Library));
+  };
+  switch (Input.By) {
+  case LinkInput::Form::File:
+    return {Input.File};
+  case LinkInput::Form::Framework:
+    Try(Step.FrameworkPaths,
+        {"{0}/{1}.framework/{1}", "{0}/{1}.framework/Versions/A/{1}", "{0}/{1}.framework/{1}.tbd"});
+    break;
+  case LinkInput::Form::Library:
+    // A stub is tried after its library, which says more.
+    if (Step.DylibsFirst)
+      Try(Step.LibraryPaths, {"{0}/lib{1}.dylib", "{0}/lib{1}.tbd", "{0}/lib{1}.so"});
+    Try(Step.LibraryPaths, {"{0}/lib{1}.dylib", "{0}/lib{1}.tbd", "{0}/lib{1}.so", "{0}/lib{1}.a"});
+    break;
+  }
+  return Files;
+}
+
+LinkInput autoLinkInput(Name Option) {
+  StringRef Library = Option.str();
+  if (Library.consume_front("-framework "))
+    return {.By = LinkInput::Form::Framework, .Library = Library};
+  Library.consume_front("-l");
+  return {.By = LinkInput::Form::Library, .Library = Library};
+}
+
+} // namespace catscan

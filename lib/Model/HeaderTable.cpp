@@ -1,0 +1,199 @@
+#include "Model/HeaderTable.h"
+
+#include "Support/Files.h"
+#include "Support/MacNames.h"
+#include "Support/Text.h"
+
+#include "llvm/Support/xxhash.h"
+
+namespace catscan {
+namespace path = llvm::sys::path;
+namespace vfs = llvm::vfs;
+
+// A virtual folder is one of these names below the folder that "nearest" is measured from.
+static constexpr llvm::StringLiteral Marker = "/.catscan-headers-";
+static constexpr llvm::StringLiteral Quoted = "quoted";
+static constexpr llvm::StringLiteral Bracketed = "angled";
+
+void HeaderTable::record(const llvm::Twine &Change) {
+  Fingerprint += llvm::xxh3_64bits(Change.str());
+}
+
+HeaderTable::Entry &HeaderTable::entry(Path Header) {
+  std::vector<Entry> &Namesakes = ByName[foldedName(fileName(Header))];
+  auto [Place, New] = Places.try_emplace(Header, Namesakes.size());
+  if (New) {
+    Namesakes.push_back({.File = Header});
+    record(Header.str());
+    if (Namesakes.size() > 1)
+      for (Path File : {Namesakes.front().File, Header})
+        for (StringRef Folder = path::parent_path(File.str());
+             !Folder.empty() && Contested.insert(Folder).second;)
+          Folder = path::parent_path(Folder);
+  }
+  return Namesakes[Place->second];
+}
+
+void HeaderTable::addUsed(Path Header, Name Module) {
+  Entry &E = entry(Header);
+  E.Used = true;
+  if (llvm::is_contained(E.Modules, Module))
+    return;
+  E.Modules.push_back(Module);
+  record(Module.str() + "\n" + Header.str());
+}
+
+void HeaderTable::addSdk(Path Sdk) {
+  if (llvm::is_contained(Sdks, Sdk))
+    return;
+  Sdks.push_back(Sdk);
+  record(Sdk.str());
+}
+
+bool HeaderTable::sdkHas(StringRef Spelling) const {
+  auto [Framework, Header] = Spelling.split('/');
+  return llvm::any_of(Sdks, [&](Path Sdk) {
+    return llvm::sys::fs::exists(Sdk.str() + "/usr/include/" + Spelling) ||
+           (!Header.empty() && llvm::sys::fs::exists(Sdk.str() + "/System/Library/Frameworks/" +
+                                                     Framework + ".framework/Headers/" + Header));
+  });
+}
+
+static size_t sharedFolders(StringRef A, StringRef B) {
+  auto Differs = std::mismatch(path::begin(A), path::end(A), path::begin(B), path::end(B)).first;
+  return std::distance(path::begin(A), Differs);
+}
+
+Path HeaderTable::find(StringRef Spelling, bool Angled, Path From) const {
+  StringRef File = path::filename(Spelling);
+  auto Namesakes = ByName.find(foldedName(File));
+  if (Namesakes == ByName.end() || (Angled && sdkHas(Spelling)))
+    return {};
+  if (size_t Dots = Spelling.rfind("./"); Dots != StringRef::npos)
+    Spelling = Spelling.drop_front(Dots + 2);
+  StringRef Folder = path::parent_path(Spelling);
+  StringRef Module = Folder.split('/').first;
+  // A pod may give its headers any folder name, so <React/RCTView.h> can be anywhere. But a name
+  // alone must not capture the system's <time.h>, <sys/types.h> or <Photos/Photos.h>.
+  bool NameSuffices = !Angled || (llvm::isUpper(File.front()) && path::stem(File) != Module);
+  std::string Ending = "/" + foldedName(Spelling);
+  std::string Above = ("/" + Module + "/").str();
+
+  enum Fit : uint8_t { NameOnly, BelowFolder, Whole };
+  Path Best;
+  std::tuple<Fit, bool, bool, size_t, ptrdiff_t> BestRank;
+  for (const Entry &E : Namesakes->second) {
+    StringRef Candidate = E.File.str();
+    bool SameCase = path::filename(Candidate) == File;
+    Fit Fits = NameOnly;
+    if (!Folder.empty()) {
+      if (llvm::is_contained(E.Modules, Name(Module)) ||
+          StringRef(foldedName(Candidate)).ends_with(Ending))
+        Fits = Whole;
+      else if (Candidate.contains(Above))
+        Fits = BelowFolder;
+    }
+    if (Fits == NameOnly && (!NameSuffices || (Angled && !SameCase)))
+      continue;
+    std::tuple Rank(Fits, SameCase, E.Used, sharedFolders(Candidate, From.str()),
+                    -static_cast<ptrdiff_t>(Candidate.count('/')));
+    if (Best.empty() || Rank > BestRank || (Rank == BestRank && E.File < Best)) {
+      Best = E.File;
+      BestRank = Rank;
+    }
+  }
+  return Best;
+}
+
+std::vector<std::string> HeaderTable::searchFlags(Path Source) const {
+  StringRef Folder = path::parent_path(Source.str());
+  while (!Folder.empty() && !Contested.contains(Folder))
+    Folder = path::parent_path(Folder);
+  std::string Stem = (Folder.rtrim('/') + Marker).str();
+  return {"-iquote", Stem + Quoted.str(), "-I", Stem + Bracketed.str()};
+}
+
+bool isForwardingHeader(StringRef File) { return File.contains(Marker); }
+
+namespace {
+
+class ForwardingHeader : public vfs::File {
+public:
+  ForwardingHeader(vfs::Status About, std::string Text)
+      : About(std::move(About)), Text(std::move(Text)) {}
+
+  llvm::ErrorOr<vfs::Status> status() override { return About; }
+  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine &File, int64_t,
+                                                               bool, bool) override {
+    return llvm::MemoryBuffer::getMemBufferCopy(Text, File);
+  }
+  std::error_code close() override { return {}; }
+
+private:
+  vfs::Status About;
+  std::string Text;
+};
+
+class HeaderFileSystem : public vfs::ProxyFileSystem {
+public:
+  HeaderFileSystem(std::shared_ptr<const HeaderTable> Table,
+                   llvm::IntrusiveRefCntPtr<vfs::FileSystem> Base)
+      : ProxyFileSystem(std::move(Base)), Table(std::move(Table)) {}
+
+  llvm::ErrorOr<vfs::Status> status(const llvm::Twine &Asked) override {
+    std::string File = Asked.str();
+    if (!isForwardingHeader(File))
+      return ProxyFileSystem::status(File);
+    return describe(File, contents(File));
+  }
+
+  bool exists(const llvm::Twine &File) override { return static_cast<bool>(status(File)); }
+
+  llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const llvm::Twine &Asked) override {
+    std::string File = Asked.str();
+    if (!isForwardingHeader(File))
+      return ProxyFileSystem::openFileForRead(File);
+    std::string Text = contents(File);
+    if (Text.empty())
+      return std::make_error_code(std::errc::no_such_file_or_directory);
+    return std::make_unique<ForwardingHeader>(describe(File, Text), Text);
+  }
+
+private:
+  /// Empty if the table has no such header.
+  std::string contents(StringRef File) const {
+    auto [From, Rest] = File.split(Marker);
+    auto [Kind, Spelling] = Rest.split('/');
+    StringRef Header = Table->find(Spelling, Kind == Bracketed, From).str();
+    if (Header.empty() || Header.find_first_of("\"\r\n") != StringRef::npos)
+      return "";
+    // Two spellings may lead to one unguarded header. Only fragments are meant to be read twice.
+    bool Fragment = Header.ends_with(".def") || Header.ends_with(".inc");
+    return text("#{0} \"{1}\"\n", Fragment ? "include" : "import", Header);
+  }
+
+  /// Whatever is not a header is a folder, because Clang looks for a file's folder first.
+  static vfs::Status describe(StringRef File, StringRef Text) {
+    namespace fs = llvm::sys::fs;
+    return {File,
+            fs::UniqueID(UINT64_MAX - 1, llvm::xxh3_64bits(File)),
+            {},
+            0,
+            0,
+            Text.size(),
+            Text.empty() ? fs::file_type::directory_file : fs::file_type::regular_file,
+            fs::all_read};
+  }
+
+  std::shared_ptr<const HeaderTable> Table;
+};
+
+} // namespace
+
+llvm::IntrusiveRefCntPtr<vfs::FileSystem>
+withHeaders(std::shared_ptr<const HeaderTable> Table,
+            llvm::IntrusiveRefCntPtr<vfs::FileSystem> Base) {
+  return llvm::makeIntrusiveRefCnt<HeaderFileSystem>(std::move(Table), std::move(Base));
+}
+
+} // namespace catscan

@@ -1,0 +1,76 @@
+#include "Model/Suppression.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace catscan {
+namespace {
+
+/// Turns rising offsets into places. As in Clang, CR, LF and CRLF each end a line.
+class LineCounter {
+public:
+  LineCounter(Path File, StringRef Text) : File(File), Text(Text) {}
+
+  Location at(size_t Offset) {
+    for (; Counted < Offset; ++Counted)
+      if (Text[Counted] == '\n' || (Text[Counted] == '\r' && Text[Counted + 1] != '\n')) {
+        ++Line;
+        LineStart = Counted + 1;
+      }
+    return {File, Line, static_cast<uint32_t>(Offset - LineStart + 1)};
+  }
+
+private:
+  Path File;
+  StringRef Text;
+  size_t Counted = 0;
+  size_t LineStart = 0;
+  uint32_t Line = 1;
+};
+
+/// The checks in the brackets at the front of `Rest`. Without brackets that close on the same line,
+/// a comment is about every check. Negative globs have no effect.
+Name takeChecks(StringRef &Rest) {
+  size_t Close = Rest.starts_with("(") ? Rest.find_first_of(")\r\n") : StringRef::npos;
+  if (Close == StringRef::npos || Rest[Close] != ')')
+    return "*";
+  llvm::SmallVector<StringRef> Globs;
+  for (StringRef Glob : llvm::split(Rest.slice(1, Close), ','))
+    if (!Glob.trim().starts_with("-"))
+      Globs.push_back(Glob.trim());
+  Rest = Rest.drop_front(Close + 1);
+  return llvm::join(Globs, ",");
+}
+
+} // namespace
+
+std::vector<Suppression> findSuppressions(Path File, StringRef Text) {
+  Text.consume_front("\xEF\xBB\xBF");
+  std::vector<Suppression> Found;
+  std::vector<size_t> Open;
+  LineCounter Lines(File, Text);
+  for (StringRef Rest = Text; !(Rest = Rest.substr(Rest.find("NOLINT"))).empty();) {
+    Location Where = Lines.at(Text.size() - Rest.size());
+    StringRef Word = Rest.take_while(llvm::isAlpha);
+    Rest = Rest.drop_front(Word.size());
+    if (Word == "NOLINT" || Word == "NOLINTNEXTLINE") {
+      uint32_t Line = Where.Line + (Word == "NOLINTNEXTLINE");
+      Found.push_back({Where, {File, Line, 0}, {File, Line, UINT32_MAX}, takeChecks(Rest)});
+    } else if (Word == "NOLINTBEGIN") {
+      Open.push_back(Found.size());
+      Found.push_back({.Where = Where, .Checks = takeChecks(Rest)});
+    } else if (Word == "NOLINTEND") {
+      Name Checks = takeChecks(Rest);
+      if (Open.empty() || Found[Open.back()].Checks != Checks) {
+        Found.push_back({.Where = Where, .Checks = Checks});
+        continue;
+      }
+      Suppression &Block = Found[Open.back()];
+      Block.From = Block.Where;
+      Block.To = Where;
+      Open.pop_back();
+    }
+  }
+  return Found;
+}
+
+} // namespace catscan

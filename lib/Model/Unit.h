@@ -1,0 +1,177 @@
+// What one source file, object file or linked image defines, declares and refers to. Sources and
+// binaries give the same records; a field that only source can supply says so.
+#pragma once
+
+#include "Model/Body.h"
+#include "Model/Suppression.h"
+#include "Support/Record.h"
+
+#include "llvm/TargetParser/Triple.h"
+
+#include <string>
+
+namespace catscan {
+
+/// The types of a method.
+struct Signature {
+  /// The runtime's encoding without offsets, such as `v@:i`; see `withoutOffsets`. Empty when a
+  /// type is not known.
+  Name Encoding;
+  /// Source only, and only in categories and the declarations that they meet: the return type, then
+  /// the parameters' types, without qualifiers or type arguments.
+  std::vector<Name> Spelled;
+
+  CATSCAN_RECORD(Signature, Encoding, Spelled);
+};
+
+/// A header's promise that a class has a method. It stands in for code that cannot be seen.
+struct Declaration {
+  enum class Place : uint8_t {
+    Interface,
+    Extension,
+    Category,
+    /// A required method of a protocol that the class adopts.
+    Protocol,
+    /// catscan's list of system methods, which matches names loosely.
+    SystemIndex,
+    Last = SystemIndex
+  };
+
+  Name Class;
+  Place In = Place::Interface;
+  /// The category or the protocol.
+  Name Container;
+  Signature Types;
+  Location Where;
+  bool System = false;
+
+  CATSCAN_RECORD(Declaration, Class, In, Container, Types, Where, System);
+};
+
+/// An entry of a method list. Declarations, `@dynamic` properties and direct methods have none.
+struct Method {
+  Side On = Side::Instance;
+  Name Selector;
+  Signature Types;
+  /// The selector's first word; for a synthesised accessor, the property.
+  Location Where;
+  /// Source only: the compiler wrote it.
+  bool Synthesised = false;
+  /// Source only: a pragma turns off -Wobjc-protocol-method-implementation here.
+  bool Deliberate = false;
+  /// Linked images only: the category that the method was written in, if the linker merged it into
+  /// another list and a symbol still says so.
+  Name MergedFrom;
+  /// Source categories only: the other declarations of this selector that the unit sees, on the
+  /// class and then on each superclass.
+  std::vector<Declaration> Declared;
+  Body Code;
+
+  CATSCAN_RECORD(Method, On, Selector, Types, Where, Synthesised, Deliberate, MergedFrom, Declared,
+                 Code);
+};
+
+struct Property {
+  Side On = Side::Instance;
+  Name Identifier;
+  Name Getter;
+  /// Empty if the property is read-only.
+  Name Setter;
+  Location Where;
+  /// `@dynamic`, or direct: either way no method list has to hold its accessors.
+  bool Dynamic = false;
+  /// Source categories only: as `Method::Declared`, for accessors that the category leaves out.
+  std::vector<Declaration> GetterDeclared;
+  std::vector<Declaration> SetterDeclared;
+
+  CATSCAN_RECORD(Property, On, Identifier, Getter, Setter, Where, Dynamic, GetterDeclared,
+                 SetterDeclared);
+};
+
+/// One `@implementation`, of a class or of a category.
+struct Implementation {
+  /// The name that the runtime knows: aliases are resolved and `objc_runtime_name` is applied.
+  Name Class;
+  bool IsCategory = false;
+  /// May be empty in a category that Swift emitted.
+  Name Category;
+  Location Where;
+  /// Its place, from 1, in the unit's list of non-lazy classes or of non-lazy categories. 0 if it
+  /// is lazy: it has neither `+load` nor `objc_nonlazy_class`.
+  uint32_t LoadRank = 0;
+  /// In `__objc_catlist2`, as categories on Swift stub classes are. Those attach after the others.
+  bool OnSwiftStub = false;
+  /// In list order on each side: of two entries with one selector, the earlier wins.
+  std::vector<Method> Methods;
+  /// For a class in source, these two include what its extensions add.
+  std::vector<Name> Protocols;
+  std::vector<Property> Properties;
+
+  CATSCAN_RECORD(Implementation, Class, IsCategory, Category, Where, LoadRank, OnSwiftStub, Methods,
+                 Protocols, Properties);
+};
+
+/// A class that the unit implements, extends or messages, or a superclass of one.
+struct ClassInfo {
+  Name Class;
+  Name Superclass;
+  /// The superclass is not known, so an empty `Superclass` does not mean a root class.
+  bool Opaque = false;
+  /// The `@interface`, if it was seen.
+  Location Where;
+  /// Declared by a system header, or imported from a system library.
+  bool System = false;
+  bool Swift = false;
+
+  CATSCAN_RECORD(ClassInfo, Class, Superclass, Opaque, Where, System, Swift);
+};
+
+struct Unit {
+  /// The main source file, the object, the archive member or the image.
+  Path File;
+  /// Such as `macos`, `ios` or `linux`. A simulator counts as its device. Empty if not known.
+  Name Platform;
+  bool GnuRuntime = false;
+  /// LLVM bitcode, which linkers place after all native objects.
+  bool Bitcode = false;
+  /// Has Swift sections, so `-ObjC` loads it from an archive.
+  bool Swift = false;
+  /// Some of the file could not be parsed, so it may define more than this.
+  bool Partial = false;
+
+  std::vector<ClassInfo> Classes;
+  /// Classes in the order of the class list, and categories in the order of the category list.
+  std::vector<Implementation> Implementations;
+  /// External symbols in Mach-O spelling, such as `_main` or `_OBJC_CLASS_$_Dog`, sorted. A linked
+  /// image has only `Defines`, and only those of its classes.
+  std::vector<Name> Defines;
+  std::vector<Name> References;
+  /// The libraries that it asks the linker for, each as `-lName` or `-framework Name`.
+  std::vector<Name> AutoLinks;
+  std::vector<Suppression> Suppressions;
+  UnitCode Code;
+
+  CATSCAN_RECORD(Unit, File, Platform, GnuRuntime, Bitcode, Swift, Partial, Classes,
+                 Implementations, Defines, References, AutoLinks, Suppressions, Code);
+};
+
+/// `v@:i` for `v20@0:8i16`.
+Name withoutOffsets(StringRef Encoding);
+
+/// Whether a caller of one would misread the other. Unknown types never differ.
+bool encodingsDiffer(const Signature &A, const Signature &B);
+
+/// `Dog`, or `Dog(Tricks)`.
+std::string spell(const Implementation &I);
+
+/// `-[Dog sit]`, or `-[Dog(Tricks) sit]`.
+std::string spell(Side On, Name Class, Name Selector, Name Category = {});
+std::string spell(const Implementation &I, const Method &M);
+
+/// A target's `Unit::Platform`.
+Name platformOf(const llvm::Triple &Target);
+
+/// The symbol that defines a class.
+Name classSymbol(Name Class);
+
+} // namespace catscan

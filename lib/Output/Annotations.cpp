@@ -1,0 +1,65 @@
+#include "Output/Annotations.h"
+
+#include "Findings/Identity.h"
+#include "Output/Json.h"
+#include "Support/Repository.h"
+#include "Support/Text.h"
+
+namespace catscan {
+namespace json = llvm::json;
+
+std::string spellInRepository(Path Root, const Location &Where) {
+  StringRef File = repositoryPathOrAbsolute(Root, Where.File);
+  return Where.Line == 0 ? File.str() : text("{0}:{1}", File, Where.Line);
+}
+
+/// Percent-encodes the characters in `Special`, as @actions/core does.
+static std::string escaped(StringRef Text, StringRef Special) {
+  std::string Result;
+  for (auto [Index, C] : llvm::enumerate(Text))
+    if (Special.contains(C))
+      Result += "%" + llvm::toHex(Text.substr(Index, 1));
+    else
+      Result += C;
+  return printable(Result);
+}
+
+static std::string property(StringRef Text) { return escaped(Text, "%\r\n:,"); }
+static std::string body(StringRef Text) { return escaped(Text, "%\r\n"); }
+
+void printGitHub(const Report &R, llvm::raw_ostream &OS) {
+  // A step shows only its first ten errors, so failures go first.
+  for (const Failure &F : R.Failed)
+    OS << "::error title=catscan::" << body(F.Reason) << '\n';
+  for (const Finding &F : R.Findings) {
+    Location Where = placeInRepository(R.Root, F);
+    OS << "::" << spell(F.Level)
+       << " file=" << property(repositoryPathOrAbsolute(R.Root, Where.File));
+    if (Where.Line != 0)
+      OS << ",line=" << Where.Line << ",col=" << Where.Column;
+    OS << ",title=" << property(F.Check.str()) << "::" << body(F.Message);
+    for (const Note &N : F.Related)
+      OS << body(text("\n{0}: {1}",
+                      N.Where.File.empty() ? "note" : spellInRepository(R.Root, N.Where),
+                      N.Message));
+    OS << '\n';
+  }
+}
+
+void printGitLab(const Report &R, llvm::raw_ostream &OS) {
+  json::Array Issues;
+  for (auto [F, Fingerprint] : llvm::zip(R.Findings, fingerprints(R.Findings, R.Root))) {
+    Location Where = placeInRepository(R.Root, F);
+    Issues.push_back(json::Object{
+        {"check_name", F.Check.str()},
+        {"description", jsonText(F.Message)},
+        {"fingerprint", Fingerprint},
+        {"severity", F.Level == Severity::Error ? "critical" : "major"},
+        {"location", json::Object{{"path", jsonText(repositoryPathOrAbsolute(R.Root, Where.File))},
+                                  {"lines", json::Object{{"begin", std::max(Where.Line, 1U)}}}}}});
+  }
+  writeJson(OS, 2, [&](json::OStream &J) { J.value(std::move(Issues)); });
+  OS << '\n';
+}
+
+} // namespace catscan

@@ -1,0 +1,271 @@
+#include "Output/Explain.h"
+
+#include "Checks/Contest.h"
+#include "Output/Json.h"
+#include "Output/Table.h"
+#include "Output/Text.h"
+#include "Runtime/LoadOrder.h"
+#include "Support/Text.h"
+
+namespace catscan {
+namespace {
+namespace json = llvm::json;
+
+std::string spellShort(Side On, Name Selector) { return sign(On) + Selector.string(); }
+
+std::string whyItRuns(const Resolution &R, const Definition &D, const ClassNode &Receiver,
+                      Message Sent) {
+  std::string Why = R.Ranked.size() == 1 ? "the only implementation"
+                    : R.winner()         ? "attached last"
+                                         : "may be attached last";
+  if (D.Entry->On != Sent.On)
+    Why += "; a class message falls through to the root class's instance methods";
+  else if (R.Class != &Receiver)
+    Why += text("; {0} inherits it", Receiver.name());
+  if (Name Reason = D.Owner->From->Reason; !Reason.empty())
+    Why += text("; {0} is linked because {1}", describe(*D.Owner->From), Reason);
+  return Why;
+}
+
+/// A clause for each category with the method that the linker leaves out.
+std::vector<std::string> droppedDefinitions(const Graph &G, const ClassNode &Receiver,
+                                            Message Sent) {
+  std::vector<std::string> Clauses;
+  for (const Loaded &L : G.process().Images)
+    for (const Member &From : L.In->Dropped)
+      for (const Implementation &Impl : From.Facts->Implementations)
+        if (const ClassNode *Class = G.find(Impl.Class);
+            Impl.IsCategory && Receiver.isKindOf(*Class))
+          for (const Method &M : Impl.Methods)
+            if (Message{M.On, M.Selector} == Sent)
+              Clauses.push_back(text("{0} is left out of {1}, because no symbol of {2} is needed",
+                                     spell(Impl, M), describe(*L.In), describe(From)));
+  return Clauses;
+}
+
+Error noSuchMethod(const Graph &G, const ClassNode &Receiver, Message Sent) {
+  if (std::vector<std::string> Dropped = droppedDefinitions(G, Receiver, Sent); !Dropped.empty())
+    return makeError("{0}", Dropped.front());
+  std::vector<std::string> Known;
+  const ClassNode *Unseen = nullptr;
+  for (const ClassNode *Class = &Receiver; Class; Class = Class->Super) {
+    for (const auto &[M, Definitions] : G.methods(*Class))
+      Known.push_back(spellShort(M.On, M.Selector));
+    Unseen = Unseen || !Class->Bodies.empty() ? Unseen : Class;
+  }
+  return makeError("the program does not implement {0}{1}{2}",
+                   spell(Sent.On, Receiver.name(), Sent.Selector),
+                   Unseen ? text(" (the code of {0} cannot be seen)", Unseen->name()) : "",
+                   didYouMean(spellShort(Sent.On, Sent.Selector), Known));
+}
+
+struct Row {
+  std::string Method;
+  Location Where;
+  std::string Why;
+};
+
+/// The JSON form of an answer, whose first rows are the candidates.
+void printAnswer(llvm::raw_ostream &OS, StringRef Subject, StringRef Winner, const Confidence &Sure,
+                 ArrayRef<Row> Rows, size_t Candidates) {
+  printJsonObject(OS, [&](json::OStream &J) {
+    auto Write = [&](StringRef Key, ArrayRef<Row> Some) {
+      J.attributeArray(Key, [&] {
+        for (const Row &Each : Some)
+          J.value(json::Object{{"method", jsonText(Each.Method)},
+                               {"location", jsonLocation(Each.Where)},
+                               {"reason", jsonText(Each.Why)}});
+      });
+    };
+    J.attribute("subject", jsonText(Subject));
+    J.attribute("winner", jsonTextOrNull(Winner));
+    writeConfidence(J, Sure);
+    Write("candidates", Rows.take_front(Candidates));
+    Write("replaced", Rows.drop_front(Candidates));
+  });
+}
+
+/// The answer when lookup stops at a method that only a declaration shows.
+void explainUnseen(StringRef Subject, Message Sent, const Declaration &Nearer,
+                   const Definition &Further, bool Json, llvm::raw_ostream &OS) {
+  Row Runs{spell(Sent.On, Nearer.Class, Sent.Selector), Nearer.Where,
+           text("lookup finds it before {0}", Further.spell())};
+  Confidence Sure = Confidence::assuming(
+      text("{0}, whose code cannot be seen, implements what it declares", Nearer.Class));
+  if (Json)
+    return printAnswer(OS, Subject, Runs.Method, Sure, Runs, 1);
+  OS << printable(text("{0} is answered by {1}", Subject, Runs.Method)) << '\n';
+  Table Lines;
+  Lines.add({"runs", Runs.Method, Runs.Where.File.empty() ? "" : spell(Runs.Where), Runs.Why});
+  Lines.print(OS);
+  printConfidence(OS, Sure);
+}
+
+/// objc4 realises a class at launch if it, a subclass or one of its categories is non-lazy.
+const Part *whySetUpAtLaunch(const ClassNode &Class) {
+  std::vector<const ClassNode *> Family = {&Class};
+  for (size_t I = 0; I < Family.size(); ++I) {
+    for (const Part *P : llvm::concat<const Part *const>(Family[I]->Bodies, Family[I]->Categories))
+      if (P->Impl->LoadRank != 0)
+        return P;
+    llvm::append_range(Family, Family[I]->Subclasses);
+  }
+  return nullptr;
+}
+
+/// What becomes of one method: "" if it simply runs.
+std::string fateOf(const Graph &G, const Part &Owner, const Method &M) {
+  if (M.On == Side::Class && M.Selector == "load")
+    return "runs at launch; every +load does";
+  Resolution R = resolve(G, G.classOf(Owner), {M.On, M.Selector});
+  if (R.Ranked.size() < 2)
+    return M.Synthesised ? "synthesised" : "";
+  bool Candidate = llvm::any_of(R.candidates(), [&](const Definition &D) {
+    return D.Owner == &Owner ? D.Entry == &M : &G.original(*D.Owner) == &G.original(Owner);
+  });
+  if (Candidate)
+    return catscan::fateOf(R, 0).str();
+  return R.winner() ? "replaced by " + R.winner()->spell() : "replaced by a category";
+}
+
+void writePart(json::OStream &J, const Graph &G, const Part &P) {
+  J.attribute("name", jsonText(spell(*P.Impl)));
+  J.attribute("location", jsonLocation(P.Impl->Where));
+  J.attributeArray("methods", [&] {
+    for (const Method &M : P.Impl->Methods)
+      J.value(json::Object{{"method", jsonText(spell(*P.Impl, M))},
+                           {"location", jsonLocation(M.Where)},
+                           {"fate", jsonTextOrNull(fateOf(G, P, M))}});
+  });
+  J.attributeArray("protocols", [&] {
+    for (Name Protocol : P.Impl->Protocols)
+      J.value(jsonText(Protocol.str()));
+  });
+  J.attributeArray("properties", [&] {
+    for (const Property &Each : P.Impl->Properties)
+      J.value(jsonText(Each.Identifier.str()));
+  });
+}
+
+void addPart(Table &Rows, const Graph &G, const Part &P, std::string Role) {
+  Rows.add({});
+  Rows.add({spell(*P.Impl), spell(P.Impl->Where), std::move(Role)});
+  for (const Method &M : P.Impl->Methods)
+    Rows.add({"  " + spellShort(M.On, M.Selector), spell(M.Where), fateOf(G, P, M)});
+  for (Name Protocol : P.Impl->Protocols)
+    Rows.add({text("  <{0}>", Protocol), "", "protocol"});
+  for (const Property &Each : P.Impl->Properties)
+    Rows.add({text("  @property {0}", Each.Identifier), spell(Each.Where),
+              P.Impl->IsCategory ? "a category adds no storage or accessors" : ""});
+}
+
+} // namespace
+
+std::vector<const ClassNode *> classesPassed(const ClassNode &Receiver, Message Sent,
+                                             const Resolution &Found) {
+  if (!Found.Class)
+    return {};
+  const ClassNode *End = Found.Ranked.front().Entry->On == Sent.On ? Found.Class : nullptr;
+  std::vector<const ClassNode *> Passed;
+  for (const ClassNode *Class = &Receiver; Class != End; Class = Class->Super)
+    Passed.push_back(Class);
+  return Passed;
+}
+
+Error explainMethod(const Graph &G, const ClassNode &Class, Message Sent,
+                    ArrayRef<Declaration> Declared, bool Json, llvm::raw_ostream &OS) {
+  Resolution R = lookUp(G, Class, Sent);
+  std::string Subject = spell(Sent.On, Class.name(), Sent.Selector);
+  if (!R.Class) {
+    if (Json)
+      printAnswer(OS, Subject, "", {Certainty::Unknown, "the program does not implement it"}, {},
+                  0);
+    return noSuchMethod(G, Class, Sent);
+  }
+  const Definition &First = R.Ranked.front();
+  for (const ClassNode *Passed : classesPassed(Class, Sent, R))
+    for (const Declaration &D : Declared)
+      if (D.Class == Passed->name() && Passed->Bodies.empty() && promisesUnseenMethod(G, D)) {
+        explainUnseen(Subject, Sent, D, First, Json, OS);
+        return Error::success();
+      }
+  // The class's own method, if only a header shows it.
+  auto Promised = llvm::find_if(First.Entry->Declared, [&](const Declaration &D) {
+    return D.Class == R.Class->name() && R.Class->Bodies.empty() && promisesUnseenMethod(G, D);
+  });
+
+  std::vector<Row> Rows;
+  for (const Definition &D : R.candidates())
+    Rows.push_back({D.spell(), D.Entry->Where, whyItRuns(R, D, Class, Sent)});
+  for (const Definition &D : R.losers())
+    Rows.push_back({D.spell(), D.Entry->Where, whyItLoses(G, D, First)});
+  if (Promised != First.Entry->Declared.end())
+    Rows.push_back({spell(First.Entry->On, Promised->Class, Sent.Selector), Promised->Where,
+                    "a category always beats its class"});
+
+  if (Json) {
+    printAnswer(OS, Subject, R.winner() ? First.spell() : "", R.Sure, Rows, R.Candidates);
+    return Error::success();
+  }
+  OS << printable(R.winner() ? text("{0} is answered by {1}", Subject, First.spell())
+                             : text("{0} is answered by one of {1}", Subject, R.Candidates))
+     << '\n';
+  Table Lines;
+  for (auto [Index, Each] : llvm::enumerate(Rows))
+    Lines.add({Index >= R.Candidates ? "replaced" : (R.winner() ? "runs" : "may run"), Each.Method,
+               spell(Each.Where), Each.Why});
+  Lines.print(OS);
+  for (const std::string &Clause : droppedDefinitions(G, Class, Sent))
+    OS << printable(Clause) << ".\n";
+  if (Sent.On == Side::Class && Sent.Selector == "load")
+    OS << "That holds for a +load sent as a message. At launch, the runtime calls every one.\n";
+  printConfidence(OS, R.Sure);
+  return Error::success();
+}
+
+void explainClass(const Graph &G, const ClassNode &Class, bool Json, llvm::raw_ostream &OS) {
+  std::vector<const Part *> Attached;
+  Confidence Sure = rankCategories(G, Class, Attached);
+  std::ranges::reverse(Attached);
+  const Part *Eager = whySetUpAtLaunch(Class);
+  std::vector<std::string> Chain;
+  for (const ClassNode *Each = &Class; Each; Each = Each->Super)
+    Chain.push_back(Each->name().string());
+
+  if (Json)
+    return printJsonObject(OS, [&](json::OStream &J) {
+      auto Write = [&](StringRef Key, ArrayRef<const Part *> Parts) {
+        J.attributeArray(Key, [&] {
+          for (const Part *P : Parts)
+            J.object([&] { writePart(J, G, *P); });
+        });
+      };
+      J.attribute("class", jsonText(Chain.front()));
+      J.attribute("superclasses", json::Array(llvm::map_range(llvm::drop_begin(Chain), jsonText)));
+      J.attribute("setUp", Eager ? "launch" : (Class.Bodies.empty() ? "unknown" : "first message"));
+      writeConfidence(J, Sure);
+      Write("implementations", Class.Bodies);
+      Write("categories", Attached);
+    });
+
+  OS << printable(llvm::join(Chain, " : ")) << '\n';
+  if (Eager)
+    OS << printable(text("Set up at launch, because {0} {1}.", spell(*Eager->Impl),
+                         loadOf(*Eager->Impl) ? "has a +load" : "is marked non-lazy"))
+       << '\n';
+  else
+    OS << "Set up on its first message" << (Class.Bodies.empty() ? ", unless it has a +load" : "")
+       << ".\n";
+  if (Class.Bodies.empty())
+    OS << "Its own implementation cannot be seen.\n";
+  Table Rows;
+  for (const Part *P : Class.Bodies)
+    addPart(Rows, G, *P, "the class");
+  for (auto [Index, P] : llvm::enumerate(Attached))
+    addPart(Rows, G, *P, text("category {0} of {1}, in attach order", Index + 1, Attached.size()));
+  Rows.print(OS, 0);
+  if (Sure.Level != Certainty::Certain)
+    printConfidence(OS << '\n', Sure);
+}
+
+} // namespace catscan

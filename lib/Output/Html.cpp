@@ -1,0 +1,134 @@
+// The page itself is Page.html. This file gives it its data, as JSON.
+#include "Output/Html.h"
+
+#include "Checks/Analysis.h"
+#include "Output/Json.h"
+#include "Output/Text.h"
+#include "Runtime/LoadOrder.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace catscan {
+namespace {
+namespace json = llvm::json;
+
+constexpr char Page[] =
+#include "Output/Page.inc"
+    ;
+
+json::Value place(const Location &Where) {
+  return jsonText(Where.File.empty() ? "" : spell(Where));
+}
+
+json::Array findings(const Report &R) {
+  SourceLines Sources(R);
+  json::Array All;
+  for (const Finding &F : R.Findings) {
+    json::Array Notes;
+    for (const Note &N : F.Related)
+      Notes.push_back(json::Object{{"at", place(N.Where)}, {"text", jsonText(N.Message)}});
+    All.push_back(json::Object{{"check", F.Check.str()},
+                               {"subject", jsonText(F.Subject)},
+                               {"certainty", spell(F.Sure.Level)},
+                               {"message", jsonText(F.Message)},
+                               {"at", place(F.Where)},
+                               {"code", jsonText(Sources.at(F.Where).trim().take_front(200))},
+                               {"notes", std::move(Notes)}});
+  }
+  return All;
+}
+
+/// A class as its stack of method lists, from the first that lookup tries to the last.
+json::Object stack(const Graph &G, Name Program, const ClassNode &Class,
+                   ArrayRef<const Contest *> Contests) {
+  llvm::DenseMap<const Part *, json::Array> Methods;
+  json::Array Subjects;
+  for (const Contest *C : Contests) {
+    auto Add = [&](const Part *Owner, StringRef Fate) {
+      Methods[Owner].push_back(
+          json::Object{{"name", jsonText(sign(C->Selector.On) + C->Selector.Selector.string())},
+                       {"fate", Fate}});
+    };
+    for (auto [Index, D] : llvm::enumerate(C->Rivals.Ranked))
+      Add(&G.original(*D.Owner), fateOf(C->Rivals, Index));
+    if (C->WithUnseen)
+      Add(Class.Bodies.empty() ? nullptr : Class.Bodies.front(), "replaced");
+    Subjects.push_back(jsonText(spell(C->Selector.On, Class.name(), C->Selector.Selector)));
+  }
+
+  std::vector<const Part *> Parts;
+  Confidence Sure = rankCategories(G, Class, Parts);
+  llvm::erase_if(Parts, [&](const Part *P) { return P->In->System && !Methods.contains(P); });
+  llvm::append_range(Parts, Class.Bodies);
+  json::Array Layers;
+  for (const Part *P : Parts)
+    Layers.push_back(json::Object{{"name", jsonText(spell(*P->Impl))},
+                                  {"category", P->Impl->IsCategory},
+                                  {"at", place(P->Impl->Where)},
+                                  {"methods", std::move(Methods[&G.original(*P)])}});
+  if (Class.Bodies.empty())
+    Layers.push_back(json::Object{{"name", jsonText(Class.name().str())},
+                                  {"category", false},
+                                  {"at", "its code cannot be seen"},
+                                  {"methods", std::move(Methods[nullptr])}});
+  return json::Object{{"name", jsonText(Class.name().str())}, {"program", jsonText(Program.str())},
+                      {"certainty", spell(Sure.Level)},       {"why", jsonText(Sure.Why.str())},
+                      {"subjects", std::move(Subjects)},      {"layers", std::move(Layers)}};
+}
+
+/// The classes behind the findings that are shown, each from the first program that has them.
+json::Array contestedClasses(const Report &R) {
+  llvm::StringSet<> Subjects;
+  for (const Finding &F : R.Findings)
+    Subjects.insert(F.Subject);
+  json::Array All;
+  for (const Graph &G : R.Program->graphs()) {
+    std::vector<Contest> Contests = findContests(G);
+    llvm::MapVector<const ClassNode *, std::vector<const Contest *>> ByClass;
+    for (const Contest &C : Contests)
+      if (Subjects.erase(spell(C.Selector.On, C.Rivals.Class->name(), C.Selector.Selector)))
+        ByClass[C.Rivals.Class].push_back(&C);
+    Name Program = &G == &R.Program->graphs().front() ? Name() : G.process().Label;
+    for (const auto &[Class, Own] : ByClass)
+      All.push_back(stack(G, Program, *Class, Own));
+  }
+  return All;
+}
+
+json::Object timeline(const Graph &G) {
+  LoadOrder Order(G);
+  json::Array Calls;
+  for (const LoadCall &Call : Order.calls())
+    Calls.push_back(json::Object{{"method", jsonText(Call.Load.spell())},
+                                 {"category", Call.Load.inCategory()},
+                                 {"image", jsonText(describe(*Call.Load.Owner->In))},
+                                 {"at", place(Call.Load.Entry->Where)},
+                                 {"reason", jsonText(Call.Reason)},
+                                 {"mayMove", Call.MayMove}});
+  return json::Object{{"program", jsonText(G.process().Label.str())},
+                      {"certainty", spell(Order.confidence().Level)},
+                      {"why", jsonText(Order.confidence().Why.str())},
+                      {"calls", std::move(Calls)}};
+}
+
+} // namespace
+
+void printHtml(const Report &R, llvm::raw_ostream &OS) {
+  json::Array Failed;
+  for (const Failure &F : R.Failed)
+    Failed.push_back(jsonText(F.Reason));
+  json::Value Data = json::Object{
+      {"summary", jsonText(summarise(R))},
+      {"notes", json::Array(llvm::map_range(R.Notes, jsonText))},
+      {"failed", std::move(Failed)},
+      {"findings", findings(R)},
+      {"classes", R.Program ? contestedClasses(R) : json::Array()},
+      {"load", R.Program ? json::Value(timeline(R.Program->graphs().front())) : nullptr}};
+
+  auto [Before, After] = StringRef(Page).split("DATA_GOES_HERE");
+  OS << Before;
+  writeJson(OS, 0, [&](json::OStream &J) { J.value(Data); });
+  OS << After;
+}
+
+} // namespace catscan

@@ -1,0 +1,104 @@
+#include "Output/Json.h"
+
+#include "Support/Files.h"
+#include "Support/Text.h"
+
+#include "llvm/Support/ConvertUTF.h"
+
+namespace catscan {
+namespace json = llvm::json;
+
+json::Value jsonText(StringRef Text) { return validUtf8(Text); }
+
+json::Value jsonTextOrNull(StringRef Text) { return Text.empty() ? nullptr : jsonText(Text); }
+
+json::Value jsonLocation(const Location &Where) {
+  if (Where.File.empty())
+    return nullptr;
+  return json::Object{
+      {"file", jsonText(displayPath(Where.File))}, {"line", Where.Line}, {"column", Where.Column}};
+}
+
+void writeConfidence(json::OStream &J, const Confidence &Sure) {
+  J.attribute("certainty", spell(Sure.Level));
+  if (Sure.Level != Certainty::Certain)
+    J.attribute("reason", jsonText(Sure.Why.str()));
+}
+
+void writeJson(llvm::raw_ostream &OS, unsigned Indent,
+               llvm::function_ref<void(json::OStream &)> Value) {
+  std::string Text;
+  llvm::raw_string_ostream Buffer(Text);
+  json::OStream J(Buffer, Indent);
+  Value(J);
+  // These stand only inside strings, where an escape means the same.
+  auto IsSuspect = [](char C) { return C == '#' || C == '<' || !llvm::isASCII(C) || C == '\x7f'; };
+  for (StringRef Rest = Text; !Rest.empty();) {
+    StringRef Plain = Rest.take_until(IsSuspect);
+    OS << Plain;
+    Rest = Rest.drop_front(Plain.size());
+    if (Rest.empty())
+      break;
+    StringRef Character = Rest.take_front(llvm::getNumBytesForUTF8(Rest.front()));
+    llvm::SmallVector<llvm::UTF16, 2> Units;
+    if ((Rest.starts_with("##") || Rest.starts_with("<") || printable(Character) != Character) &&
+        llvm::convertUTF8ToUTF16String(Character, Units))
+      OS << text("\\u{0:x-4}", Units.front());
+    else
+      OS << Character;
+    Rest = Rest.drop_front(Character.size());
+  }
+}
+
+void printJsonObject(llvm::raw_ostream &OS, llvm::function_ref<void(json::OStream &)> Fields) {
+  writeJson(OS, 2, [&](json::OStream &J) { J.object([&] { Fields(J); }); });
+  OS << '\n';
+}
+
+static void writeFinding(json::OStream &J, const Finding &F) {
+  J.attribute("check", F.Check.str());
+  J.attribute("severity", spell(F.Level));
+  J.attribute("subject", jsonText(F.Subject));
+  J.attribute("winner", jsonTextOrNull(F.Winner));
+  writeConfidence(J, F.Sure);
+  J.attribute("message", jsonText(F.Message));
+  J.attribute("location", jsonLocation(F.Where));
+  J.attributeArray("parties", [&] {
+    for (const Party &P : F.Parties)
+      J.value(json::Object{{"name", jsonText(P.Spelling)}, {"location", jsonLocation(P.Where)}});
+  });
+  J.attributeArray("related", [&] {
+    for (const Note &N : F.Related)
+      J.value(json::Object{{"message", jsonText(N.Message)},
+                           {"location", jsonLocation(N.Where.File.empty() ? F.Where : N.Where)}});
+  });
+}
+
+static void writeFindings(json::OStream &J, StringRef Key, ArrayRef<Finding> Findings) {
+  J.attributeArray(Key, [&] {
+    for (const Finding &F : Findings)
+      J.object([&] { writeFinding(J, F); });
+  });
+}
+
+void printJson(const Report &R, llvm::raw_ostream &OS) {
+  printJsonObject(OS, [&](json::OStream &J) {
+    writeFindings(J, "findings", R.Findings);
+    if (R.Since) {
+      J.attribute("base", jsonText(R.Since->Base));
+      writeFindings(J, "fixed", R.Since->Fixed);
+    }
+    J.attribute("analysed", R.Analysed);
+    J.attributeArray("failed", [&] {
+      for (const Failure &F : R.Failed)
+        J.value(
+            json::Object{{"file", jsonText(displayPath(F.File))}, {"reason", jsonText(F.Reason)}});
+    });
+    J.attributeArray("notes", [&] {
+      for (const std::string &Line : R.Notes)
+        J.value(jsonText(Line));
+    });
+  });
+}
+
+} // namespace catscan

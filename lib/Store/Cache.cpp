@@ -1,0 +1,155 @@
+#include "Store/Cache.h"
+
+#include "Model/HeaderTable.h"
+#include "Store/Encoding.h"
+#include "Support/Files.h"
+#include "Support/Text.h"
+
+#include "llvm/Support/CachePruning.h"
+#include "llvm/Support/xxhash.h"
+
+namespace catscan {
+
+static constexpr uint64_t MaxCacheBytes = uint64_t{1} << 30;
+
+/// Entries of other commands are kept too, up to the number that this run used plus this many.
+static constexpr size_t SpareEntries = 256;
+
+static uint64_t keyOf(const CompileStep &Step) {
+  std::string Key = {static_cast<char>(Step.Lang), static_cast<char>(Step.WithoutSdk)};
+  auto Add = [&](StringRef Word) { Key.append(Word).push_back('\0'); };
+  Add(Step.Directory.str());
+  Add(Step.Source.str());
+  llvm::for_each(Step.Arguments, Add);
+  if (Step.Headers)
+    Add(std::to_string(Step.Headers->fingerprint()));
+  // Clang's driver reads these.
+  static const std::string Environment = [] {
+    std::string Values;
+    for (const char *Variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH",
+                                 "OBJC_INCLUDE_PATH", "OBJCPLUS_INCLUDE_PATH", "SDKROOT",
+                                 "MACOSX_DEPLOYMENT_TARGET", "IPHONEOS_DEPLOYMENT_TARGET"})
+      Values.append(StringRef(std::getenv(Variable))).push_back('\0');
+    return Values;
+  }();
+  Add(Environment);
+  return llvm::xxh3_64bits(Key);
+}
+
+Cache::Cache(Path Folder, StringRef ProjectKey, Path Program)
+    // LLVM's pruning only touches files with this prefix.
+    : Folder(Folder), File(text("{0}/llvmcache-{1:x-16}", Folder, llvm::xxh3_64bits(ProjectKey))) {
+  if (auto Bytes = llvm::expectedToOptional(readFile(File)))
+    Stored = llvm::expectedToOptional(decode<Contents>("cache", (*Bytes)->getBuffer()))
+                 .value_or(Contents());
+  Stored.Program.File = Program;
+  Stamp Before = Stored.Program;
+  if (Stored.Entries.empty() || !refresh(Stored.Program))
+    Stored = {stampFile(Program, Started).value_or(Stamp())};
+  Changed = Stored.Program != Before;
+  States.resize(Stored.Stamps.size());
+  Used.resize(Stored.Entries.size());
+  for (auto [Index, E] : llvm::enumerate(Stored.Entries))
+    ByKey[E.Key] = Index;
+}
+
+bool Cache::isCurrent(uint32_t Index) {
+  if (Index >= States.size())
+    return false;
+  if (States[Index] == State::Unchecked) {
+    Stamp &S = Stored.Stamps[Index];
+    uint64_t Status = S.Status;
+    States[Index] = refresh(S) ? State::Current : State::Stale;
+    Changed |= S.Status != Status;
+    if (States[Index] == State::Current)
+      ByFile[S.Contents == 0][S.File] = Index;
+  }
+  return States[Index] == State::Current;
+}
+
+std::optional<Unit> Cache::find(const CompileStep &Step) {
+  auto Found = ByKey.find(keyOf(Step));
+  if (Found == ByKey.end())
+    return std::nullopt;
+  const Entry &E = Stored.Entries[Found->second];
+  if (!llvm::all_of(E.Needs, [&](uint32_t Index) { return isCurrent(Index); }))
+    return std::nullopt;
+  Used[Found->second] = true;
+  return llvm::expectedToOptional(decode<Unit>("unit", E.Facts));
+}
+
+bool Cache::avoids(const CompileStep &Step, llvm::function_ref<bool(Path)> Picks) {
+  auto Found = ByKey.find(keyOf(Step));
+  return Found != ByKey.end() &&
+         llvm::all_of(Stored.Entries[Found->second].Needs, [&](uint32_t Index) {
+           return isCurrent(Index) && !Picks(Stored.Stamps[Index].File);
+         });
+}
+
+std::optional<uint32_t> Cache::stamp(Path Looked, bool Present) {
+  auto [Known, New] = ByFile[!Present].try_emplace(Looked, Stored.Stamps.size());
+  if (New) {
+    std::optional<Stamp> Now = Present ? stampFile(Looked, Started) : Stamp{Looked};
+    Stored.Stamps.push_back(Now.value_or(Stamp()));
+    States.push_back(Now ? State::Current : State::Stale);
+  }
+  return States[Known->second] == State::Current ? std::optional(Known->second) : std::nullopt;
+}
+
+void Cache::add(const CompileStep &Step, std::string Facts, const Reads &Files) {
+  Entry E{keyOf(Step), {}, std::move(Facts)};
+  for (bool Present : {true, false})
+    for (Path Looked : Present ? Files.Present : Files.Absent) {
+      std::optional<uint32_t> Index = stamp(Looked, Present);
+      if (!Index)
+        return;
+      E.Needs.push_back(*Index);
+    }
+  size_t Index = ByKey.try_emplace(E.Key, Stored.Entries.size()).first->second;
+  Stored.Entries.resize(ByKey.size());
+  Used.resize(ByKey.size());
+  Stored.Entries[Index] = std::move(E);
+  Used[Index] = true;
+  Changed = true;
+}
+
+void Cache::save() {
+  if (!Changed || Stored.Program.Contents == 0)
+    return;
+  Contents Kept{Stored.Program};
+  constexpr uint32_t None = UINT32_MAX;
+  std::vector<uint32_t> NewIndex(Stored.Stamps.size(), None);
+  size_t Spare = llvm::count(Used, true) + SpareEntries;
+  // The newest entries are last, and are the last to be dropped.
+  for (size_t Index = Stored.Entries.size(); Index-- > 0;) {
+    Entry &E = Stored.Entries[Index];
+    bool Stale = llvm::any_of(E.Needs, [&](uint32_t Need) {
+      return Need >= States.size() || States[Need] == State::Stale;
+    });
+    if (Stale || (!Used[Index] && Spare == 0))
+      continue;
+    Spare -= !Used[Index];
+    for (uint32_t &Need : E.Needs) {
+      if (NewIndex[Need] == None) {
+        NewIndex[Need] = Kept.Stamps.size();
+        Kept.Stamps.push_back(Stored.Stamps[Need]);
+      }
+      Need = NewIndex[Need];
+    }
+    Kept.Entries.push_back(std::move(E));
+  }
+  std::ranges::reverse(Kept.Entries);
+
+  std::ignore = llvm::sys::fs::create_directories(Folder.str(), true, llvm::sys::fs::owner_all);
+  llvm::consumeError(writeFile(File, encode("cache", Kept)));
+  llvm::CachePruningPolicy Policy;
+  Policy.Interval = std::chrono::seconds(0);
+  Policy.Expiration = std::chrono::days(30);
+  Policy.MaxSizePercentageOfAvailableSpace = 0;
+  Policy.MaxSizeBytes = MaxCacheBytes;
+  // LLVM would write through a link of this name, and the folder may lie in a checkout.
+  if (!llvm::sys::fs::remove(Folder.str() + "/llvmcache.timestamp"))
+    llvm::pruneCache(Folder.str(), Policy);
+}
+
+} // namespace catscan

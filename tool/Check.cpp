@@ -1,0 +1,172 @@
+#include "Checks/Analysis.h"
+#include "Commands.h"
+#include "Config.h"
+#include "Diff/Diff.h"
+#include "Findings/Baseline.h"
+#include "Findings/Comments.h"
+#include "Findings/Fixes.h"
+#include "Findings/Selection.h"
+#include "Load/Load.h"
+#include "Output/ExportFixes.h"
+#include "Output/Formats.h"
+#include "Output/Markdown.h"
+#include "Support/Files.h"
+#include "Support/Repository.h"
+#include "Support/Text.h"
+
+#include "llvm/Support/Process.h"
+
+namespace catscan {
+
+/// A baseline holds what a whole run shows, whichever files were named.
+static Error writeBaseline(Report R, const Options &O, std::vector<Identity> &Known) {
+  if (!R.Failed.empty())
+    return makeError("{0} was not written, because the analysis is incomplete",
+                     displayPath(O.Workflow.NewBaseline));
+  hideUnwanted(R, O, /*Narrowed=*/false);
+  std::vector<Identity> All;
+  All.reserve(R.Findings.size());
+  for (const Finding &F : R.Findings)
+    All.push_back(identify(F, R.Root));
+  if (Error Failed = saveBaseline(O.Workflow.NewBaseline, All))
+    return Failed;
+  Known = std::move(All);
+  return Error::success();
+}
+
+static void applyBaseline(Report &R, ArrayRef<Identity> Known, Path File) {
+  size_t Count = keepNew(R.Findings, compare(R.Findings, Known, R.Root), "in the baseline");
+  if (Count > 0)
+    R.Notes.push_back(
+        text("{0} lists {1}, not shown", displayPath(File), counted(Count, "finding")));
+}
+
+static std::vector<Finding> unusedInBaseline(ArrayRef<Finding> All, ArrayRef<Identity> Known,
+                                             const Options &O) {
+  std::vector<const CheckInfo *> Ran = selectChecks(O.Checks);
+  std::vector<Finding> Unused;
+  for (size_t Index : findGone(All, Known))
+    if (const Identity &Entry = Known[Index];
+        llvm::any_of(Ran, [&](const CheckInfo *Check) { return Check->Id == Entry.Check; }))
+      Unused.push_back(
+          unusedSuppression({O.Workflow.Baseline}, Entry.Subject,
+                            text("{0} is no longer a finding of {1}; --write-baseline drops it",
+                                 Entry.Subject, Entry.Check)));
+  return Unused;
+}
+
+/// An error means that nothing can be said about what is new.
+static Error checkInto(Report &R, const Options &O, Console &Log) {
+  const WorkflowOptions &W = O.Workflow;
+  std::vector<Identity> Known;
+  if (!W.Baseline.empty() && W.NewBaseline.empty())
+    if (Error Failed = readBaseline(W.Baseline).moveInto(Known))
+      return Failed;
+  std::optional<Base> From;
+  if (W.DiffBase)
+    if (Error Failed = findBase(*W.DiffBase, R.Root).moveInto(From))
+      return Failed;
+
+  R = analyse(loadProject(O, Log), O, R.Root);
+  const std::vector<Finding> All = R.Findings;
+  std::vector<Finding> Unused = suppress(R, O);
+  if (W.ListUnused && R.Failed.empty())
+    llvm::append_range(Unused, unusedInBaseline(All, Known, O));
+  if (!W.NewBaseline.empty())
+    if (Error Failed = writeBaseline(R, O, Known))
+      R.Failed.push_back({W.NewBaseline, llvm::toString(std::move(Failed))});
+  hideUnwanted(R, O, narrow(R, O));
+  applyBaseline(R, Known, W.NewBaseline.empty() ? W.Baseline : W.NewBaseline);
+  if (From)
+    if (Error Failed = compareWith(*From, R, All, O, Log))
+      return Failed;
+
+  for (Finding &F : R.Findings)
+    if (matchesGlobs(O.WarningsAsErrors, F.Check.str()))
+      F.Level = Severity::Error;
+  llvm::append_range(R.Findings, Unused);
+  return Error::success();
+}
+
+/// The repository that chose what was analysed: by its configuration, its inputs or its sources.
+static Path checkoutOf(const Report &R, const Options &O) {
+  if (Path Configured = folderWith(".git", O.Workflow.ConfigFile.value_or(Path()));
+      !Configured.empty() && O.Workflow.ConfiguredInputs)
+    return Configured;
+  auto Inside = [&](Path File) { return pathBelow(R.Root, File).has_value(); };
+  bool Chose = Inside(O.Given.BuildDir) || llvm::any_of(O.Given.Named, Inside) ||
+               llvm::any_of(O.Given.CommandFiles, Inside) ||
+               (R.Steps && llvm::any_of(R.Steps->Compiles, [&](const CompileStep &Step) {
+                  return isUnder(Step.Source.str(), R.Root.str());
+                }));
+  return Chose ? folderWith(".git", R.Root) : Path();
+}
+
+Report check(const Options &O, Console &Log) {
+  Report R{.Root = folderAround(O.Given, ".git")};
+  if (R.Root.empty())
+    R.Root = absolutePath(".");
+  if (Error Failed = checkInto(R, O, Log)) {
+    R.Findings.clear();
+    R.Failed.push_back({{}, llvm::toString(std::move(Failed))});
+  }
+  R.Checkout = checkoutOf(R, O);
+  return R;
+}
+
+/// Other steps of the job may have written to the file already.
+static Error appendJobSummary(const Report &R) {
+  std::string File = llvm::sys::Process::GetEnv("GITHUB_STEP_SUMMARY").value_or("");
+  if (File.empty())
+    return Error::success();
+  std::error_code Code;
+  llvm::raw_fd_ostream Out(File, Code, llvm::sys::fs::OF_Append);
+  if (Code)
+    return makeError("cannot write the job summary {0}: {1}", File, Code.message());
+  printJobSummary(R, Out);
+  return finishOutput(Out, "the job summary " + File);
+}
+
+static Error saveCopies(const Report &R, const Options &O) {
+  Error Faults = O.Format == "github" ? appendJobSummary(R) : Error::success();
+  for (auto [As, File] : O.Workflow.Saves) {
+    std::string Text;
+    llvm::raw_string_ostream Out(Text);
+    As->Print(R, Out);
+    Faults = llvm::joinErrors(std::move(Faults), writeFile(File, Text));
+  }
+  if (!O.ExportFixes.empty())
+    Faults = llvm::joinErrors(std::move(Faults), exportFixes(R, O.ExportFixes));
+  return Faults;
+}
+
+ExitStatus runCheck(const Options &O, Console &Log, llvm::raw_ostream &Out) {
+  if (selectChecks(O.Checks).empty()) {
+    Log.error("no checks are on");
+    return Incomplete;
+  }
+  Report R = check(O, Log);
+  if (O.wantsFixes())
+    keepTrustedFixes(R);
+  llvm::handleAllErrors(saveCopies(R, O), [&](const llvm::ErrorInfoBase &Fault) {
+    R.Failed.push_back({{}, Fault.message()});
+  });
+  findFormat(O.Format)->Print(R, Out);
+  Out.flush();
+  // The reports quote the files as they were before any fix.
+  if (O.ApplyFixes)
+    applyFixes(R);
+  Log.report(R);
+  if (R.Since)
+    for (const Finding &F : R.Since->Fixed)
+      Log.note(text("fixed: {0} [{1}]", F.Message, F.Check));
+  if (R.Analysed > 0)
+    Log.note(summarise(R));
+  if (!R.Failed.empty())
+    return Incomplete;
+  bool Fails = llvm::any_of(
+      R.Findings, [&](const Finding &F) { return !O.ExitZero || F.Level == Severity::Error; });
+  return Fails ? HasFindings : Clean;
+}
+
+} // namespace catscan

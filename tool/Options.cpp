@@ -1,0 +1,261 @@
+#include "Options.h"
+
+#include "Checks/Registry.h"
+#include "Config.h"
+#include "Findings/OptionValues.h"
+#include "Model/Platform.h"
+#include "Output/Formats.h"
+#include "Support/Files.h"
+#include "Support/Text.h"
+
+#include "llvm/Option/ArgList.h"
+#include "llvm/Option/OptTable.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Threading.h"
+
+namespace catscan {
+namespace {
+
+using namespace llvm::opt;
+
+enum Id : uint8_t {
+  OPT_INVALID = 0,
+#define OPTION(...) LLVM_MAKE_OPT_ID(__VA_ARGS__),
+#include "Options.inc"
+#undef OPTION
+};
+
+#define OPTTABLE_STR_TABLE_CODE
+#define OPTTABLE_PREFIXES_TABLE_CODE
+#include "Options.inc"
+#undef OPTTABLE_STR_TABLE_CODE
+#undef OPTTABLE_PREFIXES_TABLE_CODE
+
+constexpr OptTable::Info Infos[] = {
+#define OPTION(...) LLVM_CONSTRUCT_OPT_INFO(__VA_ARGS__),
+#include "Options.inc"
+#undef OPTION
+};
+
+struct OptionTable : GenericOptTable {
+  OptionTable() : GenericOptTable(OptionStrTable, OptionPrefixesTable, Infos) {}
+};
+
+struct Subcommand {
+  StringRef Word;
+  Command Run;
+  /// What must follow the word, if anything.
+  StringRef Topic;
+};
+
+constexpr Subcommand Subcommands[] = {
+    {"explain", Command::Explain, "a class, or a method such as '-[Person life]'"},
+    {"load-order", Command::LoadOrder, ""},
+    {"init-order", Command::InitOrder, "a class"},
+    {"methods", Command::Methods, ""},
+    {"graph", Command::Graph, ""},
+    {"index", Command::Index, ""},
+    {"xcode", Command::Check, ""},
+};
+
+/// Reads options' values, and keeps the first complaint.
+class Values {
+public:
+  explicit Values(const InputArgList &Args) : Args(Args) {}
+
+  bool has(Id Option) const { return Args.hasArg(Option); }
+  std::string string(Id Option) const { return Args.getLastArgValue(Option).str(); }
+  std::vector<std::string> all(Id Option) const { return Args.getAllArgValues(Option); }
+  Path path(Id Option) const { return has(Option) ? absolutePath(string(Option)) : Path(); }
+
+  /// The value if it is one of `Allowed`; "" if the option is absent.
+  std::string choice(Id Option, ArrayRef<std::string> Allowed) {
+    if (has(Option) && !llvm::is_contained(Allowed, string(Option)))
+      complain(Option, "must be " + prose(Allowed, "or"));
+    return string(Option);
+  }
+
+  unsigned number(Id Option, unsigned Default) {
+    unsigned Number = Default;
+    if (has(Option) && StringRef(string(Option)).getAsInteger(10, Number))
+      complain(Option, "must be a whole number");
+    return Number == 0 ? Default : Number;
+  }
+
+  std::string globs(Id Option) {
+    std::string Globs = llvm::join(all(Option), ",");
+    if (Error Unknown = validateGlobs(Globs))
+      Complaint = llvm::toString(std::move(Unknown));
+    return Globs;
+  }
+
+  std::string Complaint;
+
+private:
+  void complain(Id Option, StringRef Rule) {
+    Complaint = text("{0} {1}, not '{2}'", Args.getLastArg(Option)->getSpelling().rtrim('='), Rule,
+                     string(Option));
+  }
+
+  const InputArgList &Args;
+};
+
+Path defaultCacheDir() {
+  if (std::optional<std::string> Chosen = llvm::sys::Process::GetEnv("CATSCAN_CACHE_DIR"))
+    return Chosen->empty() ? Path() : absolutePath(*Chosen);
+  llvm::SmallString<128> Caches;
+  return llvm::sys::path::cache_directory(Caches) ? absolutePath(Caches + "/catscan") : Path();
+}
+
+void readWorkflow(Values &V, WorkflowOptions &W) {
+  if (V.has(OPT_no_config) || V.has(OPT_config_file))
+    W.ConfigFile = V.has(OPT_no_config) ? Path() : V.path(OPT_config_file);
+  W.ListUnused = V.has(OPT_unused_suppressions);
+  W.Baseline = V.path(OPT_baseline);
+  W.NewBaseline = V.path(OPT_write_baseline);
+  if (V.has(OPT_diff_base))
+    W.DiffBase = V.string(OPT_diff_base);
+  for (const std::string &Value : V.all(OPT_save)) {
+    auto [Format, File] = StringRef(Value).split(':');
+    if (File.empty() || !findFormat(Format))
+      V.Complaint = text("--save takes {0}, a colon and a file, not '{1}'",
+                         prose(formatNames(), "or"), Value);
+    W.Saves.emplace_back(findFormat(Format), absolutePath(File));
+  }
+}
+
+void readValues(Values &V, Options &O) {
+  O.Given.BuildDir = V.path(OPT_p);
+  for (const std::string &File : V.all(OPT_commands))
+    O.Given.CommandFiles.push_back(File == "-" ? Path("-") : absolutePath(File));
+  if (V.has(OPT_flags))
+    O.Given.Flags = V.all(OPT_flags);
+  O.Given.Wanted = {.Configuration = V.string(OPT_configuration),
+                    .Arch = V.string(OPT_arch),
+                    .Platform = V.choice(OPT_platform, platformNames()),
+                    .Sdk = V.path(OPT_sdk),
+                    .Plan = V.string(OPT_plan),
+                    .Target = V.string(OPT_target)};
+  O.ExtraArgs = V.all(OPT_extra_arg);
+  O.ExtraArgsBefore = V.all(OPT_extra_arg_before);
+  O.LinkedBy = linkerChosen(V.choice(OPT_linker, linkerNames()));
+
+  O.Checks = V.globs(OPT_checks);
+  O.WarningsAsErrors = V.globs(OPT_warnings_as_errors);
+  O.Settings.CategoryPrefixes = splitList(llvm::join(V.all(OPT_category_prefixes), ","));
+  O.ApplyFixes = V.has(OPT_fix);
+  O.ExportFixes = V.path(OPT_export_fixes);
+  O.ShowDependencies = V.has(OPT_show_dependencies);
+  readWorkflow(V, O.Workflow);
+
+  if (V.has(OPT_format))
+    O.Format = V.choice(OPT_format, formatNames());
+  O.Output = V.string(OPT_o) == "-" ? Path() : V.path(OPT_o);
+  if (std::string When = V.choice(OPT_color, {"auto", "always", "never"});
+      When == "always" || When == "never")
+    O.Colour = When == "always";
+  O.ExitZero = V.has(OPT_exit_zero);
+  O.Strict = V.has(OPT_strict);
+  O.Quiet = V.has(OPT_quiet);
+  O.Verbose = V.has(OPT_verbose);
+
+  O.Jobs = V.number(OPT_j, llvm::hardware_concurrency().compute_thread_count());
+  O.Timeout = std::chrono::seconds(V.number(OPT_timeout, O.Timeout.count()));
+  if (!V.has(OPT_no_cache) && !O.wantsFixes())
+    O.CacheDir = V.has(OPT_cache_dir) ? V.path(OPT_cache_dir) : defaultCacheDir();
+}
+
+/// A bare name is a class unless it is a file, or a folder that no other input lies in.
+bool startsWithClass(ArrayRef<std::string> Words) {
+  if (Words.empty() || Words.front() == "-" || StringRef(Words.front()).contains('/'))
+    return false;
+  // A Swift class may be given with its module, as `Pets.Dog`.
+  if (StringRef Ending = llvm::sys::path::extension(Words.front());
+      StringRef(Words.front()).contains('.') && (Ending.size() < 3 || !llvm::isUpper(Ending[1])))
+    return false;
+  return !llvm::sys::fs::exists(Words.front()) ||
+         llvm::any_of(Words.drop_front(),
+                      [&](StringRef Word) { return isUnder(Word, Words.front()); });
+}
+
+/// Splits the words that are not options into the subcommand, its topic and the inputs.
+Error readWords(ArrayRef<std::string> Words, Options &O) {
+  const Subcommand *Sub = llvm::find_if(
+      Subcommands, [&](const Subcommand &S) { return !Words.empty() && S.Word == Words.front(); });
+  if (Sub != std::end(Subcommands)) {
+    O.Run = Sub->Run;
+    O.InXcode = Sub->Word == "xcode";
+    Words.consume_front();
+    if (!Sub->Topic.empty() && (Words.empty() || languageOf(Words.front()) != Language::Other))
+      return makeError("{0} needs {1} before the inputs", Sub->Word, Sub->Topic);
+    if (!Sub->Topic.empty() || (O.Run == Command::Graph && startsWithClass(Words)))
+      O.Topic = Words.consume_front();
+  }
+  for (const std::string &Word : Words)
+    O.Given.Named.push_back(Word == "-" ? Path("-") : absolutePath(Word));
+  return Error::success();
+}
+
+} // namespace
+
+std::vector<std::string> platformNames() {
+  std::vector<std::string> Names;
+  for (const Platform &Each : platforms())
+    Names.push_back(Each.Option.str());
+  return Names;
+}
+
+Expected<Options> parseOptions(ArrayRef<const char *> Argv) {
+  OptionTable Table;
+  unsigned MissingIndex = 0;
+  unsigned MissingCount = 0;
+  InputArgList Args = Table.ParseArgs(Argv.drop_front(), MissingIndex, MissingCount);
+  if (MissingCount > 0)
+    return makeError("{0} needs a value", Args.getArgString(MissingIndex));
+
+  std::vector<std::string> Words;
+  for (const Arg *A : Args.filtered(OPT_INPUT, OPT_UNKNOWN)) {
+    StringRef Word = A->getValue();
+    // An instance method, as in `explain '-[Person life]'`, only looks like an option.
+    if (A->getOption().matches(OPT_UNKNOWN) && !Word.drop_front().ltrim().starts_with("[")) {
+      std::string Nearest;
+      bool Near = Table.findNearest(Word, Nearest) <= 2;
+      return makeError("unknown option '{0}'; {1}", Word,
+                       Near ? text("did you mean '{0}'?", Nearest) : "compiler flags go after --");
+    }
+    Words.push_back(Word.str());
+  }
+
+  Options O;
+  Values V(Args);
+  readValues(V, O);
+  if (!V.Complaint.empty())
+    return llvm::createStringError(V.Complaint);
+  O.Program = llvm::sys::fs::getMainExecutable(Argv.front(), reinterpret_cast<void *>(&printHelp));
+  if (V.has(OPT_help) || V.has(OPT_version) || V.has(OPT_list_checks))
+    O.Run = V.has(OPT_help) ? Command::Help
+                            : (V.has(OPT_version) ? Command::Version : Command::ListChecks);
+  else if (Error Failed = readWords(Words, O))
+    return Failed;
+  if (Error Failed = configure(O))
+    return Failed;
+  return O;
+}
+
+void printHelp(llvm::raw_ostream &OS) {
+  OptionTable().printHelp(
+      OS, R"(
+  catscan [options] INPUT... [-- compiler flags]   check
+  catscan explain '-[Person life]' INPUT...        who answers this message, and who lost
+  catscan explain Person INPUT...                  the class as the runtime builds it
+  catscan load-order INPUT...                      every +load, in order
+  catscan init-order Student INPUT...              what the first message to a class runs
+  catscan graph [CLASS] INPUT...                   classes and categories, as DOT
+  catscan methods INPUT...                         every method that the inputs implement
+  catscan index INPUT... -o FILE                   save facts, for use as an INPUT elsewhere
+  catscan xcode                                    check, from a Run Script phase)",
+      "catscan finds Objective-C methods that a category silently replaces, and names the winner");
+  OS << "Exit status: 0 clean; 1 findings; 2 something could not be analysed, or nothing was.\n";
+}
+
+} // namespace catscan
