@@ -97,7 +97,7 @@ private:
   std::optional<FactsWriter> Writer;
 };
 
-class Action : public clang::PluginASTAction {
+class CatscanAction : public clang::PluginASTAction {
   /// The object is written before catscan looks at the tree, and so cannot depend on it.
   ActionType getActionType() override { return AddAfterMainAction; }
 
@@ -120,7 +120,7 @@ class Action : public clang::PluginASTAction {
   PluginOptions Options;
 };
 
-const clang::FrontendPluginRegistry::Add<Action>
+const clang::FrontendPluginRegistry::Add<CatscanAction>
     Registered("catscan", "Finds Objective-C methods that a category silently replaces");
 
 } // namespace

@@ -1,5 +1,4 @@
 #include "Checks/Analysis.h"
-#include "Commands.h"
 #include "Config.h"
 #include "Diff/Diff.h"
 #include "Findings/Baseline.h"
@@ -10,6 +9,7 @@
 #include "Output/ExportFixes.h"
 #include "Output/Formats.h"
 #include "Output/Markdown.h"
+#include "Subcommands.h"
 #include "Support/Files.h"
 #include "Support/Repository.h"
 #include "Support/Text.h"

@@ -16,9 +16,9 @@ constexpr llvm::StringLiteral ConfigName = ".catscan.yaml";
 constexpr size_t MaxConfigBytes = 4 << 20;
 
 /// Reads the file into options of its own.
-class ConfigReader {
+class OptionsReader {
 public:
-  ConfigReader(Path File, StringRef Text, Options &Out)
+  OptionsReader(Path File, StringRef Text, Options &Out)
       : In(File, Text), Folder(llvm::sys::path::parent_path(File.str())), Out(Out) {}
 
   Error read() {
@@ -102,7 +102,7 @@ private:
     In.mapping(Value, {
                           {"subject", [&](Node &N) { Entry.Subject = In.string(N); }},
                           {"check", [&](Node &N) { Entry.Checks = globs(N); }},
-                          {"parties", [&](Node &N) { strings(N, Entry.Parties); }},
+                          {"parties", [&](Node &N) { strings(N, Entry.Participants); }},
                           {"winner", [&](Node &N) { Entry.Winner = In.string(N); }},
                           {"reason", [&](Node &N) { Reason = In.string(N); }},
                       });
@@ -173,7 +173,7 @@ Path folderAround(const Inputs &Given, StringRef Entry) {
 }
 
 Error configure(Options &O) {
-  if (O.Run == Command::Help || O.Run == Command::Version)
+  if (O.Run == Mode::Help || O.Run == Mode::Version)
     return Error::success();
   std::optional<Path> &File = O.Workflow.ConfigFile;
   if (!File) {
@@ -189,7 +189,7 @@ Error configure(Options &O) {
   // with text from a web page, and would keep a name from matching.
   std::string Unicode = llvm::join(llvm::split(validUtf8(*Text), "\u00a0"), " ");
   Options Configured;
-  if (Error Failed = ConfigReader(*File, Unicode, Configured).read())
+  if (Error Failed = OptionsReader(*File, Unicode, Configured).read())
     return Failed;
   if (Inputs &Own = Configured.Given; Own.Named.empty() && !hasBuild(Own))
     Own.Named = {llvm::sys::path::parent_path(File->str())};

@@ -1,9 +1,9 @@
 #include "Driver.h"
 
 #include "Checks/Registry.h"
-#include "Commands.h"
 #include "Load/Indexes.h"
 #include "Output/Table.h"
+#include "Subcommands.h"
 #include "Support/Files.h"
 #include "Support/SignalCleanup.h"
 #include "Support/Text.h"
@@ -26,23 +26,23 @@ static void listChecks(const Options &O, llvm::raw_ostream &Out) {
 
 static ExitStatus dispatch(const Options &O, Console &Log, llvm::raw_ostream &Out) {
   switch (O.Run) {
-  case Command::Check:
+  case Mode::Check:
     return runCheck(O, Log, Out);
-  case Command::Explain:
-  case Command::LoadOrder:
-  case Command::InitOrder:
-  case Command::Methods:
-  case Command::Graph:
+  case Mode::Explain:
+  case Mode::LoadOrder:
+  case Mode::InitOrder:
+  case Mode::Methods:
+  case Mode::Graph:
     return runQuestion(O, Log, Out);
-  case Command::Index:
+  case Mode::Index:
     return runIndex(O, Log, Out);
-  case Command::ListChecks:
+  case Mode::ListChecks:
     listChecks(O, Out);
     break;
-  case Command::Help:
+  case Mode::Help:
     printHelp(Out);
     break;
-  case Command::Version:
+  case Mode::Version:
     Out << "catscan " << Version << " (LLVM " LLVM_VERSION_STRING ")\n";
     break;
   }
@@ -71,7 +71,7 @@ static Expected<ExitStatus> runWithOutput(const Options &O, Console &Log) {
 
 [[noreturn]] static void outOfMemory() {
   llvm::errs() << "catscan: error: out of memory; --target or 'exclude' can narrow the analysis\n";
-  Leftover::undoAll(SIGTERM);
+  SignalCleanup::undoAll(SIGTERM);
   _exit(Incomplete);
 }
 

@@ -41,21 +41,21 @@ struct OptionTable : GenericOptTable {
   OptionTable() : GenericOptTable(OptionStrTable, OptionPrefixesTable, Infos) {}
 };
 
-struct Subcommand {
+struct ModeWord {
   StringRef Word;
-  Command Run;
+  Mode Run;
   /// What must follow the word, if anything.
   StringRef Topic;
 };
 
-constexpr Subcommand Subcommands[] = {
-    {"explain", Command::Explain, "a class, or a method such as '-[Person life]'"},
-    {"load-order", Command::LoadOrder, ""},
-    {"init-order", Command::InitOrder, "a class"},
-    {"methods", Command::Methods, ""},
-    {"graph", Command::Graph, ""},
-    {"index", Command::Index, ""},
-    {"xcode", Command::Check, ""},
+constexpr ModeWord ModeWords[] = {
+    {"explain", Mode::Explain, "a class, or a method such as '-[Person life]'"},
+    {"load-order", Mode::LoadOrder, ""},
+    {"init-order", Mode::InitOrder, "a class"},
+    {"methods", Mode::Methods, ""},
+    {"graph", Mode::Graph, ""},
+    {"index", Mode::Index, ""},
+    {"xcode", Mode::Check, ""},
 };
 
 /// Reads options' values, and keeps the first complaint.
@@ -180,15 +180,15 @@ bool startsWithClass(ArrayRef<std::string> Words) {
 
 /// Splits the words that are not options into the subcommand, its topic and the inputs.
 Error readWords(ArrayRef<std::string> Words, Options &O) {
-  const Subcommand *Sub = llvm::find_if(
-      Subcommands, [&](const Subcommand &S) { return !Words.empty() && S.Word == Words.front(); });
-  if (Sub != std::end(Subcommands)) {
+  const ModeWord *Sub = llvm::find_if(
+      ModeWords, [&](const ModeWord &S) { return !Words.empty() && S.Word == Words.front(); });
+  if (Sub != std::end(ModeWords)) {
     O.Run = Sub->Run;
     O.InXcode = Sub->Word == "xcode";
     Words.consume_front();
     if (!Sub->Topic.empty() && (Words.empty() || languageOf(Words.front()) != Language::Other))
       return makeError("{0} needs {1} before the inputs", Sub->Word, Sub->Topic);
-    if (!Sub->Topic.empty() || (O.Run == Command::Graph && startsWithClass(Words)))
+    if (!Sub->Topic.empty() || (O.Run == Mode::Graph && startsWithClass(Words)))
       O.Topic = Words.consume_front();
   }
   for (const std::string &Word : Words)
@@ -233,8 +233,7 @@ Expected<Options> parseOptions(ArrayRef<const char *> Argv) {
     return llvm::createStringError(V.Complaint);
   O.Program = llvm::sys::fs::getMainExecutable(Argv.front(), reinterpret_cast<void *>(&printHelp));
   if (V.has(OPT_help) || V.has(OPT_version) || V.has(OPT_list_checks))
-    O.Run = V.has(OPT_help) ? Command::Help
-                            : (V.has(OPT_version) ? Command::Version : Command::ListChecks);
+    O.Run = V.has(OPT_help) ? Mode::Help : (V.has(OPT_version) ? Mode::Version : Mode::ListChecks);
   else if (Error Failed = readWords(Words, O))
     return Failed;
   if (Error Failed = configure(O))

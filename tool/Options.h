@@ -9,7 +9,7 @@
 
 namespace catscan {
 
-enum class Command : uint8_t {
+enum class Mode : uint8_t {
   Check,
   Explain,
   LoadOrder,
@@ -23,7 +23,7 @@ enum class Command : uint8_t {
 };
 
 struct Options {
-  Command Run = Command::Check;
+  Mode Run = Mode::Check;
   /// `catscan xcode`: a check from a Run Script phase.
   bool InXcode = false;
   bool Strict = false;

@@ -1,11 +1,11 @@
 #include "Checks/Analysis.h"
-#include "Commands.h"
 #include "Load/Load.h"
 #include "Load/Probe.h"
 #include "Output/Dot.h"
 #include "Output/Explain.h"
 #include "Output/Methods.h"
 #include "Output/Orders.h"
+#include "Subcommands.h"
 #include "Support/Text.h"
 
 namespace catscan {
@@ -25,11 +25,11 @@ public:
     const Graph &G = chooseProgram(About);
     const ClassNode *Class = G.find(About.Class);
     bool Json = O.Format == "json";
-    if (O.Run == Command::LoadOrder)
+    if (O.Run == Mode::LoadOrder)
       printLoadOrder(G, Json, Out);
-    else if (O.Run == Command::Graph)
+    else if (O.Run == Mode::Graph)
       printDot(G, Class, Out);
-    else if (O.Run == Command::InitOrder)
+    else if (O.Run == Mode::InitOrder)
       printInitOrder(G, *Class, Json, Out);
     else if (About.Sent)
       return explainMethod(G, *Class, *About.Sent, declaredOnTheWay(G, *Class, *About.Sent), Json,
@@ -78,7 +78,7 @@ private:
       R.Notes.push_back(
           text("the answer is for {0}, one of {1}{2}", Chosen.process().Label,
                counted(All.size(), "program"),
-               Chosen.process().Images.front().In->Step ? "; --target chooses another" : ""));
+               Chosen.process().Images.front().Image->Step ? "; --target chooses another" : ""));
     return Chosen;
   }
 
@@ -113,7 +113,7 @@ ExitStatus runQuestion(const Options &O, Console &Log, llvm::raw_ostream &Out) {
   }
   Project Steps = loadProject(O, Log);
   Report R = reportOn(Steps, O);
-  if (O.Run == Command::Methods)
+  if (O.Run == Mode::Methods)
     printMethods(Steps, O.Format == "json", Out);
   else if (R.Analysed > 0)
     if (Error Failed = Answerer(Steps, O, R).answer(*About, Out))

@@ -16,7 +16,7 @@ Expected<Topic> parseTopic(StringRef Text) {
     return makeError(
         "'{0}' is not a method; write it as '-[Class selector]' or '+[Class selector]'", Text);
   return Topic{Owner.split('(').first.trim(),
-               Message{IsClassSide ? Side::Class : Side::Instance, Selector}};
+               Message{IsClassSide ? MethodSide::Class : MethodSide::Instance, Selector}};
 }
 
 /// `.Pets.Kennel.Dog` for `_TtCC4Pets6Kennel3Dog`. Letters give the kinds of the types, each name

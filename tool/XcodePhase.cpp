@@ -50,7 +50,7 @@ static void printLine(llvm::raw_ostream &Out, const Location &Where, StringRef L
 static void printFinding(llvm::raw_ostream &Out, const Finding &F, bool IsError) {
   // Xcode lists each note apart from its warning, so the warning names the other places itself.
   std::vector<std::string> Others;
-  for (const Party &Each : F.Parties) {
+  for (const Participant &Each : F.Participants) {
     std::string Place = llvm::sys::path::filename(Each.Where.File.str()).str();
     if (Each.Where.Line != 0)
       Place += text(":{0}", Each.Where.Line);

@@ -1,7 +1,7 @@
 // `catscan xcode`: the whole of a Run Script phase.
 #pragma once
 
-#include "Commands.h"
+#include "Subcommands.h"
 
 namespace catscan {
 

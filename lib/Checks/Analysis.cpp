@@ -14,19 +14,20 @@ public:
 
   /// A program with more code, such as an app under test, may add parties to the same defect.
   bool isSame(const Finding &F, const Graph &In) const {
-    std::set<Party> Theirs(F.Parties.begin(), F.Parties.end());
-    return Theirs == Parties || (&In != Program && (std::ranges::includes(Theirs, Parties) ||
-                                                    std::ranges::includes(Parties, Theirs)));
+    std::set<Participant> Theirs(F.Participants.begin(), F.Participants.end());
+    return Theirs == Participants ||
+           (&In != Program && (std::ranges::includes(Theirs, Participants) ||
+                               std::ranges::includes(Participants, Theirs)));
   }
 
   /// The first finding that has every party stands for the others.
   void add(Finding F, const Graph &In) {
     if (!In.process().Label.empty())
       Winners.emplace_back(In.process().Label, F.Winner);
-    std::set<Party> Theirs(F.Parties.begin(), F.Parties.end());
-    if (Program && Theirs.size() <= Parties.size())
+    std::set<Participant> Theirs(F.Participants.begin(), F.Participants.end());
+    if (Program && Theirs.size() <= Participants.size())
       return;
-    Parties = std::move(Theirs);
+    Participants = std::move(Theirs);
     Shown = std::move(F);
     Program = &In;
   }
@@ -34,11 +35,11 @@ public:
   Finding finish(const Graph &Main) && {
     if (Name Label = Program->process().Label; Program != &Main && !Label.empty())
       Shown.Related.push_back({{}, text("this happens in {0}", Label)});
-    if (const Confidence &Sure = Shown.Sure; Sure.Level != Certainty::Certain)
+    if (const Confidence &Conf = Shown.Confidence; Conf.Level != Certainty::Certain)
       Shown.Related.push_back(
           {{},
-           text(Sure.Level == Certainty::Assumed ? "assuming that {0}" : "not known, because {0}",
-                Sure.Why)});
+           text(Conf.Level == Certainty::Assumed ? "assuming that {0}" : "not known, because {0}",
+                Conf.Why)});
     for (const auto &[Label, Winner] : Winners)
       if (Winner != Shown.Winner)
         Shown.Related.push_back(
@@ -50,7 +51,7 @@ public:
 private:
   Finding Shown;
   const Graph *Program = nullptr;
-  std::set<Party> Parties;
+  std::set<Participant> Participants;
   std::vector<std::pair<Name, std::string>> Winners;
 };
 

@@ -27,7 +27,7 @@ static std::string spellTypes(const Signature &Types) {
 std::vector<Finding> checkCategoryClash(const Context &In) {
   std::vector<Finding> Findings;
   for (const Contest &C : In.Contests) {
-    if (C.Of != Contest::Kind::Clash)
+    if (C.Kind != ContestKind::Clash)
       continue;
     Finding &F = Findings.emplace_back(describeContest(In.Classes, C));
     const Method &First = *C.Rivals.Ranked.front().Entry;

@@ -6,7 +6,7 @@
 
 namespace catscan {
 
-static std::string cure(const Image &Linked, const Member &Dropped) {
+static std::string cure(const LinkedImage &Linked, const Member &Dropped) {
   if (StringRef Triple = Linked.Step->Triple.str();
       Triple.empty() ? Dropped.Facts->Platform == "linux" : !llvm::Triple(Triple).isOSDarwin())
     return text("link {0} between -Wl,--whole-archive and -Wl,--no-whole-archive",
@@ -23,20 +23,20 @@ std::vector<Finding> checkCategoryNotLinked(const Context &In) {
   std::vector<Finding> Findings;
   llvm::DenseMap<Name, std::vector<const Implementation *>> Reported;
   for (const Loaded &L : G.process().Images) {
-    if (L.In->SymbolsUnread)
+    if (L.Image->SymbolsUnread)
       continue;
     llvm::DenseSet<Name> DroppedClasses;
-    for (const Member &M : L.In->Dropped)
+    for (const Member &M : L.Image->Dropped)
       for (const Implementation &Impl : M.Facts->Implementations)
         if (!Impl.IsCategory)
           DroppedClasses.insert(Impl.Class);
 
-    for (const Member &M : L.In->Dropped)
+    for (const Member &M : L.Image->Dropped)
       for (const Implementation &Impl : M.Facts->Implementations) {
         // A category is not missed if its class is dropped too, or if another image has it.
         const ClassNode *Class = G.find(Impl.Class);
         bool ClassIsGone = DroppedClasses.contains(Impl.Class) && (!Class || Class->Bodies.empty());
-        bool HasCopy = Class && llvm::any_of(Class->Written, [&](const Part *P) {
+        bool HasCopy = Class && llvm::any_of(Class->Written, [&](const LinkedImpl *P) {
                          return isSameCode(*P->Impl, Impl);
                        });
         auto IsSame = [&](const Implementation *Other) { return isSameCode(*Other, Impl); };
@@ -47,9 +47,9 @@ std::vector<Finding> checkCategoryNotLinked(const Context &In) {
         Findings.push_back(
             {.Subject = spell(Impl),
              .Message = text("{0} is left out of {1}, because no symbol of {2} is needed; {3}",
-                             spell(Impl), describe(*L.In), describe(M), cure(*L.In, M)),
+                             spell(Impl), describe(*L.Image), describe(M), cure(*L.Image, M)),
              .Where = Impl.Where,
-             .Parties = {{spell(Impl), Impl.Where}},
+             .Participants = {{spell(Impl), Impl.Where}},
              .ConcernsApp = true});
       }
   }

@@ -8,20 +8,22 @@ namespace {
 /// Whether a class's own code or its categories supply an accessor, or say that something will.
 bool supplies(const Graph &G, const ClassNode &Class, Message M) {
   const MethodTable &Methods = G.methods(Class);
-  auto Has = [&](Side On, Name Selector) {
+  auto Has = [&](MethodSide On, Name Selector) {
     auto Found = Methods.find({On, Selector});
     return Found != Methods.end() && !Found->second.front().isSystem();
   };
   if (Methods.contains(M) ||
-      Has(Side::Class, M.On == Side::Class ? "resolveClassMethod:" : "resolveInstanceMethod:"))
+      Has(MethodSide::Class,
+          M.Side == MethodSide::Class ? "resolveClassMethod:" : "resolveInstanceMethod:"))
     return true;
   // Forwarding on a root class is a crash guard, not an implementation.
-  if (Class.Super && (Has(M.On, "forwardingTargetForSelector:") || Has(M.On, "forwardInvocation:")))
+  if (Class.Super &&
+      (Has(M.Side, "forwardingTargetForSelector:") || Has(M.Side, "forwardInvocation:")))
     return true;
-  return llvm::any_of(llvm::concat<const Part *const>(Class.Bodies, Class.Categories),
-                      [&](const Part *P) {
+  return llvm::any_of(llvm::concat<const LinkedImpl *const>(Class.Bodies, Class.Categories),
+                      [&](const LinkedImpl *P) {
                         return llvm::any_of(P->Impl->Properties, [&](const Property &Other) {
-                          return Other.Dynamic && Other.On == M.On &&
+                          return Other.Dynamic && Other.Side == M.Side &&
                                  (Other.Getter == M.Selector || Other.Setter == M.Selector);
                         });
                       });
@@ -42,25 +44,26 @@ bool subclassSupplies(const Graph &G, const ClassNode &Class, Message M) {
 /// A category that the linker drops is another check's finding.
 bool isDropped(const Graph &G, const ClassNode &Class, Message M) {
   for (const Loaded &L : G.process().Images)
-    for (const Member &Dropped : L.In->Dropped)
+    for (const Member &Dropped : L.Image->Dropped)
       for (const Implementation &Impl : Dropped.Facts->Implementations)
         if (Impl.Class == Class.name() && llvm::any_of(Impl.Methods, [&](const Method &Other) {
-              return Message{Other.On, Other.Selector} == M;
+              return Message{Other.Side, Other.Selector} == M;
             }))
           return true;
   return false;
 }
 
 /// A class method of the category that names the selector may add the method at run time.
-bool mayAddMethod(const Part &Category, Name Selector) {
+bool mayAddMethod(const LinkedImpl &Category, Name Selector) {
   return llvm::any_of(Category.Impl->Methods, [&](const Method &M) {
     return llvm::any_of(M.Code.Actions, [&](const Action &A) {
-      return A.Does == Action::Kind::Selector && A.What == Selector;
+      return A.Kind == ActionKind::Selector && A.Operand == Selector;
     });
   });
 }
 
-bool isMissing(const Context &In, const Part &Category, Message M, ArrayRef<Declaration> Declared) {
+bool isMissing(const Context &In, const LinkedImpl &Category, Message M,
+               ArrayRef<Declaration> Declared) {
   const Graph &G = In.Classes;
   const ClassNode &Class = G.classOf(Category);
   if (M.Selector.empty() || !In.Calls.answer(Class, M).Ranked.empty() ||
@@ -77,22 +80,22 @@ bool isMissing(const Context &In, const Part &Category, Message M, ArrayRef<Decl
 
 std::vector<Finding> checkCategoryPropertyUnimplemented(const Context &In) {
   std::vector<Finding> Findings;
-  for (const Part *P : ownCategories(In.Classes))
+  for (const LinkedImpl *P : ownCategories(In.Classes))
     for (const Property &Prop : P->Impl->Properties) {
       // A binary does not say which accessors the headers of its superclasses promise.
       if (Prop.Dynamic || Prop.Where.Line == 0)
         continue;
       std::vector<std::string> Missing;
-      if (isMissing(In, *P, {Prop.On, Prop.Getter}, Prop.GetterDeclared))
-        Missing.push_back(spell(Prop.On, P->Impl->Class, Prop.Getter));
-      if (isMissing(In, *P, {Prop.On, Prop.Setter}, Prop.SetterDeclared))
-        Missing.push_back(spell(Prop.On, P->Impl->Class, Prop.Setter));
+      if (isMissing(In, *P, {Prop.Side, Prop.Getter}, Prop.GetterDeclared))
+        Missing.push_back(spell(Prop.Side, P->Impl->Class, Prop.Getter));
+      if (isMissing(In, *P, {Prop.Side, Prop.Setter}, Prop.SetterDeclared))
+        Missing.push_back(spell(Prop.Side, P->Impl->Class, Prop.Setter));
       if (Missing.empty())
         continue;
       const ClassNode &Class = In.Classes.classOf(*P);
       Findings.push_back(
           {.Subject = Missing.front(),
-           .Sure = Confidence::assuming(
+           .Confidence = Confidence::assuming(
                Class.Bodies.empty()
                    ? text("{0}, whose code cannot be seen, has no such private method",
                           Class.name())
@@ -100,7 +103,7 @@ std::vector<Finding> checkCategoryPropertyUnimplemented(const Context &In) {
            .Message = text("property '{0}' of {1} has no {2}; using it raises an exception",
                            Prop.Identifier, spell(*P->Impl), prose(Missing, "or")),
            .Where = Prop.Where,
-           .Parties = {{Missing.front(), Prop.Where}, {spell(*P->Impl), P->Impl->Where}},
+           .Participants = {{Missing.front(), Prop.Where}, {spell(*P->Impl), P->Impl->Where}},
            .Related = {{P->Impl->Where, "a category synthesises no accessors; write them here, or "
                                         "mark the property @dynamic"}}});
     }

@@ -36,18 +36,18 @@ std::vector<Finding> checkCategoryUnprefixed(const Context &In) {
     Taken.insert(F.Subject);
 
   std::vector<Finding> Findings;
-  for (const Part *P : ownCategories(In.Classes)) {
+  for (const LinkedImpl *P : ownCategories(In.Classes)) {
     const ClassNode &Class = In.Classes.classOf(*P);
     if (!Class.Info.System)
       continue;
     for (const Method &M : P->Impl->Methods) {
       Definition Ours{P, &M};
-      std::string Subject = spell(M.On, Class.name(), M.Selector);
+      std::string Subject = spell(M.Side, Class.name(), M.Selector);
       // An override, or a protocol's method, cannot have another name.
       bool IsFixed = isCalledByRuntime(M) || M.Deliberate || M.Code.MeetsProtocol ||
                      llvm::any_of(M.Declared, std::mem_fn(&Declaration::System));
       if (IsFixed || isPrefixed(M.Selector.str(), In.Options.CategoryPrefixes) ||
-          In.contestFor(Class, {M.On, M.Selector}) || Taken.contains(Subject) ||
+          In.contestFor(Class, {M.Side, M.Selector}) || Taken.contains(Subject) ||
           In.Classes.isCopy(Ours))
         continue;
       Findings.push_back({.Subject = Subject,
@@ -55,7 +55,7 @@ std::vector<Finding> checkCategoryUnprefixed(const Context &In) {
                                           "that name that the system or a library gives {1}",
                                           mention(Ours), Class.name()),
                           .Where = M.Where,
-                          .Parties = {partyOf(Ours)}});
+                          .Participants = {participantOf(Ours)}});
     }
   }
   return Findings;

@@ -7,7 +7,7 @@
 namespace catscan {
 namespace {
 
-using Place = Declaration::Place;
+using Place = DeclarationKind;
 
 /// Before formal protocols had optional methods, the SDK listed callbacks in categories on
 /// NSObject. Nothing implements those.
@@ -32,7 +32,7 @@ bool hasUnseenMethods(const Graph &G, const ClassNode &Class) {
 
 std::optional<Contest> judge(const Graph &G, const ClassNode &Class, Message M,
                              ArrayRef<Definition> All) {
-  bool IsClassSide = M.On == Side::Class;
+  bool IsClassSide = M.Side == MethodSide::Class;
   if ((IsClassSide && M.Selector == "load") || M.Selector.str().starts_with(".cxx_") ||
       (All.size() == 1 && !All.front().inCategory()) ||
       llvm::all_of(All, [](const Definition &D) { return D.isSystem(); }))
@@ -45,7 +45,7 @@ std::optional<Contest> judge(const Graph &G, const ClassNode &Class, Message M,
   if (!HasOwn && hasUnseenMethods(G, Class)) {
     for (const Definition &D : All)
       for (const Declaration &Seen : D.Entry->Declared)
-        if ((!C.Promised || C.Promised->In == Place::SystemIndex) && !Initialize &&
+        if ((!C.Promised || C.Promised->Kind == Place::SystemList) && !Initialize &&
             Seen.Class == Class.name() && promisesUnseenMethod(G, Seen))
           C.Promised = &Seen;
     C.WithUnseen = C.Promised ||
@@ -57,8 +57,8 @@ std::optional<Contest> judge(const Graph &G, const ClassNode &Class, Message M,
   if (C.Rivals.Ranked.size() == 1 && !C.WithUnseen)
     return std::nullopt;
 
-  using Kind = Contest::Kind;
-  C.Of = Initialize ? Kind::Initialize : (HasOwn || C.WithUnseen ? Kind::Shadow : Kind::Clash);
+  using Kind = ContestKind;
+  C.Kind = Initialize ? Kind::Initialize : (HasOwn || C.WithUnseen ? Kind::Shadow : Kind::Clash);
   C.Deliberate = C.Rivals.Ranked.front().Entry->Deliberate &&
                  llvm::count_if(C.Rivals.Ranked, [](const Definition &D) {
                    return D.inCategory() && !D.isSystem();
@@ -86,15 +86,15 @@ bool promisesUnseenMethod(const Graph &G, const Declaration &D) {
   const ClassNode *Class = G.find(D.Class);
   if (!Class || !hasUnseenMethods(G, *Class))
     return false;
-  if (D.In == Place::Interface || D.In == Place::Protocol || D.In == Place::SystemIndex)
+  if (D.Kind == Place::Interface || D.Kind == Place::Protocol || D.Kind == Place::SystemList)
     return true;
   // Anyone can declare a category or an extension; only the class's owner vouches for one.
   if (Class->Info.System ? !D.System : D.Where.File != Class->Info.Where.File)
     return false;
   // A category of that name keeps the promise, unless it only borrows the name of one of Apple's.
-  return D.In == Place::Extension ||
-         (!isInformalProtocol(D) && llvm::none_of(Class->Categories, [&](const Part *P) {
-           return P->Impl->Category == D.Container && (P->In->System || !isApples(D));
+  return D.Kind == Place::Extension ||
+         (!isInformalProtocol(D) && llvm::none_of(Class->Categories, [&](const LinkedImpl *P) {
+           return P->Impl->Category == D.Container && (P->Image->System || !isApples(D));
          }));
 }
 
@@ -102,10 +102,10 @@ std::vector<Contest> findContests(const Graph &G) {
   std::vector<Contest> Contests;
   for (const ClassNode *Class : G.classes()) {
     // Without a category, a selector can be there twice only if a linker merged one in.
-    auto IsOurs = [](const Part *P) { return !P->In->System; };
+    auto IsOurs = [](const LinkedImpl *P) { return !P->Image->System; };
     if (llvm::none_of(Class->Categories, IsOurs) &&
         llvm::none_of(Class->Bodies,
-                      [&](const Part *P) { return IsOurs(P) && P->Impl->Where.Line == 0; }))
+                      [&](const LinkedImpl *P) { return IsOurs(P) && P->Impl->Where.Line == 0; }))
       continue;
     for (const auto &[Selector, All] : G.methods(*Class))
       if (std::optional<Contest> C = judge(G, *Class, Selector, All))
@@ -127,10 +127,10 @@ Finding describeContest(const Graph &G, const Contest &C, StringRef Unseen) {
   const Definition &First = R.Ranked.front();
   // A class that is only imported is not the importer's, whoever's it is.
   bool Imported = C.WithUnseen && R.Class->Info.Where.File.empty();
-  Finding F{.Subject = spell(C.Selector.On, R.Class->name(), C.Selector.Selector),
+  Finding F{.Subject = spell(C.Selector.Side, R.Class->name(), C.Selector.Selector),
             .Winner = R.winner() ? First.spell() : "",
-            .Sure = R.Sure,
-            .ConcernsApp = Imported || (R.Class->Info.System && C.Of != Contest::Kind::Clash)};
+            .Confidence = R.Confidence,
+            .ConcernsApp = Imported || (R.Class->Info.System && C.Kind != ContestKind::Clash)};
   // People act on source, so a winner in a binary is reported at a rival that has a line.
   auto Anchor = llvm::find_if(R.Ranked, [](const Definition &D) { return D.Entry->Where.Line; });
   if (Anchor == R.Ranked.end())
@@ -138,7 +138,7 @@ Finding describeContest(const Graph &G, const Contest &C, StringRef Unseen) {
   F.Where = Anchor->Entry->Where;
 
   for (auto [Index, D] : llvm::enumerate(R.Ranked)) {
-    F.Parties.push_back({D.spell(), D.Entry->Where});
+    F.Participants.push_back({D.spell(), D.Entry->Where});
     if (Index >= R.Candidates)
       F.Related.push_back({D.Entry->Where, "never runs: " + whyItLoses(G, D, First)});
     else if (&D != &*Anchor)

@@ -6,10 +6,10 @@
 
 namespace catscan {
 
-struct Contest {
-  enum class Kind : uint8_t { Initialize, Shadow, Clash };
+enum class ContestKind : uint8_t { Initialize, Shadow, Clash };
 
-  Kind Of = Kind::Clash;
+struct Contest {
+  ContestKind Kind = ContestKind::Clash;
   Message Selector;
   Resolution Rivals;
   /// One rival is the class's own method, which cannot be seen.

@@ -28,16 +28,16 @@ Location startOf(const Frame &Last, const Action &A) {
 }
 
 std::string spellSend(const Action &Send) {
-  StringRef Self = Send.To == Action::Receiver::Super ? "super" : "self";
-  return text("[{0} {1}]", Send.Class.empty() ? Self : Send.Class.str(), Send.What);
+  StringRef Self = Send.Receiver == ReceiverKind::Super ? "super" : "self";
+  return text("[{0} {1}]", Send.Class.empty() ? Self : Send.Class.str(), Send.Operand);
 }
 
 bool isFunctionStatic(const Action &Access) {
-  return Access.What.str().rtrim("0123456789").ends_with(":");
+  return Access.Operand.str().rtrim("0123456789").ends_with(":");
 }
 
 std::string spellVariable(const Action &Access) {
-  StringRef Variable = Access.What.str();
+  StringRef Variable = Access.Operand.str();
   return text("'{0}'", isFunctionStatic(Access) ? Variable.rsplit(':').first : Variable);
 }
 
@@ -53,15 +53,15 @@ std::vector<Fix> fixesFor(const Routine &In, const Location &Where) {
 bool isCalledByRuntime(const Method &M) {
   StringRef Selector = M.Selector.str();
   return Selector.starts_with(".") ||
-         (M.On == Side::Class && (Selector == "load" || Selector == "initialize"));
+         (M.Side == MethodSide::Class && (Selector == "load" || Selector == "initialize"));
 }
 
-std::vector<const Part *> ownCategories(const Graph &G) {
-  std::vector<const Part *> Parts;
+std::vector<const LinkedImpl *> ownCategories(const Graph &G) {
+  std::vector<const LinkedImpl *> Impls;
   for (const ClassNode *Class : G.classes())
-    llvm::copy_if(Class->Categories, std::back_inserter(Parts),
-                  [&](const Part *P) { return !P->In->System && &G.original(*P) == P; });
-  return Parts;
+    llvm::copy_if(Class->Categories, std::back_inserter(Impls),
+                  [&](const LinkedImpl *P) { return !P->Image->System && &G.original(*P) == P; });
+  return Impls;
 }
 
 } // namespace catscan

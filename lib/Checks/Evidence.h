@@ -25,12 +25,12 @@ std::string spellVariable(const Action &Access);
 /// The repair that was prepared for a place in a routine. None in a dependency.
 std::vector<Fix> fixesFor(const Routine &In, const Location &Where);
 
-inline Party partyOf(const Routine &R) { return {R.spell(), R.where()}; }
+inline Participant participantOf(const Routine &R) { return {R.spell(), R.where()}; }
 
 /// Whether a method is +load, +initialize or one of the compiler's, whose names nobody chooses.
 bool isCalledByRuntime(const Method &M);
 
 /// The categories of the program's own code: one copy of each, by class name.
-std::vector<const Part *> ownCategories(const Graph &G);
+std::vector<const LinkedImpl *> ownCategories(const Graph &G);
 
 } // namespace catscan

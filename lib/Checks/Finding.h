@@ -9,12 +9,12 @@
 namespace catscan {
 
 /// A piece of code that takes part in a defect.
-struct Party {
+struct Participant {
   /// Such as `-[Person(Eat) life]` or `NSString(Pod)`.
   std::string Spelling;
   Location Where;
 
-  auto operator<=>(const Party &) const = default;
+  auto operator<=>(const Participant &) const = default;
 };
 
 struct Note {
@@ -30,11 +30,11 @@ struct Finding {
   std::string Subject;
   /// Empty if the check has none, or if it is not known.
   std::string Winner;
-  Confidence Sure;
+  catscan::Confidence Confidence;
   /// One line that stands alone: it names the parties, in lower case, without a full stop.
   std::string Message;
   Location Where;
-  std::vector<Party> Parties;
+  std::vector<Participant> Participants;
   std::vector<Note> Related;
   std::vector<Fix> Fixes;
   /// Shown even if all parties lie in one dependency, because it changes a system class's own

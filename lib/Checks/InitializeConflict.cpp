@@ -6,15 +6,16 @@ namespace catscan {
 std::vector<Finding> checkInitializeConflict(const Context &In) {
   std::vector<Finding> Findings;
   for (const Contest &C : In.Contests) {
-    if (C.Of != Contest::Kind::Initialize || C.Deliberate)
+    if (C.Kind != ContestKind::Initialize || C.Deliberate)
       continue;
     Name Class = C.Rivals.Class->name();
     Finding &F = Findings.emplace_back(
         describeContest(In.Classes, C, text("any +initialize that {0} has", Class)));
     if (C.WithUnseen && C.Rivals.Ranked.size() == 1)
-      F.Sure.limit(Confidence::assuming(text("{0}, whose code cannot be seen, has or inherits a "
-                                             "+initialize, now or in a later release",
-                                             Class)));
+      F.Confidence.limit(
+          Confidence::assuming(text("{0}, whose code cannot be seen, has or inherits a "
+                                    "+initialize, now or in a later release",
+                                    Class)));
   }
   return Findings;
 }

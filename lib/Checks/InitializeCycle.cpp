@@ -122,15 +122,15 @@ Finding describeCycle(const CallGraph &Calls, ArrayRef<Node *> Cycle) {
     if (In->Caller)
       Hop += text(", in {0}", In->Runs.spell());
     F.Related.push_back({In->Runs.placeOf(*Send), Hop});
-    F.Parties.push_back(partyOf(Own));
-    F.Sure.limit(In->Sure);
+    F.Participants.push_back(participantOf(Own));
+    F.Confidence.limit(In->Confidence);
     Conditional |= In->Conditional || In->maySkip(*Send);
     if (Index <= MaxNamed)
       Chain += (Index == MaxNamed ? text("{0} more", Cycle.size() - MaxNamed)
                                   : N->Class->name().string()) +
                " -> ";
   }
-  F.Where = F.Parties.front().Where;
+  F.Where = F.Participants.front().Where;
   F.Message =
       text("{0} {1} part of the cycle {2}{3}; two threads that start at different classes can "
            "deadlock",

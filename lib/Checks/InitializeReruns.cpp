@@ -18,9 +18,9 @@ struct Rerun {
   const ClassNode *Receiver = nullptr;
   /// Completes "runs again".
   std::string When;
-  Party Cause;
+  Participant Cause;
   std::string Why;
-  Confidence Sure;
+  catscan::Confidence Confidence;
 };
 
 /// By the class that has the method.
@@ -38,17 +38,18 @@ const ClassNode *ownerFor(const Context &In, const ClassNode &Class) {
 
 void addHeirs(const Context &In, Reruns &All) {
   for (const ClassNode *Class : In.Classes.classes()) {
-    bool Seen = !Class->Bodies.empty() && !Class->Bodies.front()->In->System;
+    bool Seen = !Class->Bodies.empty() && !Class->Bodies.front()->Image->System;
     if (!Seen && !Class->Info.Swift)
       continue;
     const ClassNode *Owner = ownerFor(In, *Class);
     if (!Owner || Owner == Class || All[Owner].size() >= MaxReruns)
       continue;
-    All[Owner].push_back({Class, text("for its subclass {0}", Class->name()),
-                          Party{Class->name().string(),
-                                Seen ? Class->Bodies.front()->Impl->Where : Class->Info.Where},
-                          text("{0} has no +initialize, so it inherits this one", Class->name()),
-                          Seen ? isLinked(*Class->Bodies.front()->From) : Confidence()});
+    All[Owner].push_back(
+        {Class, text("for its subclass {0}", Class->name()),
+         Participant{Class->name().string(),
+                     Seen ? Class->Bodies.front()->Impl->Where : Class->Info.Where},
+         text("{0} has no +initialize, so it inherits this one", Class->name()),
+         Seen ? isLinked(*Class->Bodies.front()->From) : Confidence()});
   }
 }
 
@@ -56,8 +57,8 @@ void addSenders(const Context &In, Reruns &All) {
   static const Name Observe = "addObserver:forKeyPath:options:context:";
   for (const Routine &R : In.Calls.routines())
     for (const Action &A : R.Code->Actions) {
-      bool Sends = A.What == initializeMessage().Selector && A.On == Side::Class;
-      if (A.Does != Action::Kind::Send || (!Sends && A.What != Observe) || R.From->Doubtful)
+      bool Sends = A.Operand == initializeMessage().Selector && A.Side == MethodSide::Class;
+      if (A.Kind != ActionKind::Send || (!Sends && A.Operand != Observe) || R.From->Doubtful)
         continue;
       Frame Sender = In.Calls.enter(R);
       const ClassNode *From = In.Calls.searchedClass(Sender, A);
@@ -67,19 +68,19 @@ void addSenders(const Context &In, Reruns &All) {
       // A method that a category replaces sends nothing.
       if (!R.Plain &&
           !llvm::is_contained(
-              In.Calls.answer(*Sender.Self, {R.Method.Entry->On, R.Method.Entry->Selector})
+              In.Calls.answer(*Sender.Self, {R.Method.Entry->Side, R.Method.Entry->Selector})
                   .candidates(),
               R.Method))
         continue;
-      Party Cause{R.spell(), R.placeOf(A)};
+      Participant Cause{R.spell(), R.placeOf(A)};
       if (Sends) {
         const ClassNode *Receiver = In.Calls.messagedClass(Sender, A);
         All[Owner].push_back({Receiver,
-                              A.To == Action::Receiver::Super
+                              A.Receiver == ReceiverKind::Super
                                   ? text("for its subclass {0}", Receiver->name())
                                   : text("when {0} calls it", R.spell()),
                               Cause, text("{0} runs it again", spellSend(A))});
-      } else if (A.On == Side::Instance) {
+      } else if (A.Side == MethodSide::Instance) {
         All[Owner].push_back(
             {&In.Calls.runtimeSubclassOf(*From),
              text("for the subclass of {0} that key-value observing makes", From->name()), Cause,
@@ -92,12 +93,12 @@ void addSenders(const Context &In, Reruns &All) {
 Finding describeRerun(const Frame &First, const Rerun &Again, const Repeats &Found) {
   ArrayRef<Repeat> Shown = ArrayRef(Found.Unsafe).take_front(MaxShown);
   Finding F{.Subject = First.Runs.spell(),
-            .Sure = First.Sure,
+            .Confidence = First.Confidence,
             .Where = Shown.front().Where,
-            .Parties = {partyOf(First.Runs), Again.Cause},
+            .Participants = {participantOf(First.Runs), Again.Cause},
             .Related = {{Again.Cause.Where, Again.Why}}};
-  F.Sure.limit(Again.Sure);
-  F.Sure.limit(Shown.front().Sure);
+  F.Confidence.limit(Again.Confidence);
+  F.Confidence.limit(Shown.front().Confidence);
   std::vector<std::string> Work;
   for (const Repeat &R : Shown) {
     Work.push_back(R.Work);

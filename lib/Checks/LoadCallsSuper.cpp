@@ -23,40 +23,41 @@ static std::optional<Finding> judge(const Context &In, const Routine &Caller, co
   const ClassNode *From = In.Calls.searchedClass(Sender, Send);
   // Without an SDK, even the name of a superclass may be unknown.
   const ClassNode Nameless{{.Class = "the superclass", .System = true}};
-  if (!From && (Send.To != Action::Receiver::Super || !Sender.Self || !Sender.Self->Info.Opaque))
+  if (!From && (Send.Receiver != ReceiverKind::Super || !Sender.Self || !Sender.Self->Info.Opaque))
     return std::nullopt;
-  Resolution Found = From ? In.Calls.answer(*From, {Side::Class, Send.What}) : Resolution();
+  Resolution Found =
+      From ? In.Calls.answer(*From, {MethodSide::Class, Send.Operand}) : Resolution();
   // A root class's -load is an ordinary method.
-  bool Known = !Found.Ranked.empty() && Found.Ranked.front().Entry->On == Side::Class;
+  bool Known = !Found.Ranked.empty() && Found.Ranked.front().Entry->Side == MethodSide::Class;
   const ClassNode *Unseen = From ? firstUnseen(G, From, Found.Class) : &Nameless;
   if (!Known && (!Unseen || !Found.Ranked.empty()))
     return std::nullopt;
 
   Finding F{.Subject = Caller.spell(),
-            .Sure = Found.Sure,
+            .Confidence = Found.Confidence,
             .Where = Caller.placeOf(Send),
-            .Parties = {partyOf(Caller)},
+            .Participants = {participantOf(Caller)},
             .ConcernsApp =
-                Send.To == Action::Receiver::Super && Sender.Self && Sender.Self->Info.System};
+                Send.Receiver == ReceiverKind::Super && Sender.Self && Sender.Self->Info.System};
   std::vector<std::string> Targets;
   for (const Definition &D : Found.candidates()) {
     Targets.push_back(mention(D));
-    F.Parties.push_back(partyOf(D));
+    F.Participants.push_back(participantOf(D));
     F.Related.push_back({D.Entry->Where, text("the runtime calls {0} by itself", D.spell())});
   }
   std::string Where = text("{0} in {1}", spellSend(Send), F.Subject);
   if (Known) {
     F.Message = text("{0} runs {1} a second time", Where, prose(Targets, "or"));
     if (Unseen)
-      F.Sure.limit(Confidence::assuming(
+      F.Confidence.limit(Confidence::assuming(
           text("{0}, whose code cannot be seen, has no +load of its own", Unseen->name())));
   } else {
     F.Message = text("{0} may run a +load of {1}, or of a category on it, a second time", Where,
                      Unseen->name());
-    F.Sure.limit(Confidence::assuming(
+    F.Confidence.limit(Confidence::assuming(
         text("{0}, whose code cannot be seen, has or inherits a +load", Unseen->name())));
   }
-  if (Send.To == Action::Receiver::Super) {
+  if (Send.Receiver == ReceiverKind::Super) {
     F.Related.push_back({F.Where, "remove this call: superclasses are loaded first"});
     F.Fixes = fixesFor(Caller, F.Where);
   }
@@ -69,7 +70,7 @@ std::vector<Finding> checkLoadCallsSuper(const Context &In) {
   for (const Routine &Caller : In.Calls.routines()) {
     size_t Before = Findings.size();
     for (const Action &A : Caller.Code->Actions) {
-      if (A.What != Load || A.Does != Action::Kind::Send || A.On != Side::Class)
+      if (A.Operand != Load || A.Kind != ActionKind::Send || A.Side != MethodSide::Class)
         continue;
       std::optional<Finding> F = judge(In, Caller, A);
       if (F && Findings.size() == Before) {

@@ -8,7 +8,7 @@
 namespace catscan {
 namespace {
 
-using Kind = Action::Kind;
+using Kind = ActionKind;
 
 /// What a +load prepares for the code of its class or category.
 struct Preparation {
@@ -22,15 +22,15 @@ Preparation preparationOf(const CallGraph &Calls, const Definition &Load) {
   Preparation Result;
   bool Swizzles = false;
   Calls.explore(Calls.enter(Load), [&](const Frame &In, const Action &A) {
-    if (A.When > Action::Timing::Maybe)
+    if (A.Timing > TimingKind::Maybe)
       return false;
-    Swizzles |= A.Does == Kind::Swizzle;
-    if (A.Does == Kind::Selector && In.isNear())
-      Result.Swizzled.insert(A.What);
+    Swizzles |= A.Kind == Kind::Swizzle;
+    if (A.Kind == Kind::Selector && In.isNear())
+      Result.Swizzled.insert(A.Operand);
     bool Sets = A.isWrite() && !isFunctionStatic(A);
-    bool Configures = A.Does == Kind::Send && !In.Caller &&
-                      (A.What.str() == "registerDefaults:" ||
-                       (A.To == Action::Receiver::Singleton &&
+    bool Configures = A.Kind == Kind::Send && !In.Caller &&
+                      (A.Operand.str() == "registerDefaults:" ||
+                       (A.Receiver == ReceiverKind::Singleton &&
                         (A.Class.empty() || A.Class == Load.Owner->Impl->Class)));
     if (In.Runs.From == Load.Owner->From && (Sets || Configures))
       Result.State.emplace_back(
@@ -50,7 +50,7 @@ std::optional<Note> missedBy(const CallGraph &Calls, const Frame &Callee,
   if (!Needed.State.empty())
     Calls.explore(Callee, [&](const Frame &, const Action &A) {
       Own.insert(&A);
-      return A.When <= Action::Timing::Maybe;
+      return A.Timing <= TimingKind::Maybe;
     });
   for (const auto &[Step, Where] : Needed.State)
     if (!Own.contains(Step))
@@ -58,9 +58,9 @@ std::optional<Note> missedBy(const CallGraph &Calls, const Frame &Callee,
   return std::nullopt;
 }
 
-class Search {
+class LoadUseFinder {
 public:
-  explicit Search(const Context &In) : Calls(In.Calls), G(In.Classes), Order(G) {
+  explicit LoadUseFinder(const Context &In) : Calls(In.Calls), G(In.Classes), Order(G) {
     for (const LoadCall &Call : Order.calls())
       Loads[Call.Load.Owner] = Call.Load;
   }
@@ -83,18 +83,18 @@ private:
     constexpr size_t MostWoken = 256;
     Calls.explore(First, [&](const Frame &In, const Action &A) {
       // Sending +load is a defect of its own, and does load the class.
-      if (!A.isCall() || !In.expects(A) || !In.Runs.Code->Complete || A.What.str() == "load")
+      if (!A.isCall() || !In.expects(A) || !In.Runs.Code->Complete || A.Operand.str() == "load")
         return false;
-      for (const Part *Used : partsUsed(In, A))
+      for (const LinkedImpl *Used : partsUsed(In, A))
         if (std::optional<Finding> F = judge(Load, *Used, In, A);
-            F && (!Best || F->Sure.Level < Best->Sure.Level))
+            F && (!Best || F->Confidence.Level < Best->Confidence.Level))
           Best = std::move(F);
       const ClassNode *Class = Calls.messagedClass(In, A);
       if (Class && Woken.size() < MostWoken && Woken.insert(Class).second)
         if (std::optional<Frame> Initialize = Calls.start(*Class, "initialize")) {
           Initialize->Caller = &In;
           Initialize->Via = &A;
-          Initialize->Sure.limit(In.Sure);
+          Initialize->Confidence.limit(In.Confidence);
           search(Load, *Initialize, Woken, Best);
         }
       return true;
@@ -103,25 +103,25 @@ private:
 
   /// The part whose method answers a message, and the class that the message goes to. A message
   /// that the system answers, such as +class, runs none of their code.
-  llvm::SmallVector<const Part *, 2> partsUsed(const Frame &In, const Action &A) const {
-    std::optional<Frame> Callee = A.Does == Kind::Send ? Calls.follow(In, A) : std::nullopt;
+  llvm::SmallVector<const LinkedImpl *, 2> partsUsed(const Frame &In, const Action &A) const {
+    std::optional<Frame> Callee = A.Kind == Kind::Send ? Calls.follow(In, A) : std::nullopt;
     if (!Callee)
       return {};
-    llvm::SmallVector<const Part *, 2> Parts = {Callee->Runs.Method.Owner};
+    llvm::SmallVector<const LinkedImpl *, 2> Impls = {Callee->Runs.Method.Owner};
     if (Callee->Self && !Callee->Self->Bodies.empty() &&
-        (Callee->Runs.Plain || !G.classOf(*Parts.front()).Info.System))
-      Parts.push_back(Callee->Self->Bodies.front());
-    llvm::erase(Parts, nullptr);
-    return Parts;
+        (Callee->Runs.Plain || !G.classOf(*Impls.front()).Info.System))
+      Impls.push_back(Callee->Self->Bodies.front());
+    llvm::erase(Impls, nullptr);
+    return Impls;
   }
 
-  std::optional<Finding> judge(const Definition &Load, const Part &Used, const Frame &In,
+  std::optional<Finding> judge(const Definition &Load, const LinkedImpl &Used, const Frame &In,
                                const Action &Send) {
     auto Other = Loads.find(&Used);
     if (Other == Loads.end() || &G.original(Used) == &G.original(*Load.Owner))
       return std::nullopt;
     LoadOrder::Verdict Ready = Order.runsBefore(Used, *Load.Owner);
-    bool Unknown = Ready.Sure.Level == Certainty::Unknown;
+    bool Unknown = Ready.Confidence.Level == Certainty::Unknown;
     if (Ready.Before && !Unknown)
       return std::nullopt;
     const Definition &Late = Other->second;
@@ -130,7 +130,7 @@ private:
       Entry->second = preparationOf(Calls, Late);
     const Preparation &Needed = Entry->second;
     std::optional<Note> Missed = missedBy(Calls, *Calls.follow(In, Send), Needed);
-    bool Swizzled = Needed.Swizzled.contains(Send.What);
+    bool Swizzled = Needed.Swizzled.contains(Send.Operand);
     // A class's +load is taken to prepare it, unless it is seen to do something else. A category's
     // mostly swizzles, beside helpers that need nothing from it.
     bool Unexplained = !Unknown && !Used.Impl->IsCategory && Needed.State.empty() &&
@@ -139,48 +139,48 @@ private:
       return std::nullopt;
 
     Finding F{.Subject = Load.spell(),
-              .Sure = Ready.Sure,
+              .Confidence = Ready.Confidence,
               .Message = text(Unknown ? "{0} uses {1}, and {2} may not have run yet"
                                       : "{0} uses {1} before {2} has run",
                               Load.spell(), spell(*Used.Impl), mention(Late)),
               .Where = startOf(In, Send),
-              .Parties = {partyOf(Load), partyOf(Late)},
+              .Participants = {participantOf(Load), participantOf(Late)},
               .Related = callsLeadingTo(In)};
-    F.Sure.limit(In.Sure);
+    F.Confidence.limit(In.Confidence);
     if (In.Caller)
       F.Related.push_back(
-          {In.Runs.placeOf(Send), text("{0} sends {1}", In.Runs.spell(), Send.What)});
+          {In.Runs.placeOf(Send), text("{0} sends {1}", In.Runs.spell(), Send.Operand)});
     if (Missed || Swizzled)
       F.Related.push_back(Missed.value_or(
-          Note{Late.Entry->Where, text("{0} swizzles {1}", Late.spell(), Send.What)}));
+          Note{Late.Entry->Where, text("{0} swizzles {1}", Late.spell(), Send.Operand)}));
     if (!Unknown)
       F.Related.push_back({Late.Entry->Where, "runs later: " + whyLater(*Load.Owner, Used)});
     return F;
   }
 
-  static std::string whyLater(const Part &Early, const Part &Late) {
-    if (Early.In != Late.In)
-      return text("{0} is initialised before {1}", describe(*Early.In), describe(*Late.In));
+  static std::string whyLater(const LinkedImpl &Early, const LinkedImpl &Late) {
+    if (Early.Image != Late.Image)
+      return text("{0} is initialised before {1}", describe(*Early.Image), describe(*Late.Image));
     if (Early.Impl->IsCategory != Late.Impl->IsCategory)
       return Late.Impl->IsCategory ? "categories load after classes"
                                    : "the linker merges the category into its class";
     if (Early.From == Late.From && &Early < &Late)
       return text("{0} comes first in {1}", spell(*Early.Impl), describe(*Early.From));
     if (&Late < &Early)
-      return text("{0} comes first in the list of {1}", spell(*Early.Impl), describe(*Early.In));
+      return text("{0} comes first in the list of {1}", spell(*Early.Impl), describe(*Early.Image));
     return text("{0} is linked before {1}", describe(*Early.From), describe(*Late.From));
   }
 
   const CallGraph &Calls;
   const Graph &G;
   LoadOrder Order;
-  llvm::DenseMap<const Part *, Definition> Loads;
-  llvm::DenseMap<const Part *, Preparation> Prepared;
+  llvm::DenseMap<const LinkedImpl *, Definition> Loads;
+  llvm::DenseMap<const LinkedImpl *, Preparation> Prepared;
   std::vector<Finding> Findings;
 };
 
 } // namespace
 
-std::vector<Finding> checkLoadUsesUnloaded(const Context &In) { return Search(In).run(); }
+std::vector<Finding> checkLoadUsesUnloaded(const Context &In) { return LoadUseFinder(In).run(); }
 
 } // namespace catscan

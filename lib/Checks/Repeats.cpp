@@ -7,9 +7,9 @@
 namespace catscan {
 namespace {
 
-using Kind = Action::Kind;
-using Timing = Action::Timing;
-using Value = Action::Value;
+using Kind = ActionKind;
+using Timing = TimingKind;
+using Value = ValueKind;
 
 /// Conditional calls are followed this far from the method's own helpers. Beyond, they lead to most
 /// of a program.
@@ -17,13 +17,13 @@ constexpr unsigned MaxConditionalDistance = 2;
 
 /// Another +initialize or a +load has findings of its own.
 bool startsAfresh(const Action &A) {
-  return A.Does == Kind::Send && A.On == Side::Class &&
-         (A.What == initializeMessage().Selector || A.What.str() == "load");
+  return A.Kind == Kind::Send && A.Side == MethodSide::Class &&
+         (A.Operand == initializeMessage().Selector || A.Operand.str() == "load");
 }
 
-class Search {
+class RepeatFinder {
 public:
-  Search(const CallGraph &Calls, const Frame &First) : Calls(Calls), First(First) {}
+  RepeatFinder(const CallGraph &Calls, const Frame &First) : Calls(Calls), First(First) {}
 
   Repeats rerun(const ClassNode &Receiver) {
     Frame Again = First;
@@ -43,7 +43,7 @@ private:
       Done.insert(&A);
       if (A.isWrite())
         Written.insert(In.Runs.symbolOf(A));
-      if (A.Does == Kind::Store)
+      if (A.Kind == Kind::Store)
         Stored.insert(In.Runs.symbolOf(A));
       return mayMatter(In, A);
     });
@@ -54,12 +54,12 @@ private:
   /// Far from the +initialize, conditional code is mostly caches and error paths. Only a swizzle is
   /// looked for there, since a swizzling helper always tests what it is given.
   static bool isExpected(const Frame &In, const Action &A) {
-    return !In.Unlikely && (In.isNear() || A.When != Timing::Maybe);
+    return !In.Unlikely && (In.isNear() || A.Timing != Timing::Maybe);
   }
 
   static bool mayMatter(const Frame &In, const Action &A) {
-    if (A.When != Timing::Maybe || In.isNear())
-      return A.When != Timing::Unknown;
+    if (A.Timing != Timing::Maybe || In.isNear())
+      return A.Timing != Timing::Unknown;
     return !In.Runs.isInstanceMethod() && (!A.isCall() || In.Distance <= MaxConditionalDistance);
   }
 
@@ -67,35 +67,35 @@ private:
     if (startsAfresh(A) || !In.admits(A))
       return false;
     Result.WorksPerClass |= In.isNear() && In.SelfVaries && In.Runs.Code->PassesSelf;
-    if (A.Does == Kind::Send && A.What.str() == "class")
+    if (A.Kind == Kind::Send && A.Operand.str() == "class")
       return false;
     if (FirstRun.empty())
       learnFirstRun();
-    bool ToSelf = A.Does == Kind::Send && A.Class.empty() && In.SelfVaries;
+    bool ToSelf = A.Kind == Kind::Send && A.Class.empty() && In.SelfVaries;
     bool Unread = ToSelf && !Calls.follow(In, A);
     Result.WorksPerClass |= !Done.contains(&A) || (In.isNear() && Unread);
     if (!In.Runs.Code->Complete || !Done.contains(&A) || !mayMatter(In, A) || isGuarded(In, A))
       return false;
-    if (A.Does == Kind::Swizzle || isExpected(In, A))
+    if (A.Kind == Kind::Swizzle || isExpected(In, A))
       judge(In, A);
     return true;
   }
 
   bool isGuarded(const Frame &In, const Action &A) const {
     return llvm::any_of(In.Runs.Code->guardOf(A), [&](const Condition &C) {
-      switch (C.Is) {
-      case Condition::Kind::Once:
+      switch (C.Kind) {
+      case ConditionKind::Once:
         return true;
-      case Condition::Kind::State:
+      case ConditionKind::State:
         return Written.contains(In.Runs.symbolOf(C)) ||
                (!C.Local && Calls.classes().process().Partial);
-      case Condition::Kind::Answer:
-        return mayAnswerDifferently(In, C.What);
+      case ConditionKind::Answer:
+        return mayAnswerDifferently(In, C.Operand);
       default:
         // `admits` has decided the tests of self that name a class.
         return !SameClass &&
                (C.OfArgument ? In.ArgumentsVary
-                             : In.SelfVaries && C.Is == Condition::Kind::AboutSubject);
+                             : In.SelfVaries && C.Kind == ConditionKind::AboutSubject);
       }
     });
   }
@@ -103,7 +103,7 @@ private:
   bool mayAnswerDifferently(const Frame &In, Name Callee) const {
     const auto &Actions = In.Runs.Code->Actions;
     auto Call =
-        llvm::find_if(Actions, [&](const Action &A) { return A.isCall() && A.What == Callee; });
+        llvm::find_if(Actions, [&](const Action &A) { return A.isCall() && A.Operand == Callee; });
     std::optional<Frame> Asked = Call == Actions.end() ? std::nullopt : Calls.follow(In, *Call);
     if (!Asked || Asked->Runs.isInstanceMethod())
       return true;
@@ -117,59 +117,61 @@ private:
 
   void judge(const Frame &In, const Action &A) {
     bool PerClass = !SameClass && In.varies(A);
-    if (A.Does == Kind::Swizzle) {
+    if (A.Kind == Kind::Swizzle) {
       if (!PerClass || swapsInheritedMethods(In, A))
         report(In, A, "swizzles methods");
-    } else if (A.Does == Kind::Register) {
+    } else if (A.Kind == Kind::Register) {
       if (!In.varies(A) || (SameClass && !In.Runs.isInstanceMethod()))
         report(In, A,
-               A.What.str().contains("Observer") ? "adds an observer" : text("calls {0}", A.What));
-    } else if (A.Does == Kind::Accumulate) {
+               A.Operand.str().contains("Observer") ? "adds an observer"
+                                                    : text("calls {0}", A.Operand));
+    } else if (A.Kind == Kind::Accumulate) {
       // A count that is kept along with other work on self is a count of the subclasses.
       bool IsFlag = llvm::any_of(In.Runs.Code->Guards, [&](ArrayRef<Condition> Guard) {
-        return llvm::any_of(Guard, [&](const Condition &C) { return C.What == A.What; });
+        return llvm::any_of(Guard, [&](const Condition &C) { return C.Operand == A.Operand; });
       });
       if (In.isNear() && !IsFlag && !PerClass && !In.Runs.Code->PassesSelf &&
           !Stored.contains(In.Runs.symbolOf(A)))
         report(In, A, "adds to " + spellVariable(A));
-    } else if (A.Does == Kind::Store && !In.Runs.isInstanceMethod()) {
+    } else if (A.Kind == Kind::Store && !In.Runs.isInstanceMethod()) {
       judgeStore(In, A);
     }
   }
 
   /// Asked for a method that it inherits, a subclass gives the superclass's, which was swapped.
   bool swapsInheritedMethods(const Frame &In, const Action &A) const {
-    if (A.What.str() == "class_replaceMethod")
+    if (A.Operand.str() == "class_replaceMethod")
       return false;
     const Frame *Root = &In;
     llvm::SmallVector<Name> Selectors;
     for (const Frame *F = &In; F; Root = F, F = F->Caller)
       for (const Action &Named : F->Runs.Code->Actions)
-        if (Named.Does == Kind::Selector)
-          Selectors.push_back(Named.What);
+        if (Named.Kind == Kind::Selector)
+          Selectors.push_back(Named.Operand);
     return llvm::any_of(Selectors, [&](Name Selector) {
-      return llvm::all_of(std::array{Side::Instance, Side::Class}, [&](Side On) {
+      return llvm::all_of(std::array{MethodSide::Instance, MethodSide::Class}, [&](MethodSide On) {
         return Calls.answer(*Root->Self, {On, Selector}).Class != Root->Self;
       });
     });
   }
 
   void judgeStore(const Frame &In, const Action &Store) {
-    bool MakesSelf = Store.Stores == Value::Object && Store.Class.empty();
-    bool IsSubclass = !SameClass && In.SelfVaries && (Store.Stores == Value::Self || MakesSelf);
+    bool MakesSelf = Store.StoredValue == Value::Object && Store.Class.empty();
+    bool IsSubclass =
+        !SameClass && In.SelfVaries && (Store.StoredValue == Value::Self || MakesSelf);
     bool IsSingleton =
-        Store.Stores == Value::Object && In.Self &&
+        Store.StoredValue == Value::Object && In.Self &&
         (MakesSelf || Store.Class == In.Self->name() || Store.Class == First.Self->name());
     for (const auto &[By, Use] : Calls.usesOf(In.Runs, Store)) {
-      bool Alters = Use->isWrite() && Use->Does != Kind::Store;
+      bool Alters = Use->isWrite() && Use->Kind != Kind::Store;
       bool Changes = false;
-      if (Use->Does == Kind::Store)
+      if (Use->Kind == Kind::Store)
         Changes = isNewValue(*By, *Use) && (Use != &Store || Use->UsesArguments);
-      else if (Store.Stores == Value::Container || IsSingleton)
-        Changes = Alters || Use->Does == Kind::Share;
+      else if (Store.StoredValue == Value::Container || IsSingleton)
+        Changes = Alters || Use->Kind == Kind::Share;
       else
-        Changes = Alters && Store.Stores != Value::Self;
-      bool Depends = Use->Does != Kind::Store && (IsSubclass || Store.Stores == Value::Lock);
+        Changes = Alters && Store.StoredValue != Value::Self;
+      bool Depends = Use->Kind != Kind::Store && (IsSubclass || Store.StoredValue == Value::Lock);
       if ((!Changes && !Depends) || !runsAtOtherTimes(*By, *Use))
         continue;
       std::string Name = spellVariable(Store);
@@ -187,38 +189,39 @@ private:
   /// Clearing a variable, filling it while it is empty and setting it up elsewhere leave nothing
   /// that a reset could lose.
   static bool isNewValue(const Routine &By, const Action &Store) {
-    bool IsSetUp = !By.Plain && By.Method.Entry->On == Side::Class &&
+    bool IsSetUp = !By.Plain && By.Method.Entry->Side == MethodSide::Class &&
                    llvm::is_contained({"initialize", "load"}, By.Method.Entry->Selector.str());
-    return Store.Stores != Value::Nil && !IsSetUp &&
+    return Store.StoredValue != Value::Nil && !IsSetUp &&
            llvm::none_of(By.Code->guardOf(Store), [&](const Condition &C) {
-             return C.Is == Condition::Kind::State && C.What == Store.What && !Store.UsesArguments;
+             return C.Kind == ConditionKind::State && C.Operand == Store.Operand &&
+                    !Store.UsesArguments;
            });
   }
 
   /// Whether a use can happen between the two runs, and not only as a part of each.
   bool runsAtOtherTimes(const Routine &By, const Action &Use) const {
-    if (!Reached.contains(By.Code) || Use.When == Timing::Unknown)
+    if (!Reached.contains(By.Code) || Use.Timing == Timing::Unknown)
       return true;
     // What the first run added for its class is gone after the second.
-    if (Use.isWrite() && Use.Does != Kind::Store && Use.UsesSelf && !SameClass)
+    if (Use.isWrite() && Use.Kind != Kind::Store && Use.UsesSelf && !SameClass)
       return true;
     if (By.Code == First.Runs.Code)
       return false;
     if (!By.Plain && (By.isInstanceMethod() ||
-                      (Use.Does != Kind::Store && By.Method.Entry->Selector.str().contains(':'))))
+                      (Use.Kind != Kind::Store && By.Method.Entry->Selector.str().contains(':'))))
       return true;
-    Action Call{.What = By.Plain ? By.Plain->Identifier : By.Method.Entry->Selector,
-                .Does = By.Plain ? Kind::Call : Kind::Send,
+    Action Call{.Operand = By.Plain ? By.Plain->Identifier : By.Method.Entry->Selector,
+                .Kind = By.Plain ? Kind::Call : Kind::Send,
                 .Local = By.Plain && By.Plain->Local};
     return llvm::any_of(Calls.usesOf(By, Call),
-                        [&](const CallGraph::Use &U) { return !Reached.contains(U.By->Code); });
+                        [&](const CallGraph::Use &U) { return !Reached.contains(U.User->Code); });
   }
 
   void report(const Frame &In, const Action &A, const std::string &Work,
               std::optional<Note> Harm = std::nullopt) {
     if (llvm::any_of(Result.Unsafe, [&](const Repeat &R) { return R.Work == Work; }))
       return;
-    Repeat Found{Work, startOf(In, A), callsLeadingTo(In), In.Sure};
+    Repeat Found{Work, startOf(In, A), callsLeadingTo(In), In.Confidence};
     if (In.Caller)
       Found.Notes.push_back({In.Runs.placeOf(A), text("{0} {1}", In.Runs.spell(), Work)});
     if (Harm)
@@ -234,15 +237,15 @@ private:
   std::deque<Frame> FirstRun;
   llvm::DenseSet<const Body *> Reached;
   llvm::DenseSet<const Action *> Done;
-  llvm::DenseSet<Symbol> Written;
-  llvm::DenseSet<Symbol> Stored;
+  llvm::DenseSet<ScopedName> Written;
+  llvm::DenseSet<ScopedName> Stored;
 };
 
 } // namespace
 
 std::vector<Repeats> findRepeats(const CallGraph &Calls, const Frame &First,
                                  ArrayRef<const ClassNode *> Receivers) {
-  Search Method(Calls, First);
+  RepeatFinder Method(Calls, First);
   std::vector<Repeats> Each;
   for (const ClassNode *Receiver : Receivers)
     Each.push_back(Method.rerun(*Receiver));

@@ -13,7 +13,7 @@ struct Repeat {
   Location Where;
   /// The calls that lead to it, and what shows its harm.
   std::vector<Note> Notes;
-  Confidence Sure;
+  catscan::Confidence Confidence;
 };
 
 struct Repeats {

@@ -80,8 +80,8 @@ private:
         llvm::any_of(Given.CommandFiles, Held) || (!Given.BuildDir.empty() && Held(Given.BuildDir));
     return llvm::any_of(Steps.Failures, [&](const Failure &F) { return isAdded(F.File); }) ||
            llvm::any_of(Steps.Compiles, [&](const CompileStep &Step) {
-             return Step.Listed == Listing::Named || isAdded(Step.Source) ||
-                    (Step.Listed == Listing::Recorded && !Step.Headers && !BuildIsHeld);
+             return Step.Listed == OrderEvidence::Named || isAdded(Step.Source) ||
+                    (Step.Listed == OrderEvidence::Recorded && !Step.Headers && !BuildIsHeld);
            });
   }
 

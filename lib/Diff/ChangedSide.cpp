@@ -37,7 +37,7 @@ ChangedSide::ChangedSide(const Project &Base, const Project &Head, ArrayRef<Find
     return;
   llvm::DenseSet<Name> Classes;
   for (const Finding &F : Findings)
-    for (const Party &P : F.Parties)
+    for (const Participant &P : F.Participants)
       Classes.insert(StringRef(P.Spelling).ltrim("-+[").take_until([](char C) {
         return C == '(' || C == ' ';
       }));
@@ -66,7 +66,7 @@ void ChangedSide::addLines(Path File) {
 }
 
 /// A definition that only moved to another file is not added.
-bool ChangedSide::isAdded(const Party &P) const {
+bool ChangedSide::isAdded(const Participant &P) const {
   std::set<Path> Was = Before.lookup(P.Spelling);
   return After.lookup(P.Spelling).size() > Was.size() && !Was.contains(P.Where.File);
 }
@@ -75,7 +75,7 @@ static bool isInName(char C) { return llvm::isAlnum(C) || C == '+'; }
 
 std::optional<Location> ChangedSide::buildLineFor(const Finding &F) const {
   std::vector<StringRef> Names;
-  for (const Party &P : F.Parties) {
+  for (const Participant &P : F.Participants) {
     Name Package = dependencyOf(P.Where.File);
     Names.push_back(Package.empty() ? llvm::sys::path::stem(containerOf(P.Where.File).str())
                                     : Package.str());
@@ -90,28 +90,28 @@ std::optional<Location> ChangedSide::buildLineFor(const Finding &F) const {
 void ChangedSide::move(Finding &F, bool ByBuild) const {
   auto Find = [&](auto Fits) {
     std::optional<Location> Found;
-    for (const Party &P : F.Parties)
+    for (const Participant &P : F.Participants)
       if (!ByBuild && Fits(P) && (!Found || P.Where == F.Where))
         Found = P.Where;
     return Found;
   };
   auto Changed = [&](Path File) { return !Copy || Copy->changeOf(File); };
   std::optional<Location> Place =
-      Find([&](const Party &P) { return isAdded(P) && Changed(P.Where.File); });
+      Find([&](const Participant &P) { return isAdded(P) && Changed(P.Where.File); });
   if (!Place && !ByBuild && Changed(F.Where.File))
     return;
   if (!Place)
-    Place = Find([&](const Party &P) { return Changed(P.Where.File); });
+    Place = Find([&](const Participant &P) { return Changed(P.Where.File); });
   if (!Place)
     Place = buildLineFor(F);
   if (!Place || *Place == F.Where)
     return;
 
   Location Old = std::exchange(F.Where, *Place);
-  auto There = llvm::find_if(F.Parties, [&](const Party &P) { return P.Where == Old; });
+  auto There = llvm::find_if(F.Participants, [&](const Participant &P) { return P.Where == Old; });
   if (llvm::none_of(F.Related, [&](const Note &N) { return N.Where == Old; }))
     F.Related.insert(F.Related.begin(),
-                     {Old, There == F.Parties.end()      ? "it happens here"
+                     {Old, There == F.Participants.end() ? "it happens here"
                            : There->Spelling == F.Winner ? F.Winner + " wins"
                                                          : There->Spelling + " is here"});
 }

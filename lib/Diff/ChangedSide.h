@@ -30,7 +30,7 @@ private:
   };
 
   void addLines(Path File);
-  bool isAdded(const Party &P) const;
+  bool isAdded(const Participant &P) const;
   std::optional<Location> buildLineFor(const Finding &F) const;
 
   Definitions Before;

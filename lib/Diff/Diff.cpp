@@ -29,7 +29,7 @@ public:
 
   /// Why the base may not have had this finding; "" if there is no doubt.
   std::string about(const Finding &F) const {
-    for (const Party &P : Copy ? ArrayRef(F.Parties) : ArrayRef<Party>()) {
+    for (const Participant &P : Copy ? ArrayRef(F.Participants) : ArrayRef<Participant>()) {
       Path File = containerOf(P.Where.File);
       if (Copy->isInDoubt(File))
         return text("{0} changed, and its old contents are not at hand", displayPath(File));
@@ -98,25 +98,25 @@ void compareSides(Report &R, ArrayRef<Finding> All, BaseSteps Base, const Snapsh
     std::vector<Identity> Known;
     for (const Finding &F : Old.Findings) {
       Known.push_back(identify(F, R.Root));
-      if (llvm::any_of(F.Parties,
-                       [&](const Party &P) { return Base.Guessed.contains(P.Where.File); }))
+      if (llvm::any_of(F.Participants,
+                       [&](const Participant &P) { return Base.Guessed.contains(P.Where.File); }))
         Known.back().Winner.clear();
     }
     return Known;
   };
 
   std::vector<Identity> Known = Identities();
-  std::vector<Standing> Standings = compare(R.Findings, Known, R.Root);
+  std::vector<BaselineMatch> Matches = compare(R.Findings, Known, R.Root);
   ChangedSide Side(*Old.Steps, *R.Steps, R.Findings, Copy, O.Given.CommandFiles);
-  for (auto [F, Stands] : llvm::zip(R.Findings, Standings)) {
-    if (Stands.Is == Standing::Kind::Known)
+  for (auto [F, Match] : llvm::zip(R.Findings, Matches)) {
+    if (Match.Kind == MatchKind::Known)
       continue;
     std::string Doubt = Unsure.about(F);
     if (!Doubt.empty())
       F.Related.push_back({{}, "this counts as new, because " + Doubt});
-    Side.move(F, !Doubt.empty() || Stands.Is == Standing::Kind::NewWinner);
+    Side.move(F, !Doubt.empty() || Match.Kind == MatchKind::NewWinner);
   }
-  if (size_t Count = keepNew(R.Findings, Standings, "at the base"))
+  if (size_t Count = keepNew(R.Findings, Matches, "at the base"))
     R.Notes.push_back(
         text("{0} has {1} already, not shown", R.Since->Base, counted(Count, "finding")));
   llvm::stable_sort(R.Findings,

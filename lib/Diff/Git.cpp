@@ -122,10 +122,10 @@ Expected<std::vector<Git::Entry>> Git::entries(ArrayRef<StringRef> Arguments,
     if (llvm::any_of(llvm::split(File, '/'),
                      [](StringRef Part) { return Part.empty() || Part == "." || Part == ".."; }))
       return makeError("the repository has a file with the invalid name '{0}'", File);
-    Entries.push_back({llvm::StringSwitch<Entry::Kind>(Fields[0])
-                           .Case("120000", Entry::Kind::Link)
-                           .Case("160000", Entry::Kind::Submodule)
-                           .Default(Entry::Kind::File),
+    Entries.push_back({llvm::StringSwitch<GitEntryKind>(Fields[0])
+                           .Case("120000", GitEntryKind::Link)
+                           .Case("160000", GitEntryKind::Submodule)
+                           .Default(GitEntryKind::File),
                        Fields[ObjectField].str(), absolutePath(File, Root)});
   }
   return Entries;

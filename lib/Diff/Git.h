@@ -11,13 +11,13 @@
 
 namespace catscan {
 
+enum class GitEntryKind : uint8_t { File, Link, Submodule };
+
 class Git {
 public:
   /// A file of a commit or of the index.
   struct Entry {
-    enum class Kind : uint8_t { File, Link, Submodule };
-
-    Kind Is = Kind::File;
+    GitEntryKind Kind = GitEntryKind::File;
     std::string Object;
     Path File;
   };

@@ -78,7 +78,7 @@ Error Snapshot::unpack(const Git &Repository, StringRef Commit, unsigned Depth) 
   std::vector<Git::Entry> Blobs;
   for (Git::Entry &Each : Stored) {
     Held.insert(Each.File);
-    if (Each.Is != Git::Entry::Kind::Submodule) {
+    if (Each.Kind != GitEntryKind::Submodule) {
       if (!isMedia(Each.File))
         Blobs.push_back(std::move(Each));
     } else if (Depth < MaxSubmoduleDepth && fs::exists(Each.File.str() + "/.git") &&
@@ -103,7 +103,7 @@ Error Snapshot::unpack(const Git &Repository, StringRef Commit, unsigned Depth) 
 
 /// `Staged` is the file's object in the index.
 Error Snapshot::add(const Git::Entry &Stored, StringRef Bytes, StringRef Staged) {
-  if (Stored.Is == Git::Entry::Kind::Link) {
+  if (Stored.Kind == GitEntryKind::Link) {
     StoredLinks.emplace_back(Stored.File, Bytes);
     if (Staged != Stored.Object)
       Changes[Stored.File] = Change::Edited;

@@ -20,9 +20,9 @@ static std::vector<std::string> ownersOf(ArrayRef<std::string> Spellings) {
 
 /// Why an entry about a finding's subject does not allow it; "" if it does.
 static std::string objection(const AllowedConflict &Entry, const Finding &F) {
-  std::vector<std::string> Owners = ownersOf(partyNames(F));
-  std::vector<std::string> Unlisted = namesBeyond(Owners, ownersOf(Entry.Parties));
-  if (!Unlisted.empty() && (!Entry.Parties.empty() || Owners.size() > 1))
+  std::vector<std::string> Owners = ownersOf(participantNames(F));
+  std::vector<std::string> Unlisted = namesBeyond(Owners, ownersOf(Entry.Participants));
+  if (!Unlisted.empty() && (!Entry.Participants.empty() || Owners.size() > 1))
     return text("allowed here, but 'parties' does not list {0}", prose(Unlisted));
   if (!Entry.Winner.empty() && !F.Winner.empty() && ownerOf(Entry.Winner) != ownerOf(F.Winner))
     return text("allowed here, but only while {0} wins", Entry.Winner);

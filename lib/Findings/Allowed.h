@@ -12,7 +12,7 @@ struct AllowedConflict {
   std::string Checks = "*";
   std::string Subject;
   /// Spelt in full, or as `Person(Eat)`. May be empty for a finding that has only one.
-  std::vector<std::string> Parties;
+  std::vector<std::string> Participants;
   /// If not empty, no other party may be known to win.
   std::string Winner;
   Location Where;

@@ -1,6 +1,6 @@
 #include "Findings/Baseline.h"
 
-#include "Output/Json.h"
+#include "Output/JsonFormat.h"
 #include "Support/Files.h"
 #include "Support/Json.h"
 #include "Support/Text.h"
@@ -12,7 +12,7 @@ static void writeEntry(json::OStream &J, const Identity &Entry) {
   J.attribute("subject", jsonText(Entry.Subject));
   J.attribute("check", Entry.Check);
   J.attributeArray("parties", [&] {
-    for (const std::string &Name : Entry.Parties)
+    for (const std::string &Name : Entry.Participants)
       J.value(jsonText(Name));
   });
   if (!Entry.Winner.empty())
@@ -49,9 +49,10 @@ Error saveBaseline(Path File, std::vector<Identity> Findings) {
 static bool fromJSON(const json::Value &Value, Identity &Entry, json::Path Place) {
   json::ObjectMapper Fields(Value, Place);
   bool Whole = Fields && Fields.map("subject", Entry.Subject) && Fields.map("check", Entry.Check) &&
-               Fields.map("parties", Entry.Parties) && Fields.mapOptional("winner", Entry.Winner) &&
+               Fields.map("parties", Entry.Participants) &&
+               Fields.mapOptional("winner", Entry.Winner) &&
                Fields.mapOptional("winner-in", Entry.WinnerIn);
-  llvm::sort(Entry.Parties);
+  llvm::sort(Entry.Participants);
   return Whole;
 }
 

@@ -52,7 +52,7 @@ private:
 bool isSilenced(Finding &F, Comments &Written) {
   bool Asked = Written.cover(F.Where, F.Check);
   std::vector<std::string> Rivals;
-  for (const Party &P : partiesOf(F)) {
+  for (const Participant &P : participantsOf(F)) {
     if (Written.cover(P.Where, F.Check))
       Asked = true;
     else if (P.Spelling == F.Subject || withoutCategory(P.Spelling) == F.Subject)
@@ -78,7 +78,7 @@ Finding unusedSuppression(Location Where, std::string Subject, std::string Messa
           .Subject = Subject,
           .Message = std::move(Message),
           .Where = Where,
-          .Parties = {{std::move(Subject), Where}}};
+          .Participants = {{std::move(Subject), Where}}};
 }
 
 bool allRan(StringRef Globs, ArrayRef<const CheckInfo *> Ran) {

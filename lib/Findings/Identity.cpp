@@ -13,12 +13,12 @@ namespace catscan {
 
 static constexpr llvm::StringLiteral Shadows = "objc-category-shadows-method";
 
-std::vector<Party> partiesOf(const Finding &F) {
-  std::vector<Party> Parties = F.Parties;
+std::vector<Participant> participantsOf(const Finding &F) {
+  std::vector<Participant> Participants = F.Participants;
   if (F.Check.str() == Shadows &&
-      llvm::none_of(Parties, [&](const Party &P) { return P.Spelling == F.Subject; }))
-    Parties.push_back({F.Subject, {}});
-  return Parties;
+      llvm::none_of(Participants, [&](const Participant &P) { return P.Spelling == F.Subject; }))
+    Participants.push_back({F.Subject, {}});
+  return Participants;
 }
 
 std::string withoutCategory(StringRef Spelling) {
@@ -26,9 +26,9 @@ std::string withoutCategory(StringRef Spelling) {
   return (Class + Rest.split(')').second).str();
 }
 
-std::vector<std::string> partyNames(const Finding &F) {
+std::vector<std::string> participantNames(const Finding &F) {
   std::vector<std::string> Names;
-  for (Party &P : partiesOf(F))
+  for (Participant &P : participantsOf(F))
     Names.push_back(std::move(P.Spelling));
   llvm::sort(Names);
   return Names;
@@ -40,7 +40,7 @@ std::vector<std::string> namesBeyond(ArrayRef<std::string> Names, ArrayRef<std::
   return Extra;
 }
 
-static std::string originOf(const Party &P, Path Root) {
+static std::string originOf(const Participant &P, Path Root) {
   Name Dependency = dependencyOf(P.Where.File);
   if (!Dependency.empty())
     return Dependency.string();
@@ -50,11 +50,11 @@ static std::string originOf(const Party &P, Path Root) {
 }
 
 Identity identify(const Finding &F, Path Root) {
-  Identity Result{F.Check.string(), F.Subject, partyNames(F), F.Winner};
+  Identity Result{F.Check.string(), F.Subject, participantNames(F), F.Winner};
   // The parties are ranked, so the first of that spelling is the winner.
-  auto Wins = [&](const Party &P) { return P.Spelling == F.Winner; };
-  if (llvm::count_if(F.Parties, Wins) > 1)
-    Result.WinnerIn = originOf(*llvm::find_if(F.Parties, Wins), Root);
+  auto Wins = [&](const Participant &P) { return P.Spelling == F.Winner; };
+  if (llvm::count_if(F.Participants, Wins) > 1)
+    Result.WinnerIn = originOf(*llvm::find_if(F.Participants, Wins), Root);
   return Result;
 }
 
@@ -64,7 +64,7 @@ std::vector<std::string> fingerprints(ArrayRef<Finding> Findings, Path Root) {
   for (const Finding &F : Findings) {
     Identity Id = identify(F, Root);
     std::string Key =
-        llvm::join_items('\n', Id.Check, Id.Subject, Id.Winner, llvm::join(Id.Parties, "\n"));
+        llvm::join_items('\n', Id.Check, Id.Subject, Id.Winner, llvm::join(Id.Participants, "\n"));
     Key += text("\n{0}", Uses[Key]++);
     Hashes.push_back(llvm::utohexstr(llvm::xxh3_64bits(Key), /*LowerCase=*/true, 16));
   }
@@ -81,14 +81,15 @@ static bool flipped(const Identity &Was, const Identity &Is, const Finding &F, P
   if (Was.Winner.empty() || Is.Winner.empty())
     return false;
   if (Was.Winner != Is.Winner)
-    return llvm::is_contained(Is.Parties, Was.Winner);
+    return llvm::is_contained(Is.Participants, Was.Winner);
   return !Was.WinnerIn.empty() && !Is.WinnerIn.empty() && Was.WinnerIn != Is.WinnerIn &&
-         llvm::any_of(F.Parties, [&](const Party &P) {
+         llvm::any_of(F.Participants, [&](const Participant &P) {
            return P.Spelling == Was.Winner && originOf(P, Root) == Was.WinnerIn;
          });
 }
 
-std::vector<Standing> compare(ArrayRef<Finding> Findings, ArrayRef<Identity> Known, Path Root) {
+std::vector<BaselineMatch> compare(ArrayRef<Finding> Findings, ArrayRef<Identity> Known,
+                                   Path Root) {
   std::map<std::pair<StringRef, StringRef>, std::vector<const Identity *>> Unclaimed;
   for (const Identity &Was : Known)
     Unclaimed[defectOf(Was.Check, Was.Subject)].push_back(&Was);
@@ -97,46 +98,46 @@ std::vector<Standing> compare(ArrayRef<Finding> Findings, ArrayRef<Identity> Kno
     Identities.push_back(identify(F, Root));
 
   // One subject may have a finding in each of several programs, so the closest pairs go first.
-  std::vector<Standing> Result(Findings.size());
-  auto Pair = [&](Standing::Kind As, auto Fits) {
-    for (auto [F, Is, Stands] : llvm::zip(Findings, Identities, Result)) {
-      if (Stands.Was)
+  std::vector<BaselineMatch> Result(Findings.size());
+  auto Pair = [&](MatchKind As, auto Fits) {
+    for (auto [F, Is, Match] : llvm::zip(Findings, Identities, Result)) {
+      if (Match.Was)
         continue;
       std::vector<const Identity *> &Olds = Unclaimed[defectOf(Is.Check, Is.Subject)];
       auto Old = llvm::find_if(Olds, [&](const Identity *Was) { return Fits(*Was, Is); });
       if (Old == Olds.end())
         continue;
-      bool Flip = As == Standing::Kind::Known && flipped(**Old, Is, F, Root);
-      Stands = {Flip ? Standing::Kind::NewWinner : As, *Old};
+      bool Flip = As == MatchKind::Known && flipped(**Old, Is, F, Root);
+      Match = {Flip ? MatchKind::NewWinner : As, *Old};
       Olds.erase(Old);
     }
   };
-  Pair(Standing::Kind::Known, std::equal_to());
-  Pair(Standing::Kind::Known,
-       [](const Identity &Was, const Identity &Is) { return Was.Parties == Is.Parties; });
-  Pair(Standing::Kind::Known, [](const Identity &Was, const Identity &Is) {
-    return std::ranges::includes(Was.Parties, Is.Parties);
+  Pair(MatchKind::Known, std::equal_to());
+  Pair(MatchKind::Known,
+       [](const Identity &Was, const Identity &Is) { return Was.Participants == Is.Participants; });
+  Pair(MatchKind::Known, [](const Identity &Was, const Identity &Is) {
+    return std::ranges::includes(Was.Participants, Is.Participants);
   });
-  Pair(Standing::Kind::NewParty, [](const Identity &, const Identity &) { return true; });
+  Pair(MatchKind::NewParticipant, [](const Identity &, const Identity &) { return true; });
   return Result;
 }
 
-size_t keepNew(std::vector<Finding> &Findings, ArrayRef<Standing> Standings, StringRef Then) {
+size_t keepNew(std::vector<Finding> &Findings, ArrayRef<BaselineMatch> Matches, StringRef Then) {
   std::vector<Finding> Kept;
-  for (auto [F, Stands] : llvm::zip_equal(Findings, Standings)) {
-    const Identity *Was = Stands.Was;
-    if (Stands.Is == Standing::Kind::NewParty)
+  for (auto [F, Match] : llvm::zip_equal(Findings, Matches)) {
+    const Identity *Was = Match.Was;
+    if (Match.Kind == MatchKind::NewParticipant)
       F.Related.push_back({{},
                            text("{0}, this conflict is without {1}", Then,
-                                prose(namesBeyond(partyNames(F), Was->Parties)))});
-    else if (Stands.Is == Standing::Kind::NewWinner)
+                                prose(namesBeyond(participantNames(F), Was->Participants)))});
+    else if (Match.Kind == MatchKind::NewWinner)
       F.Message += text("; the winner changed: {0} it is {1}{2}", Then, Was->Winner,
                         Was->WinnerIn.empty() ? "" : " from " + Was->WinnerIn);
-    if (Stands.Is != Standing::Kind::Known)
+    if (Match.Kind != MatchKind::Known)
       Kept.push_back(std::move(F));
   }
   Findings = std::move(Kept);
-  return Standings.size() - Findings.size();
+  return Matches.size() - Findings.size();
 }
 
 std::vector<size_t> findGone(ArrayRef<Finding> Findings, ArrayRef<Identity> Known) {

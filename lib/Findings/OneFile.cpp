@@ -44,7 +44,7 @@ std::vector<Finding> checkAlone(Unit Fresh, const OneFileOptions &Options) {
     return {};
   Project Steps;
   Steps.Compiles.push_back(
-      {.Source = Fresh.File, .Listed = Listing::Named, .Facts = std::move(Fresh)});
+      {.Source = Fresh.File, .Listed = OrderEvidence::Named, .Facts = std::move(Fresh)});
   std::vector<Finding> Findings = findingsOf(Steps, Options);
   // This stands for the user's code, so that a dependency's file is not taken for it.
   Steps.Compiles.emplace_back();
@@ -114,7 +114,7 @@ public:
       llvm::append_range(Sources, Holders[File]);
     };
     Add(F.Where.File);
-    for (const Party &P : F.Parties)
+    for (const Participant &P : F.Participants)
       Add(P.Where.File);
     return Sources.empty() ? std::vector{First} : Sources;
   }
@@ -127,7 +127,7 @@ private:
 /// What stays the same about a finding when lines move.
 std::vector<std::string> identityOf(const Finding &F) {
   std::vector<std::string> Words = {F.Check.string(), F.Subject, F.Winner, F.Where.File.string()};
-  for (const Party &P : F.Parties)
+  for (const Participant &P : F.Participants)
     Words.push_back(P.Spelling);
   return Words;
 }
@@ -151,8 +151,8 @@ Expected<OneFileReport> checkOneFile(Unit Fresh, Path Object, const OneFileOptio
   std::vector<CompileStep *> Mine = stepsOf(Fresh, Object, *Steps);
   // A file that the index lacks may be new. Without classes, it cannot add to any finding.
   if (Mine.empty() && !Fresh.Implementations.empty())
-    Mine.push_back(
-        &Steps->Compiles.emplace_back(CompileStep{.Source = Source, .Listed = Listing::Unordered}));
+    Mine.push_back(&Steps->Compiles.emplace_back(
+        CompileStep{.Source = Source, .Listed = OrderEvidence::Unordered}));
   bool Changed = false;
   for (CompileStep *Step : Mine) {
     // clang-tidy does not know how the file is compiled.

@@ -25,22 +25,23 @@ std::string summarise(const Report &R) {
 void narrowTo(Report &R, ArrayRef<Path> Files) {
   std::set<Path> Wanted(Files.begin(), Files.end());
   llvm::erase_if(R.Findings, [&](const Finding &F) {
-    return llvm::none_of(F.Parties, [&](const Party &P) { return Wanted.contains(P.Where.File); });
+    return llvm::none_of(F.Participants,
+                         [&](const Participant &P) { return Wanted.contains(P.Where.File); });
   });
 }
 
 size_t hidePaths(Report &R, const PathPatterns &Files) {
   if (Files.empty())
     return 0;
-  auto Listed = [&](const Party &P) { return Files.contains(P.Where.File); };
-  auto Shown = [&](const Party &P) {
+  auto Listed = [&](const Participant &P) { return Files.contains(P.Where.File); };
+  auto Shown = [&](const Participant &P) {
     Path File = containerOf(P.Where.File);
     bool InSdk = File.str().contains(".sdk/") ||
                  (!pathBelow(Files.Folder, File) && dependencyOf(File).empty());
     return !InSdk && !Listed(P);
   };
   return std::erase_if(R.Findings, [&](const Finding &F) {
-    return llvm::any_of(F.Parties, Listed) && llvm::none_of(F.Parties, Shown);
+    return llvm::any_of(F.Participants, Listed) && llvm::none_of(F.Participants, Shown);
   });
 }
 
@@ -57,9 +58,11 @@ void hideDependencies(Report &R, const Project &Steps) {
   size_t Before = R.Findings.size();
   llvm::erase_if(R.Findings, [&](const Finding &F) {
     Name Owner = dependencyOf(F.Where.File);
-    bool Hidden = !Owner.empty() && !F.ConcernsApp && llvm::all_of(F.Parties, [&](const Party &P) {
-      return dependencyOf(P.Where.File) == Owner;
-    }) && !liesWhollyIn(Steps, Owner);
+    bool Hidden =
+        !Owner.empty() && !F.ConcernsApp &&
+        llvm::all_of(F.Participants,
+                     [&](const Participant &P) { return dependencyOf(P.Where.File) == Owner; }) &&
+        !liesWhollyIn(Steps, Owner);
     if (Hidden)
       Owners.insert(Owner.string());
     return Hidden;

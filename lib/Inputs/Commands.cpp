@@ -270,7 +270,7 @@ void StepBuilder::findExactLibraries() {
   for (LinkStep &Step : Into.Links) {
     for (LinkInput &Input : Step.Inputs) {
       StringRef File = Input.Library.str();
-      if (Input.By != LinkInput::Form::Library ||
+      if (Input.Kind != LinkInputKind::Library ||
           !(File.consume_front(":") || File.ends_with(".o")))
         continue;
       for (Path Folder : Step.LibraryPaths) {

@@ -20,7 +20,7 @@ struct Command {
   Path Source;
   /// Its object, if the input says.
   Path Object;
-  Listing Listed = Listing::Recorded;
+  OrderEvidence Listed = OrderEvidence::Recorded;
 };
 
 /// Adds the steps of one command to `Into`: a compiler, a linker, libtool or ar. A command that

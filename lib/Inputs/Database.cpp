@@ -154,7 +154,7 @@ void readFragments(ArrayRef<Path> Fragments, StepBuilder &Steps) {
     return std::tie(A.Source, A.Object) < std::tie(B.Source, B.Object);
   });
   for (Command &Entry : Entries) {
-    Entry.Listed = Listing::Unordered;
+    Entry.Listed = OrderEvidence::Unordered;
     Steps.add(std::move(Entry));
   }
 }

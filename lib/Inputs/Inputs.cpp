@@ -172,7 +172,7 @@ private:
     if (Given.Flags && Found.Links.empty()) {
       // The user's flags replace those that were guessed for a plain folder.
       for (const CompileStep &Step : std::exchange(Found.Compiles, {}))
-        addSource(Step.Source, *Given.Flags, absolutePath("."), Listing::Unordered);
+        addSource(Step.Source, *Given.Flags, absolutePath("."), OrderEvidence::Unordered);
       Found.Notes.clear();
     }
     Whole.push_back(std::move(Found));
@@ -206,11 +206,12 @@ private:
     CompileStep &Step =
         Bare->compile(Source, languageOf(Source.str()), Bare->destination(Bare->defaultPlatform()),
                       {"-fobjc-arc", "-fmodules"});
-    Step.Listed = Listing::Named;
+    Step.Listed = OrderEvidence::Named;
     Step.Headers = Bare->Headers;
   }
 
-  void addSource(Path Source, const Words &Flags, Path Directory, Listing Listed = Listing::Named) {
+  void addSource(Path Source, const Words &Flags, Path Directory,
+                 OrderEvidence Listed = OrderEvidence::Named) {
     Words Argv = {"clang"};
     if (!Given.Wanted.Sdk.empty())
       llvm::append_values(Argv, "-isysroot", Given.Wanted.Sdk.string());
@@ -240,7 +241,7 @@ private:
   StepBuilder Steps;
   /// Inputs whose readers choose a variant themselves, and share no files with other inputs.
   std::vector<Project> Whole;
-  std::optional<Reading> Bare;
+  std::optional<CheckoutContext> Bare;
   llvm::DenseSet<Name> Databases;
   std::shared_ptr<HeaderTable> Headers = std::make_shared<HeaderTable>();
   /// Named sources. They are read after the other inputs.

@@ -9,11 +9,11 @@
 
 namespace catscan {
 namespace path = llvm::sys::path;
-using Form = LinkInput::Form;
+using Form = LinkInputKind;
 
 std::optional<LibraryOption> libraryOption(StringRef Word) {
   if (Word == "-framework")
-    return LibraryOption{{.By = Form::Framework}};
+    return LibraryOption{{.Kind = Form::Framework}};
   if (Word == "-load_hidden")
     return LibraryOption{};
   for (StringRef Manner : {"-weak", "-reexport", "-upward", "-needed", "-lazy", "-merge",
@@ -21,19 +21,20 @@ std::optional<LibraryOption> libraryOption(StringRef Word) {
     StringRef Rest = Word;
     if (!Rest.consume_front(Manner))
       continue;
-    Linkage As = llvm::StringSwitch<Linkage>(Manner)
-                     .Case("-upward", Linkage::Upward)
-                     .Case("-reexport", Linkage::Reexport)
-                     .Case("-needed", Linkage::Needed)
-                     .Default(Linkage::Plain);
+    LinkageKind As = llvm::StringSwitch<LinkageKind>(Manner)
+                         .Case("-upward", LinkageKind::Upward)
+                         .Case("-reexport", LinkageKind::Reexport)
+                         .Case("-needed", LinkageKind::Needed)
+                         .Default(LinkageKind::Plain);
     if (Rest == "_framework" || Rest == "_library")
-      return LibraryOption{{.By = Rest == "_library" ? Form::File : Form::Framework, .As = As}};
+      return LibraryOption{
+          {.Kind = Rest == "_library" ? Form::File : Form::Framework, .Linkage = As}};
     if (Rest.consume_front("-l"))
-      return LibraryOption{{.By = Form::Library, .As = As}, Rest};
+      return LibraryOption{{.Kind = Form::Library, .Linkage = As}, Rest};
   }
   if (!llvm::is_contained({"-ld_classic", "-ld64", "-ld_new", "-ld_prime", "-lto_library"}, Word) &&
       Word.consume_front("-l"))
-    return LibraryOption{{.By = Form::Library}, Word};
+    return LibraryOption{{.Kind = Form::Library}, Word};
   return std::nullopt;
 }
 
@@ -111,10 +112,10 @@ private:
   void add(LinkInput Input, StringRef Value) {
     if (Value.empty())
       return;
-    if (Input.By == Form::File)
+    if (Input.Kind == Form::File)
       Input.File = file(Value);
     else // `-framework Kit,_debug` prefers a variant of Kit.
-      Input.Library = Input.By == Form::Framework ? Value.split(',').first : Value;
+      Input.Library = Input.Kind == Form::Framework ? Value.split(',').first : Value;
     Input.ForceLoad |= WholeArchive;
     Step.Inputs.push_back(Input);
   }

@@ -22,8 +22,8 @@ using Variables = llvm::StringMap<std::string>;
 using Lookup = llvm::function_ref<std::string(StringRef)>;
 
 /// What a `subninja` file inherits, and cannot change for its parent.
-struct Scope {
-  const Scope *Parent = nullptr;
+struct NinjaScope {
+  const NinjaScope *Parent = nullptr;
   Variables Values;
   /// A rule's variables are expanded anew for each statement.
   llvm::StringMap<Variables> Rules;
@@ -67,7 +67,7 @@ class NinjaReader {
 public:
   explicit NinjaReader(Path Folder) : Folder(Folder) {}
 
-  Error read(Path File, Scope &Current, unsigned Depth) {
+  Error read(Path File, NinjaScope &Current, unsigned Depth) {
     // Reading a file once is enough to find its links, and it ends every loop.
     if (!Seen.insert(File).second)
       return Error::success();
@@ -90,7 +90,7 @@ public:
         for (auto [Variable, Value] : takeBindings(Text))
           Current.Rules[Rest.trim()][Variable] = Value;
       } else if (Keyword == "include" || Keyword == "subninja") {
-        Scope Inner{&Current};
+        NinjaScope Inner{&Current};
         if (Error Failed = read(absolutePath(expand(Rest.trim(), Global), Folder),
                                 Keyword == "include" ? Current : Inner, Depth + 1))
           return Failed;
@@ -144,7 +144,7 @@ private:
     return StringRef(Result).rtrim().str();
   }
 
-  void readStatement(StringRef Line, StringRef &Text, const Scope &Current) {
+  void readStatement(StringRef Line, StringRef &Text, const NinjaScope &Current) {
     StringRef Outputs = takeUntil(Line, ':');
     Line = Line.ltrim(" $\n");
     StringRef RuleName = takeUntil(Line, ' ');
@@ -153,7 +153,7 @@ private:
     if (!Rule || !RuleName.split("__").first.contains_insensitive("link"))
       return;
 
-    Scope Own{&Current};
+    NinjaScope Own{&Current};
     auto Local = [&](StringRef Variable) { return Own.value(Variable); };
     for (auto [Variable, Value] : takeBindings(Text))
       Own.Values[Variable] = expand(Value, [&](StringRef Inner) { return Current.value(Inner); });
@@ -187,7 +187,7 @@ private:
 
 Expected<std::vector<NinjaLink>> readNinjaLinks(Path File) {
   NinjaReader Reader(llvm::sys::path::parent_path(File.str()));
-  Scope Top;
+  NinjaScope Top;
   if (Error Failed = Reader.read(File, Top, 0))
     return Failed;
   return std::move(Reader.Links);

@@ -11,13 +11,13 @@ class Loader {
 public:
   explicit Loader(const Process &Into) : Next(Into.Images.size()) {
     for (const Loaded &L : Into.Images)
-      Listed.insert(L.In);
+      Listed.insert(L.Image);
     Started = Listed;
   }
 
   /// JustInTimeLoader::loadDependents: an image lists all its new libraries, then descends.
-  std::vector<const Image *> list(const Image &Root) {
-    std::vector<const Image *> Order;
+  std::vector<const LinkedImage *> list(const LinkedImage &Root) {
+    std::vector<const LinkedImage *> Order;
     if (Listed.insert(&Root).second) {
       Order.push_back(&Root);
       listLibraries(Root, Order);
@@ -26,10 +26,10 @@ public:
   }
 
   /// Loader::runInitializersBottomUp: libraries first, depth-first, with upward links postponed.
-  llvm::DenseMap<const Image *, uint32_t> initialise(const Image &Root) {
+  llvm::DenseMap<const LinkedImage *, uint32_t> initialise(const LinkedImage &Root) {
     Postponed = {&Root};
     while (!Postponed.empty()) {
-      const Image *Head = Postponed.front();
+      const LinkedImage *Head = Postponed.front();
       Postponed.pop_front();
       initialiseFrom(*Head);
     }
@@ -37,64 +37,64 @@ public:
   }
 
 private:
-  void listLibraries(const Image &Root, std::vector<const Image *> &Order) {
-    auto Enter = [&](const Image *From, std::vector<const Image *> &Libraries) {
+  void listLibraries(const LinkedImage &Root, std::vector<const LinkedImage *> &Order) {
+    auto Enter = [&](const LinkedImage *From, std::vector<const LinkedImage *> &Libraries) {
       if (!Descended.insert(From).second)
         return false;
-      for (const Image::Library &Library : From->Libraries) {
+      for (const LinkedImage::Library &Library : From->Libraries) {
         Libraries.push_back(Library.Loads);
         if (Listed.insert(Library.Loads).second)
           Order.push_back(Library.Loads);
       }
       return true;
     };
-    walkDepthFirst(&Root, Enter, [](const Image *) {});
+    walkDepthFirst(&Root, Enter, [](const LinkedImage *) {});
   }
 
-  void initialiseFrom(const Image &Head) {
-    auto Enter = [&](Image::Library From, std::vector<Image::Library> &Libraries) {
-      if (From.As == Linkage::Upward)
+  void initialiseFrom(const LinkedImage &Head) {
+    auto Enter = [&](LinkedImage::Library From, std::vector<LinkedImage::Library> &Libraries) {
+      if (From.Linkage == LinkageKind::Upward)
         Postponed.push_back(From.Loads);
-      if (From.As == Linkage::Upward || !Started.insert(From.Loads).second)
+      if (From.Linkage == LinkageKind::Upward || !Started.insert(From.Loads).second)
         return false;
       Libraries = From.Loads->Libraries;
       return true;
     };
-    walkDepthFirst(Image::Library{&Head}, Enter,
-                   [&](Image::Library Ready) { Turns[Ready.Loads] = Next++; });
+    walkDepthFirst(LinkedImage::Library{&Head}, Enter,
+                   [&](LinkedImage::Library Ready) { Turns[Ready.Loads] = Next++; });
   }
 
-  llvm::DenseSet<const Image *> Listed, Descended, Started;
-  std::deque<const Image *> Postponed;
-  llvm::DenseMap<const Image *, uint32_t> Turns;
+  llvm::DenseSet<const LinkedImage *> Listed, Descended, Started;
+  std::deque<const LinkedImage *> Postponed;
+  llvm::DenseMap<const LinkedImage *, uint32_t> Turns;
   uint32_t Next;
 };
 
 } // namespace
 
-std::vector<const Image *> withReexports(const Image &Library) {
-  std::vector<const Image *> Order;
-  llvm::SmallDenseSet<const Image *> Seen;
-  auto Enter = [&](const Image *From, std::vector<const Image *> &Reexported) {
+std::vector<const LinkedImage *> withReexports(const LinkedImage &Library) {
+  std::vector<const LinkedImage *> Order;
+  llvm::SmallDenseSet<const LinkedImage *> Seen;
+  auto Enter = [&](const LinkedImage *From, std::vector<const LinkedImage *> &Reexported) {
     if (!Seen.insert(From).second)
       return false;
     Order.push_back(From);
-    for (const Image::Library &Inner : From->Libraries)
-      if (Inner.As == Linkage::Reexport)
+    for (const LinkedImage::Library &Inner : From->Libraries)
+      if (Inner.Linkage == LinkageKind::Reexport)
         Reexported.push_back(Inner.Loads);
     return true;
   };
-  walkDepthFirst(&Library, Enter, [](const Image *) {});
+  walkDepthFirst(&Library, Enter, [](const LinkedImage *) {});
   return Order;
 }
 
-void load(Process &Into, const Image &Root, const Image *Host) {
+void load(Process &Into, const LinkedImage &Root, const LinkedImage *Host) {
   Loader Dyld(Into);
-  std::vector<const Image *> Order = Dyld.list(Root);
-  llvm::DenseMap<const Image *, uint32_t> Turns = Dyld.initialise(Root);
+  std::vector<const LinkedImage *> Order = Dyld.list(Root);
+  llvm::DenseMap<const LinkedImage *, uint32_t> Turns = Dyld.initialise(Root);
   std::vector<Loaded> Added;
   Added.reserve(Order.size());
-  for (const Image *In : Order)
+  for (const LinkedImage *In : Order)
     Added.push_back({In, Host ? Host : &Root, Host != nullptr, Turns.lookup(In)});
   // Categories of an image that is opened later attach later, and so win.
   Into.Images.insert(Host ? Into.Images.begin() : Into.Images.end(), Added.begin(), Added.end());

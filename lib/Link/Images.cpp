@@ -6,7 +6,7 @@
 
 namespace catscan {
 
-static Name assumptionOf(const Image &Made) {
+static Name assumptionOf(const LinkedImage &Made) {
   if (llvm::any_of(Made.Members, [](const Member &M) { return M.Facts && M.Facts->GnuRuntime; }))
     return Made.Step ? "the GNU runtime orders these as Apple's does"
                      : "files link in the listed order, and the GNU runtime orders them as Apple's "
@@ -18,16 +18,16 @@ static Name assumptionOf(const Image &Made) {
   return Made.LinkedBy == Linker::Unknown ? "Apple's linker keeps link order, as ld64 does" : "";
 }
 
-void ImageMaker::finish(Image &Made) const {
+void ImageMaker::finish(LinkedImage &Made) const {
   Made.LinkedBy = LinkedBy == Linker::Unknown && Made.Step ? Made.Step->LinkedBy : LinkedBy;
   Made.Assumption = assumptionOf(Made);
   for (const Member &M : Made.Members)
     if (M.Facts)
       for (const Implementation &Impl : M.Facts->Implementations)
-        Made.Parts.push_back({&Impl, &M, &Made});
+        Made.Impls.push_back({&Impl, &M, &Made});
   std::optional<Layout> Real;
   if (Made.Step && Made.Product && Made.Product->Units.size() == 1)
-    Real = layoutInProduct(Made.Parts, Made.Product->Units.front());
+    Real = layoutInProduct(Made.Impls, Made.Product->Units.front());
   if (!Real) {
     Made.Layouts = layOut(Made);
     return;
@@ -39,23 +39,23 @@ void ImageMaker::finish(Image &Made) const {
     M.Unordered = M.Doubtful = false;
 }
 
-const Image &ImageMaker::of(const Artefact &File) {
-  if (const Image *Found = Known.lookup(&File))
+const LinkedImage &ImageMaker::of(const Artefact &File) {
+  if (const LinkedImage *Found = Known.lookup(&File))
     return *Found;
-  Image &Made = Images.emplace_back(Image{.File = File.file(), .Kind = File.kind()});
+  LinkedImage &Made = Images.emplace_back(LinkedImage{.File = File.file(), .Kind = File.kind()});
   Known[&File] = &Made;
   Limits.within(Made.File, /*Copies=*/1, [&] { fill(Made, File); });
   return Made;
 }
 
-void ImageMaker::fill(Image &Made, const Artefact &File) {
-  std::vector<std::pair<const Artefact *, Linkage>> Libraries;
+void ImageMaker::fill(LinkedImage &Made, const Artefact &File) {
+  std::vector<std::pair<const Artefact *, LinkageKind>> Libraries;
   if (Made.Kind == BinaryKind::Object || Made.Kind == BinaryKind::Archive) {
     Made.Members = allMembers(File, Files, Limits);
   } else if (File.Link) {
     Selection Chosen = selectMembers(
         *File.Link, Files, LinkedBy,
-        [&](const Artefact &Other) -> const Image & { return of(Other); }, Limits);
+        [&](const Artefact &Other) -> const LinkedImage & { return of(Other); }, Limits);
     Made.Step = File.Link;
     Made.Product = File.Read;
     Made.Members = std::move(Chosen.Members);
@@ -70,16 +70,16 @@ void ImageMaker::fill(Image &Made, const Artefact &File) {
     // Which of the system's libraries load which does not matter: all lose to the program.
     for (const LibraryUse &Use : File.Read->Libraries)
       if (const Artefact *Library = Made.System ? nullptr : Files.findLibrary(Use.InstallName))
-        Libraries.emplace_back(Library, Use.As);
+        Libraries.emplace_back(Library, Use.Linkage);
   }
   finish(Made);
   for (auto [Library, As] : Libraries)
     Made.Libraries.push_back({&of(*Library), As});
 }
 
-const Image &ImageMaker::standIn(std::vector<Member> Members, bool MayBeSeveral) {
-  Image &Made =
-      Images.emplace_back(Image{.MayBeSeveral = MayBeSeveral, .Members = std::move(Members)});
+const LinkedImage &ImageMaker::standIn(std::vector<Member> Members, bool MayBeSeveral) {
+  LinkedImage &Made =
+      Images.emplace_back(LinkedImage{.MayBeSeveral = MayBeSeveral, .Members = std::move(Members)});
   finish(Made);
   return Made;
 }

@@ -12,13 +12,13 @@ namespace {
 using Merge = Slot::Merge;
 
 /// A layout in the making. Each part has keys that sort into its slot.
-class Draft {
+class LayoutBuilder {
 public:
   /// Starts unmerged: link order, then each unit's own order.
-  explicit Draft(const Image &Linked) : Parts(Linked.Parts), Slots(Parts.size()) {
-    for (auto [Index, P] : llvm::enumerate(Parts)) {
+  explicit LayoutBuilder(const LinkedImage &Linked) : Impls(Linked.Impls), Slots(Impls.size()) {
+    for (auto [Index, P] : llvm::enumerate(Impls)) {
       // The runtime attaches __objc_catlist2 after __objc_catlist.
-      Attach.emplace_back(Index + (P.Impl->OnSwiftStub ? 3 * Parts.size() : 0), 0);
+      Attach.emplace_back(Index + (P.Impl->OnSwiftStub ? 3 * Impls.size() : 0), 0);
       Load.emplace_back(P.From - Linked.Members.data() + 1, Name(), P.Impl->LoadRank);
       if (!P.Impl->IsCategory)
         Classes[P.Impl->Class].Own = &P;
@@ -54,7 +54,7 @@ public:
   /// Full link-time optimisation makes one object of all bitcode; the thin kind keeps them apart.
   void mergeAsLld(bool FullLto) {
     auto ObjectOf = [&](size_t Index) {
-      const Member *From = Parts[Index].From;
+      const Member *From = Impls[Index].From;
       return FullLto && From->Facts->Bitcode ? nullptr : From;
     };
     // lld visits the classes in the order of their first lazy categories.
@@ -66,7 +66,7 @@ public:
     for (auto [First, Group] : Merging)
       for (size_t Index : lazy(*Group)) {
         Slots[Index].Merged = Group->Own ? Merge::Folded : Merge::Fused;
-        Attach[Index] = {Parts.size() + First, Parts.size() - Index};
+        Attach[Index] = {Impls.size() + First, Impls.size() - Index};
         Rebuilt.try_emplace(ObjectOf(Index), Rebuilt.size());
       }
     // An object that lost a category has its list made anew, after the fused categories.
@@ -74,15 +74,15 @@ public:
       for (size_t Index : Group.Categories)
         if (auto Turn = Rebuilt.find(ObjectOf(Index));
             Turn != Rebuilt.end() && Slots[Index].Merged == Merge::None)
-          Attach[Index] = {2 * Parts.size() + Turn->second, Index};
+          Attach[Index] = {2 * Impls.size() + Turn->second, Index};
   }
 
   Layout finish() && {
-    auto Order = llvm::to_vector(llvm::seq(Parts.size()));
+    auto Order = llvm::to_vector(llvm::seq(Impls.size()));
     llvm::sort(Order, [&](size_t A, size_t B) { return Attach[A] < Attach[B]; });
     for (auto [Rank, Index] : llvm::enumerate(Order))
       Slots[Index].Attach = Rank;
-    llvm::erase_if(Order, [&](size_t Index) { return Parts[Index].Impl->LoadRank == 0; });
+    llvm::erase_if(Order, [&](size_t Index) { return Impls[Index].Impl->LoadRank == 0; });
     llvm::stable_sort(Order, [&](size_t A, size_t B) { return Load[A] < Load[B]; });
     for (auto [Rank, Index] : llvm::enumerate(Order))
       Slots[Index].Load = Rank + 1;
@@ -91,17 +91,17 @@ public:
 
 private:
   struct Family {
-    const Part *Own = nullptr;
+    const LinkedImpl *Own = nullptr;
     std::vector<size_t> Categories;
   };
 
   std::vector<size_t> lazy(const Family &Group) const {
     std::vector<size_t> Lazy = Group.Categories;
-    llvm::erase_if(Lazy, [&](size_t Index) { return Parts[Index].Impl->LoadRank != 0; });
+    llvm::erase_if(Lazy, [&](size_t Index) { return Impls[Index].Impl->LoadRank != 0; });
     return Lazy;
   }
 
-  ArrayRef<Part> Parts;
+  ArrayRef<LinkedImpl> Impls;
   Layout Slots;
   std::vector<std::pair<size_t, size_t>> Attach;
   std::vector<std::tuple<size_t, Name, uint32_t>> Load;
@@ -123,13 +123,14 @@ bool makesRelativeLists(const LinkStep &Step) {
 
 } // namespace
 
-std::vector<Layout> layOut(const Image &Linked) {
+std::vector<Layout> layOut(const LinkedImage &Linked) {
   const LinkStep *Step = Linked.Step;
   bool AlreadyLinked = Linked.Product && !Step;
-  bool Gnu = llvm::any_of(Linked.Parts, [](const Part &P) { return P.From->Facts->GnuRuntime; });
+  bool Gnu =
+      llvm::any_of(Linked.Impls, [](const LinkedImpl &P) { return P.From->Facts->GnuRuntime; });
   std::vector<Layout> Layouts;
   if (AlreadyLinked || Gnu || Linked.LinkedBy == Linker::Unknown)
-    Layouts.push_back(Draft(Linked).finish());
+    Layouts.push_back(LayoutBuilder(Linked).finish());
   if (AlreadyLinked || Gnu)
     return Layouts;
 
@@ -138,17 +139,17 @@ std::vector<Layout> layOut(const Image &Linked) {
     // lld needs a symbol on each category's name, which Intel objects lack.
     bool Merges = Asked.value_or(false) && !llvm::Triple(Step->Triple.str()).isX86();
     for (bool FullLto : {false, true}) {
-      Draft Made(Linked);
+      LayoutBuilder Made(Linked);
       if (Merges)
         Made.mergeAsLld(FullLto);
       Layouts.push_back(std::move(Made).finish());
       if (!Merges ||
-          llvm::none_of(Linked.Parts, [](const Part &P) { return P.From->Facts->Bitcode; }))
+          llvm::none_of(Linked.Impls, [](const LinkedImpl &P) { return P.From->Facts->Bitcode; }))
         break;
     }
     return Layouts;
   }
-  Draft Merged(Linked);
+  LayoutBuilder Merged(Linked);
   if (Asked.value_or(true) || makesRelativeLists(*Step))
     Merged.mergeAsLd64(/*Fold=*/Asked.value_or(true));
   Layouts.push_back(std::move(Merged).finish());

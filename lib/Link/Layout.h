@@ -5,7 +5,7 @@
 
 namespace catscan {
 
-/// The layouts that an image with these parts and this linker may have; see `Image::Layouts`.
-std::vector<Layout> layOut(const Image &Linked);
+/// The layouts that an image with these parts and this linker may have; see `LinkedImage::Layouts`.
+std::vector<Layout> layOut(const LinkedImage &Linked);
 
 } // namespace catscan

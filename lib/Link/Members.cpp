@@ -106,7 +106,7 @@ private:
   /// What would define a symbol if it were needed. A dynamic library has no object.
   struct Offer {
     Source *From = nullptr;
-    Object *In = nullptr;
+    Object *Supplier = nullptr;
   };
 
   /// A symbol that must be defined, or an object that links for another reason.
@@ -129,8 +129,8 @@ private:
           Source{File, Input, Automatic, Unpack.objects(*File, targetOf(Step))});
     // lld passes over an archive that it has seen, even under -force_load.
     Entry->second->Input.ForceLoad |= Input.ForceLoad && !Lld;
-    if (Input.As != Linkage::Plain)
-      Entry->second->Input.As = Input.As;
+    if (Input.Linkage != LinkageKind::Plain)
+      Entry->second->Input.Linkage = Input.Linkage;
   }
 
   /// Why an object links whether or not it is needed; null if it does not.
@@ -149,7 +149,7 @@ private:
     // `ld -r` binds nothing to another image.
     if (Step.Kind == BinaryKind::Object)
       return;
-    for (const Image *Supplier : withReexports(Unpack.ImageOf(*S.File)))
+    for (const LinkedImage *Supplier : withReexports(Unpack.ImageOf(*S.File)))
       for (const Member &M : Supplier->Members)
         for (Name Symbol : M.Facts ? ArrayRef(M.Facts->Defines) : ArrayRef<Name>())
           offer(Symbol, {&S, nullptr});
@@ -194,7 +194,7 @@ private:
       By.From->Used = true;
     else
       Undefined.insert(Symbol);
-    return By.In;
+    return By.Supplier;
   }
 
   /// The members that an object needs come before it.
@@ -258,9 +258,10 @@ private:
           Order.push_back(&O);
       }
       // An automatic library, like any under -dead_strip_dylibs, is linked only if it is used.
-      bool Optional = (S.Automatic || Step.DeadStripDylibs) && S.Input.As != Linkage::Needed;
+      bool Optional =
+          (S.Automatic || Step.DeadStripDylibs) && S.Input.Linkage != LinkageKind::Needed;
       if (S.File->kind() == BinaryKind::Dylib && (S.Used || !Optional || Result.SymbolsUnread))
-        Result.Libraries.emplace_back(S.File, S.Input.As);
+        Result.Libraries.emplace_back(S.File, S.Input.Linkage);
     }
     // The code that link-time optimisation generates follows the native objects, except that ld64
     // puts those of automatic libraries last (ld.hpp, File::Ordinal).

@@ -13,11 +13,11 @@ struct Selection {
   std::vector<Member> Dropped;
   bool SymbolsUnread = false;
   /// The dynamic libraries, in load-command order.
-  std::vector<std::pair<const Artefact *, Linkage>> Libraries;
+  std::vector<std::pair<const Artefact *, LinkageKind>> Libraries;
 };
 
 /// Gives the image of a dynamic library or a host, which tells the symbols that it supplies.
-using ImageSource = llvm::function_ref<const Image &(const Artefact &)>;
+using ImageSource = llvm::function_ref<const LinkedImage &(const Artefact &)>;
 
 /// Resolves symbols as the linker would. `LinkedBy` overrules the step's own linker, if known.
 Selection selectMembers(const LinkStep &Step, const Catalog &Files, Linker LinkedBy,

@@ -11,17 +11,18 @@ namespace {
 
 class Matcher {
 public:
-  explicit Matcher(ArrayRef<Part> Parts) : Parts(Parts), Slots(Parts.size()), Beats(Parts.size()) {}
+  explicit Matcher(ArrayRef<LinkedImpl> Impls)
+      : Impls(Impls), Slots(Impls.size()), Beats(Impls.size()) {}
 
   std::optional<Layout> match(const Unit &Product) && {
-    for (auto [Index, P] : llvm::enumerate(Parts))
+    for (auto [Index, P] : llvm::enumerate(Impls))
       if (!Named.try_emplace({P.Impl->Class, P.Impl->Category}, Index).second)
         return std::nullopt;
     for (const Implementation &Linked : Product.Implementations)
       place(Linked);
-    for (auto [Index, P] : llvm::enumerate(Parts))
+    for (auto [Index, P] : llvm::enumerate(Impls))
       for (const Method &M : P.Impl->Methods)
-        if (!Found.contains({Index, sign(M.On), M.Selector}))
+        if (!Found.contains({Index, sign(M.Side), M.Selector}))
           return std::nullopt;
     return std::move(Slots);
   }
@@ -40,12 +41,12 @@ private:
         continue;
       size_t Index = From->second;
       Inside.insert(Index);
-      Found.insert({Index, sign(M.On), M.Selector});
-      if (auto [Entry, New] = Previous.try_emplace({sign(M.On), M.Selector}, Index); !New)
+      Found.insert({Index, sign(M.Side), M.Selector});
+      if (auto [Entry, New] = Previous.try_emplace({sign(M.Side), M.Selector}, Index); !New)
         Beats[std::exchange(Entry->second, Index)].push_back(Index);
     }
     for (size_t Index : Inside) {
-      const Implementation &Written = *Parts[Index].Impl;
+      const Implementation &Written = *Impls[Index].Impl;
       if (Written.IsCategory && !Linked.IsCategory)
         Slots[Index].Merged = Slot::Merge::Folded;
       else if (Written.IsCategory && Inside.size() > 1)
@@ -66,7 +67,7 @@ private:
     walkDepthFirst(Winner, Enter, [&](size_t Index) { Slots[Index].Attach = Next++; });
   }
 
-  ArrayRef<Part> Parts;
+  ArrayRef<LinkedImpl> Impls;
   Layout Slots;
   /// By class and category; a class itself has no category.
   llvm::DenseMap<std::pair<Name, Name>, size_t> Named;
@@ -78,8 +79,8 @@ private:
 
 } // namespace
 
-std::optional<Layout> layoutInProduct(ArrayRef<Part> Parts, const Unit &Product) {
-  return Matcher(Parts).match(Product);
+std::optional<Layout> layoutInProduct(ArrayRef<LinkedImpl> Impls, const Unit &Product) {
+  return Matcher(Impls).match(Product);
 }
 
 } // namespace catscan

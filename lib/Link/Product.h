@@ -7,8 +7,8 @@
 
 namespace catscan {
 
-/// Where `Product` has each of `Parts`, which come from the sources. Nothing if it cannot say: it
+/// Where `Product` has each of `Impls`, which come from the sources. Nothing if it cannot say: it
 /// is out of date, or categories were merged and their symbols stripped, or two share a name.
-std::optional<Layout> layoutInProduct(ArrayRef<Part> Parts, const Unit &Product);
+std::optional<Layout> layoutInProduct(ArrayRef<LinkedImpl> Impls, const Unit &Product);
 
 } // namespace catscan

@@ -25,8 +25,8 @@ void markGuests(llvm::MutableArrayRef<Process> Processes) {
   auto ClassesOf = [](const Process &P, bool Extended) {
     llvm::DenseSet<Name> Classes;
     for (const Loaded &L : P.Images)
-      for (const Part &Each : L.In->Parts)
-        if (Each.Impl->IsCategory == Extended && !L.In->System)
+      for (const LinkedImpl &Each : L.Image->Impls)
+        if (Each.Impl->IsCategory == Extended && !L.Image->System)
           Classes.insert(Each.Impl->Class);
     return Classes;
   };
@@ -48,12 +48,12 @@ struct Candidate {
   bool HasMain = false;
   llvm::DenseMap<Name, const Unit *> Sources;
 
-  void add(const Image &Root, const Image *Host = nullptr) {
+  void add(const LinkedImage &Root, const LinkedImage *Host = nullptr) {
     size_t Before = Running.Images.size();
     load(Running, Root, Host);
     size_t Added = Running.Images.size() - Before;
     for (const Loaded &L : ArrayRef(Running.Images).slice(Host ? 0 : Before, Added))
-      for (const Member &M : L.In->Members) {
+      for (const Member &M : L.Image->Members) {
         if (!M.Facts)
           continue;
         Sources.try_emplace(M.File, M.Facts);
@@ -64,7 +64,7 @@ struct Candidate {
 
   /// A library for another platform, or built from the same sources by other steps, is a variant of
   /// the program and not a part of it.
-  bool admits(const Image &Library, bool AnyPlatform) const {
+  bool admits(const LinkedImage &Library, bool AnyPlatform) const {
     auto IsVariant = [&](const Member &M) {
       if (!M.Facts)
         return false;
@@ -75,8 +75,8 @@ struct Candidate {
     };
     Process Alone;
     load(Alone, Library);
-    return llvm::none_of(Alone.Images,
-                         [&](const Loaded &L) { return llvm::any_of(L.In->Members, IsVariant); });
+    return llvm::none_of(
+        Alone.Images, [&](const Loaded &L) { return llvm::any_of(L.Image->Members, IsVariant); });
   }
 };
 
@@ -100,7 +100,7 @@ public:
 
     leaveOutStripped();
 
-    std::vector<const Image *> System;
+    std::vector<const LinkedImage *> System;
     for (const Artefact *Root : Roots) {
       BinaryKind Kind = Root->kind();
       if (Root->Read && Root->Read->System)
@@ -123,8 +123,8 @@ private:
       for (const LinkInput &Input : Step.Inputs)
         Consumed.insert(Files.resolve(Input, Step));
       if (Step.Kind != BinaryKind::Archive && Step.Kind != BinaryKind::Object) {
-        const Image &Made = Make.of(*Files.find(Step.Output));
-        for (const Image::Library &Library : Made.Libraries)
+        const LinkedImage &Made = Make.of(*Files.find(Step.Output));
+        for (const LinkedImage::Library &Library : Made.Libraries)
           Consumed.insert(Files.find(Library.Loads->File));
         for (const Member &M : llvm::concat<const Member>(Made.Members, Made.Dropped)) {
           Consumed.insert(Files.find(M.Archive));
@@ -163,10 +163,10 @@ private:
             File && File->kind() == BinaryKind::Dylib)
           load(Named, Make.of(*File));
     for (const Loaded &L : Named.Images)
-      Placed.insert(L.In);
+      Placed.insert(L.Image);
   }
 
-  Candidate &start(const Image &Root) {
+  Candidate &start(const LinkedImage &Root) {
     Candidate &New = Candidates.emplace_back();
     New.Running.Label = Root.Kind == BinaryKind::Executable || Root.Kind == BinaryKind::Bundle
                             ? fileName(Root.File)
@@ -175,10 +175,10 @@ private:
     return New;
   }
 
-  void add(Candidate &To, const Image &Root, const Image *Host = nullptr) {
+  void add(Candidate &To, const LinkedImage &Root, const LinkedImage *Host = nullptr) {
     To.add(Root, Host);
     for (const Loaded &L : To.Running.Images)
-      Placed.insert(L.In);
+      Placed.insert(L.Image);
   }
 
   /// A hosted bundle runs in its own copy of the host: two test bundles never meet.
@@ -194,7 +194,7 @@ private:
   }
 
   /// A prebuilt library was named with the rest, so it joins them even if no platform matches.
-  void join(const Image &Library, bool Prebuilt = false) {
+  void join(const LinkedImage &Library, bool Prebuilt = false) {
     auto Join = [&](bool AnyPlatform) {
       for (Candidate &C : Candidates)
         if (C.admits(Library, AnyPlatform))
@@ -230,8 +230,8 @@ private:
       if (llvm::sys::fs::UniqueID Id;
           !llvm::sys::fs::getUniqueID(Step.Source.str(), Id) && !OnDisk.insert(Id).second)
         continue;
-      Members.emplace_back(memberOf(Step)).Unordered = Step.Listed == Listing::Unordered;
-      Recorded |= Step.Listed != Listing::Named;
+      Members.emplace_back(memberOf(Step)).Unordered = Step.Listed == OrderEvidence::Unordered;
+      Recorded |= Step.Listed != OrderEvidence::Named;
     }
     // An object has a place among the sources only if one list names them all.
     llvm::DenseMap<Name, size_t> Places;
@@ -268,7 +268,7 @@ private:
     }
   }
 
-  std::vector<Process> finish(ArrayRef<const Image *> System) {
+  std::vector<Process> finish(ArrayRef<const LinkedImage *> System) {
     llvm::DenseSet<Name> Sources;
     for (const CompileStep &Step : Steps.Compiles)
       Sources.insert(Step.Source);
@@ -279,24 +279,25 @@ private:
     for (Candidate &C : Candidates) {
       Process &P = Processes.emplace_back(std::move(C.Running));
       P.Partial = Options.Partial || InputFailed || Limits.Passed;
-      llvm::DenseSet<const Image *> Present;
+      llvm::DenseSet<const LinkedImage *> Present;
       for (const Loaded &L : P.Images) {
-        Present.insert(L.In);
-        P.Partial |= llvm::any_of(L.In->Members, [](const Member &M) {
+        Present.insert(L.Image);
+        P.Partial |= llvm::any_of(L.Image->Members, [](const Member &M) {
           return M.Facts ? M.Facts->Partial : isObjC(M.Lang) || M.Lang == Language::Swift;
         });
       }
-      for (const Image *In : System)
+      for (const LinkedImage *In : System)
         if (!Present.contains(In))
           P.Images.push_back({In, In});
     }
     markGuests(Processes);
     // The main program is the largest that is not a test run.
     auto Weight = [](const Process &P) {
-      size_t Parts = 0;
+      size_t Impls = 0;
       for (const Loaded &L : P.Images)
-        Parts += L.In->Parts.size();
-      return std::pair(P.Images.empty() || P.Images.front().In->Kind != BinaryKind::Bundle, Parts);
+        Impls += L.Image->Impls.size();
+      return std::pair(P.Images.empty() || P.Images.front().Image->Kind != BinaryKind::Bundle,
+                       Impls);
     };
     auto Main = std::ranges::max_element(Processes, {}, Weight);
     std::rotate(Processes.begin(), Main, std::next(Main));
@@ -309,7 +310,7 @@ private:
   ImageMaker Make;
   llvm::DenseSet<const Artefact *> Consumed;
   llvm::DenseSet<const Unit *> InImages;
-  llvm::DenseSet<const Image *> Placed;
+  llvm::DenseSet<const LinkedImage *> Placed;
   std::deque<Candidate> Candidates;
 };
 

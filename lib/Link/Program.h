@@ -27,13 +27,13 @@ struct Member {
   bool Unordered = false;
 };
 
-struct Image;
+struct LinkedImage;
 
 /// One copy of a class or a category in an image.
-struct Part {
+struct LinkedImpl {
   const Implementation *Impl = nullptr;
   const Member *From = nullptr;
-  const Image *In = nullptr;
+  const LinkedImage *Image = nullptr;
 };
 
 /// Where a linker puts a part.
@@ -59,7 +59,7 @@ using Layout = std::vector<Slot>;
 
 /// An executable, a dynamic library or a bundle; or units that stand in for one, because no link
 /// step is known.
-struct Image {
+struct LinkedImage {
   /// Empty for a stand-in made of sources.
   Path File;
   BinaryKind Kind = BinaryKind::Executable;
@@ -81,32 +81,32 @@ struct Image {
   /// Some unit's symbols are unread, so `Dropped` is not sure.
   bool SymbolsUnread = false;
   /// In link order, then in each unit's order.
-  std::vector<Part> Parts;
+  std::vector<LinkedImpl> Impls;
   /// One; or, if the linker is not known, the unmerged layout and then ld64's.
   std::vector<Layout> Layouts;
 
   struct Library {
-    const Image *Loads = nullptr;
-    Linkage As = Linkage::Plain;
+    const LinkedImage *Loads = nullptr;
+    LinkageKind Linkage = LinkageKind::Plain;
   };
   /// In load-command order.
   std::vector<Library> Libraries;
 };
 
-/// The number of linker behaviours that are weighed; see `Image::Layouts`.
+/// The number of linker behaviours that are weighed; see `LinkedImage::Layouts`.
 inline constexpr unsigned Scenarios = 2;
 
-inline const Slot &slotOf(const Part &P, unsigned Scenario) {
-  return P.In
-      ->Layouts[std::min<size_t>(Scenario, P.In->Layouts.size() - 1)][&P - P.In->Parts.data()];
+inline const Slot &slotOf(const LinkedImpl &P, unsigned Scenario) {
+  return P.Image->Layouts[std::min<size_t>(Scenario, P.Image->Layouts.size() - 1)]
+                         [&P - P.Image->Impls.data()];
 }
 
 /// An image's place in a process.
 struct Loaded {
-  const Image *In = nullptr;
+  const LinkedImage *Image = nullptr;
   /// The order of two images is known only if they have the same root: the executable, or a library
   /// that nothing links.
-  const Image *Root = nullptr;
+  const LinkedImage *Root = nullptr;
   /// Loaded after launch, as a test bundle is.
   bool Late = false;
   /// Its place in the order of initialisation.
@@ -130,7 +130,7 @@ struct LinkOptions {
 };
 
 struct Programs {
-  std::deque<Image> Images;
+  std::deque<LinkedImage> Images;
   /// Never empty. The main program is first.
   std::vector<Process> Processes;
   /// A limit that the steps passed. Every process is then partial.

@@ -44,13 +44,13 @@ Project loadWithIndexes(const Options &O, llvm::function_ref<Project(const Optio
   if (!O.Given.Wanted.Target.empty())
     if (Error Failed = keepTarget(Whole, O.Given.Wanted.Target))
       Whole.fail({}, std::move(Failed));
-  if (O.Run != Command::Index)
+  if (O.Run != Mode::Index)
     explainMissingParts(Whole);
   return Whole;
 }
 
 void keepIndexPart(std::vector<CompileStep *> &Unread, Project &Steps, const Options &O) {
-  if (O.Run != Command::Index || !hasBuild(O.Given))
+  if (O.Run != Mode::Index || !hasBuild(O.Given))
     return;
   llvm::DenseSet<Name> Files;
   std::vector<Path> Folders;

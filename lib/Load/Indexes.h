@@ -1,7 +1,7 @@
 // `catscan index`, and indexes as inputs.
 #pragma once
 
-#include "Commands.h"
+#include "Subcommands.h"
 
 namespace catscan {
 

@@ -27,9 +27,9 @@ void markSystemClasses(Unit &Facts) {
   for (Implementation &Impl : Facts.Implementations)
     if (auto Known = Imported.find(Impl.Class); Known != Imported.end())
       for (Method &M : Impl.Methods)
-        if (Known->second.lists(M.On, M.Selector.str(), Target) == SystemClass::Listing::Yes)
+        if (Known->second.lists(M.Side, M.Selector.str(), Target) == SystemClass::Listing::Yes)
           M.Declared.push_back(
-              {.Class = Impl.Class, .In = Declaration::Place::SystemIndex, .System = true});
+              {.Class = Impl.Class, .Kind = DeclarationKind::SystemList, .System = true});
 }
 
 void read(Path File, const llvm::Triple &Wanted, Project &Steps, Console &Log) {
@@ -150,7 +150,7 @@ void readLinkedBinaries(Project &Steps, Console &Log) {
       if (Files.find(File) || Tried.contains(File))
         return;
       bool Exists = !Absent.contains(File) && llvm::sys::fs::exists(File.str());
-      if (!Exists && Input.By != LinkInput::Form::File) {
+      if (!Exists && Input.Kind != LinkInputKind::File) {
         Absent.insert(File);
         continue;
       }

@@ -18,14 +18,14 @@ static Path dependencyFile(const CompileStep &Step) {
   return Beside.str();
 }
 
-Ages::Time Ages::of(Path File) {
+MtimeCache::Time MtimeCache::of(Path File) {
   auto [Entry, New] = Times.try_emplace(File);
   if (New)
     Entry->second = modified(File);
   return Entry->second;
 }
 
-std::optional<bool> Ages::isCurrent(const CompileStep &Step, std::vector<Path> *Read) {
+std::optional<bool> MtimeCache::isCurrent(const CompileStep &Step, std::vector<Path> *Read) {
   if (Step.Object.empty() || !isNoNewer(Step.Source, Step.Object))
     return false;
   if (Step.Arguments.empty())
@@ -40,7 +40,7 @@ std::optional<bool> Ages::isCurrent(const CompileStep &Step, std::vector<Path> *
 }
 
 /// Xcode keeps a target's flags beside its objects, and rewrites them only when they change.
-ArrayRef<Path> Ages::flagFiles(Path Folder) {
+ArrayRef<Path> MtimeCache::flagFiles(Path Folder) {
   auto [Entry, New] = FlagFiles.try_emplace(Folder);
   if (New)
     llvm::copy_if(listFolder(Folder), std::back_inserter(Entry->second),

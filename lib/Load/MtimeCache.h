@@ -9,7 +9,7 @@
 namespace catscan {
 
 /// When files last changed. The sources of a project share most of their headers.
-class Ages {
+class MtimeCache {
 public:
   using Time = std::optional<llvm::sys::TimePoint<>>;
 

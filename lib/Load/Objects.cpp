@@ -50,7 +50,7 @@ ObjectSends readObjects(Project &Steps, ArrayRef<CompileStep *> Sources, const O
   for (CompileStep &Step : Steps.Compiles)
     if (!Step.Facts && Step.Arguments.empty())
       Wanted.push_back(&Step);
-  Ages Files;
+  MtimeCache Files;
   HiddenHeaders Search;
   std::vector<std::pair<CompileStep *, std::vector<Path>>> Current;
   for (CompileStep *Step : Wanted)
@@ -59,7 +59,7 @@ ObjectSends readObjects(Project &Steps, ArrayRef<CompileStep *> Sources, const O
       Current.emplace_back(Step, std::move(Headers));
     }
   for (auto &[Step, Headers] : Current)
-    if (Ages::Time Made = Files.of(Step->Object); llvm::none_of(Headers, [&](Path File) {
+    if (MtimeCache::Time Made = Files.of(Step->Object); llvm::none_of(Headers, [&](Path File) {
           return File != Step->Source && Search.mayBeHidden(File, *Made);
         }))
       readObject(*Step, Read);
@@ -80,9 +80,8 @@ std::vector<Failure> readUnits(Project &Steps, ArrayRef<CompileStep *> Sources, 
   // A parse may show a category that makes further sources matter.
   for (;;) {
     // Questions print the place of whatever they are asked about, and any file may hold a comment.
-    auto Needed = O.Run == Command::Check && !O.Workflow.ListUnused
-                      ? sourcesNeeded(Steps, FromObject)
-                      : std::nullopt;
+    auto Needed = O.Run == Mode::Check && !O.Workflow.ListUnused ? sourcesNeeded(Steps, FromObject)
+                                                                 : std::nullopt;
     std::vector<CompileStep *> Round;
     llvm::erase_if(Waiting, [&](CompileStep *Step) {
       bool Parse = !Step->Facts || !Needed || Needed->contains(Step);

@@ -65,7 +65,7 @@ std::vector<Implementation> probe(std::vector<CompileStep> Sources, Name Class, 
 
 /// `- save:a0 error:a1 {}`. Empty if it is not a selector.
 std::string emptyMethod(Message Sent) {
-  std::string Method(1, sign(Sent.On));
+  std::string Method(1, sign(Sent.Side));
   for (char C : Sent.Selector.str()) {
     if (C != ':' && !isInName(C))
       return "";
@@ -111,9 +111,9 @@ std::vector<Declaration> declarationsOf(const ClassNode &Class, Message Sent, co
   for (const ClassNode *Each = &Class; Each; Each = Each->Super)
     if (std::optional<SystemClass> Listed = findSystemClass(Each->name().str());
         Listed && Each->Info.System && Listed->existsOn(Target) &&
-        Listed->lists(Sent.On, Sent.Selector.str(), Target) != SystemClass::Listing::No)
+        Listed->lists(Sent.Side, Sent.Selector.str(), Target) != SystemClass::Listing::No)
       Declared.push_back(
-          {.Class = Each->name(), .In = Declaration::Place::SystemIndex, .System = true});
+          {.Class = Each->name(), .Kind = DeclarationKind::SystemList, .System = true});
   return Declared;
 }
 

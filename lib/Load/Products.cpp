@@ -40,7 +40,7 @@ private:
   }
 
   Catalog Files;
-  Ages Times;
+  MtimeCache Times;
   llvm::DenseMap<const LinkStep *, bool> Known;
 };
 

@@ -10,8 +10,9 @@ namespace catscan {
 namespace {
 
 bool hasClassMethod(const Implementation &Impl, Name Selector) {
-  return llvm::any_of(
-      Impl.Methods, [&](const Method &M) { return M.On == Side::Class && M.Selector == Selector; });
+  return llvm::any_of(Impl.Methods, [&](const Method &M) {
+    return M.Side == MethodSide::Class && M.Selector == Selector;
+  });
 }
 
 class Needs {

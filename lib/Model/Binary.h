@@ -7,7 +7,7 @@ namespace catscan {
 enum class BinaryKind : uint8_t { Object, Archive, Executable, Dylib, Bundle, Last = Bundle };
 
 /// How an image uses a dynamic library.
-enum class Linkage : uint8_t {
+enum class LinkageKind : uint8_t {
   Plain,
   /// dyld postpones the library's initialisers.
   Upward,
@@ -22,9 +22,9 @@ enum class Linkage : uint8_t {
 struct LibraryUse {
   /// Such as `@rpath/Kit.framework/Kit`.
   Name InstallName;
-  Linkage As = Linkage::Plain;
+  LinkageKind Linkage = LinkageKind::Plain;
 
-  CATSCAN_RECORD(LibraryUse, InstallName, As);
+  CATSCAN_RECORD(LibraryUse, InstallName, Linkage);
 };
 
 /// One architecture of a Mach-O file.

@@ -6,124 +6,124 @@
 
 namespace catscan {
 
+enum class ConditionKind : uint8_t {
+  /// It holds at most once, as inside `dispatch_once`.
+  Once,
+  /// The subject is, or is not, the class `Operand`.
+  IsClass,
+  IsNotClass,
+  /// Some other test of the subject.
+  AboutSubject,
+  /// A test of the shared variable `Operand`.
+  State,
+  /// A test of what the function or selector `Operand` returns.
+  Answer,
+  Last = Answer
+};
+
 /// Something that holds wherever an action runs, and that may keep it from running twice.
 struct Condition {
-  enum class Kind : uint8_t {
-    /// It holds at most once, as inside `dispatch_once`.
-    Once,
-    /// The subject is, or is not, the class `What`.
-    IsClass,
-    IsNotClass,
-    /// Some other test of the subject.
-    AboutSubject,
-    /// A test of the shared variable `What`.
-    State,
-    /// A test of what the function or selector `What` returns.
-    Answer,
-    Last = Answer
-  };
-
-  Kind Is = Kind::Once;
-  Name What;
+  ConditionKind Kind = ConditionKind::Once;
+  Name Operand;
   /// As `Action::Local`.
   bool Local = false;
   /// The subject is an argument, not `self`.
   bool OfArgument = false;
 
   /// Whether it is of the kind that a first run uses up.
-  bool isLatch() const { return Is == Kind::Once || Is == Kind::State; }
+  bool isLatch() const { return Kind == ConditionKind::Once || Kind == ConditionKind::State; }
 
-  CATSCAN_RECORD(Condition, Is, What, Local, OfArgument);
+  CATSCAN_RECORD(Condition, Kind, Operand, Local, OfArgument);
+};
+
+enum class ActionKind : uint8_t {
+  /// `Operand` is a selector.
+  Send,
+  Selector,
+  /// `Operand` is a function.
+  Call,
+  /// `Operand` is the function or selector that swaps methods, or that adds an observer, a timer, a
+  /// thread or a handler.
+  Swizzle,
+  Register,
+  /// From here on, `Operand` is a variable with static storage.
+  Read,
+  /// Hands its value to other code.
+  Share,
+  /// Alters what it holds or points to.
+  Change,
+  /// A change that adds up when repeated, such as `++` or an array's `addObject:`.
+  Accumulate,
+  Store,
+  Last = Store
+};
+
+enum class ReceiverKind : uint8_t {
+  /// The class `Class`.
+  Class,
+  /// `self`, or its class.
+  Self,
+  Super,
+  /// An instance of `Class`; of the class of `self`, if that is empty.
+  Object,
+  /// The same, but always the one instance.
+  Singleton,
+  Last = Singleton
+};
+
+enum class TimingKind : uint8_t {
+  /// On the body's first run, if the conditions on its class hold.
+  Always,
+  Maybe,
+  /// After the body has returned, as under `dispatch_async`.
+  Later,
+  /// In a block that is only handed on.
+  Unknown,
+  Last = Unknown
+};
+
+/// What a store puts in its variable.
+enum class ValueKind : uint8_t {
+  Other,
+  Nil,
+  /// The class that `self` is, or its name.
+  Self,
+  /// A new mutable collection or buffer.
+  Container,
+  /// A new lock, queue or key, whose users must all have the same one.
+  Lock,
+  /// A new instance; `Class` is as for `ReceiverKind::Object`.
+  Object,
+  Last = Object
 };
 
 /// One thing that code does.
 struct Action {
-  enum class Kind : uint8_t {
-    /// `What` is a selector.
-    Send,
-    Selector,
-    /// `What` is a function.
-    Call,
-    /// `What` is the function or selector that swaps methods, or that adds an observer, a timer, a
-    /// thread or a handler.
-    Swizzle,
-    Register,
-    /// From here on, `What` is a variable with static storage.
-    Read,
-    /// Hands its value to other code.
-    Share,
-    /// Alters what it holds or points to.
-    Change,
-    /// A change that adds up when repeated, such as `++` or an array's `addObject:`.
-    Accumulate,
-    Store,
-    Last = Store
-  };
-
-  enum class Receiver : uint8_t {
-    /// The class `Class`.
-    Class,
-    /// `self`, or its class.
-    Self,
-    Super,
-    /// An instance of `Class`; of the class of `self`, if that is empty.
-    Object,
-    /// The same, but always the one instance.
-    Singleton,
-    Last = Singleton
-  };
-
-  enum class Timing : uint8_t {
-    /// On the body's first run, if the conditions on its class hold.
-    Always,
-    Maybe,
-    /// After the body has returned, as under `dispatch_async`.
-    Later,
-    /// In a block that is only handed on.
-    Unknown,
-    Last = Unknown
-  };
-
-  /// What a store puts in its variable.
-  enum class Value : uint8_t {
-    Other,
-    Nil,
-    /// The class that `self` is, or its name.
-    Self,
-    /// A new mutable collection or buffer.
-    Container,
-    /// A new lock, queue or key, whose users must all have the same one.
-    Lock,
-    /// A new instance; `Class` is as for `Receiver::Object`.
-    Object,
-    Last = Object
-  };
-
   /// A function's static variable is spelt `name:line`.
-  Name What;
+  Name Operand;
   Name Class;
   /// In the file of the body.
   uint32_t Line = 0;
   uint16_t Column = 0;
   /// An index, from 1, into `Body::Guards`; 0 if nothing guards it.
   uint16_t Guard = 0;
-  Kind Does = Kind::Send;
-  Receiver To = Receiver::Class;
-  Side On = Side::Class;
-  Timing When = Timing::Always;
-  Value Stores = Value::Other;
+  ActionKind Kind = ActionKind::Send;
+  ReceiverKind Receiver = ReceiverKind::Class;
+  MethodSide Side = MethodSide::Class;
+  TimingKind Timing = TimingKind::Always;
+  ValueKind StoredValue = ValueKind::Other;
   /// Its operands depend on `self`, or on the body's arguments.
   bool UsesSelf = false;
   bool UsesArguments = false;
-  /// `What` has no meaning outside the unit.
+  /// `Operand` has no meaning outside the unit.
   bool Local = false;
 
-  bool isCall() const { return Does == Kind::Send || Does == Kind::Call; }
-  bool isAccess() const { return Does >= Kind::Read; }
-  bool isWrite() const { return Does >= Kind::Change; }
+  bool isCall() const { return Kind == ActionKind::Send || Kind == ActionKind::Call; }
+  bool isAccess() const { return Kind >= ActionKind::Read; }
+  bool isWrite() const { return Kind >= ActionKind::Change; }
 
-  CATSCAN_RECORD(Action, What, Class, Line, Column, Guard, Does, To, On, When, Stores, UsesSelf,
-                 UsesArguments, Local);
+  CATSCAN_RECORD(Action, Operand, Class, Line, Column, Guard, Kind, Receiver, Side, Timing,
+                 StoredValue, UsesSelf, UsesArguments, Local);
 };
 
 struct Body {

@@ -62,14 +62,14 @@ std::vector<Path> candidates(const LinkInput &Input, const LinkStep &Step) {
       for (const char *Pattern : Patterns)
         Files.emplace_back(text(Pattern, Folder.str().rtrim('/'), Input.Library));
   };
-  switch (Input.By) {
-  case LinkInput::Form::File:
+  switch (Input.Kind) {
+  case LinkInputKind::File:
     return {Input.File};
-  case LinkInput::Form::Framework:
+  case LinkInputKind::Framework:
     Try(Step.FrameworkPaths,
         {"{0}/{1}.framework/{1}", "{0}/{1}.framework/Versions/A/{1}", "{0}/{1}.framework/{1}.tbd"});
     break;
-  case LinkInput::Form::Library:
+  case LinkInputKind::Library:
     // A stub is tried after its library, which says more.
     if (Step.DylibsFirst)
       Try(Step.LibraryPaths, {"{0}/lib{1}.dylib", "{0}/lib{1}.tbd", "{0}/lib{1}.so"});
@@ -82,9 +82,9 @@ std::vector<Path> candidates(const LinkInput &Input, const LinkStep &Step) {
 LinkInput autoLinkInput(Name Option) {
   StringRef Library = Option.str();
   if (Library.consume_front("-framework "))
-    return {.By = LinkInput::Form::Framework, .Library = Library};
+    return {.Kind = LinkInputKind::Framework, .Library = Library};
   Library.consume_front("-l");
-  return {.By = LinkInput::Form::Library, .Library = Library};
+  return {.Kind = LinkInputKind::Library, .Library = Library};
 }
 
 } // namespace catscan

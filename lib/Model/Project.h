@@ -17,7 +17,7 @@ enum class Language : uint8_t { ObjC, ObjCXX, C, CXX, Swift, Other, Last = Other
 inline bool isObjC(Language L) { return L == Language::ObjC || L == Language::ObjCXX; }
 
 /// How much the place of a compile step says about link order, when no link step uses its object.
-enum class Listing : uint8_t {
+enum class OrderEvidence : uint8_t {
   /// Named on catscan's command line: one program, assumed to link in this order.
   Named,
   /// An entry of a compile database: assumed to link in this order, perhaps as several programs.
@@ -38,7 +38,7 @@ struct CompileStep {
   std::vector<std::string> Arguments;
   /// The build target, if the input has targets.
   Name Target;
-  Listing Listed = Listing::Recorded;
+  OrderEvidence Listed = OrderEvidence::Recorded;
   /// No SDK is at hand, so missing headers and unknown types are expected.
   bool WithoutSdk = false;
   /// Empty while the unit is unread.
@@ -51,20 +51,20 @@ struct CompileStep {
                  WithoutSdk, Facts);
 };
 
-struct LinkInput {
-  enum class Form : uint8_t { File, Library, Framework, Last = Framework };
+enum class LinkInputKind : uint8_t { File, Library, Framework, Last = Framework };
 
-  Form By = Form::File;
-  /// For `Form::File`.
+struct LinkInput {
+  LinkInputKind Kind = LinkInputKind::File;
+  /// For `LinkInputKind::File`.
   Path File;
   /// `X` of `-lX` or `-framework X`.
   Name Library;
   /// `-force_load`.
   bool ForceLoad = false;
   /// As in `-upward-lX` or `-reexport_framework X`.
-  Linkage As = Linkage::Plain;
+  LinkageKind Linkage = LinkageKind::Plain;
 
-  CATSCAN_RECORD(LinkInput, By, File, Library, ForceLoad, As);
+  CATSCAN_RECORD(LinkInput, Kind, File, Library, ForceLoad, Linkage);
 };
 
 enum class Linker : uint8_t {

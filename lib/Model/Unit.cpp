@@ -59,19 +59,19 @@ static std::string spellOwner(Name Class, Name Category, bool IsCategory) {
   return IsCategory ? (Class.str() + "(" + Category.str() + ")").str() : Class.string();
 }
 
-static std::string spellMethod(Side On, StringRef Owner, Name Selector) {
-  return (llvm::Twine(sign(On)) + "[" + Owner + " " + Selector.str() + "]").str();
+static std::string spellMethod(MethodSide Side, StringRef Owner, Name Selector) {
+  return (llvm::Twine(sign(Side)) + "[" + Owner + " " + Selector.str() + "]").str();
 }
 
 std::string spell(const Implementation &I) { return spellOwner(I.Class, I.Category, I.IsCategory); }
 
-std::string spell(Side On, Name Class, Name Selector, Name Category) {
-  return spellMethod(On, spellOwner(Class, Category, !Category.empty()), Selector);
+std::string spell(MethodSide Side, Name Class, Name Selector, Name Category) {
+  return spellMethod(Side, spellOwner(Class, Category, !Category.empty()), Selector);
 }
 
 std::string spell(const Implementation &I, const Method &M) {
-  return M.MergedFrom.empty() ? spellMethod(M.On, spell(I), M.Selector)
-                              : spell(M.On, I.Class, M.Selector, M.MergedFrom);
+  return M.MergedFrom.empty() ? spellMethod(M.Side, spell(I), M.Selector)
+                              : spell(M.Side, I.Class, M.Selector, M.MergedFrom);
 }
 
 Name platformOf(const llvm::Triple &Target) {

@@ -24,33 +24,33 @@ struct Signature {
   CATSCAN_RECORD(Signature, Encoding, Spelled);
 };
 
+enum class DeclarationKind : uint8_t {
+  Interface,
+  Extension,
+  Category,
+  /// A required method of a protocol that the class adopts.
+  Protocol,
+  /// catscan's list of system methods, which matches names loosely.
+  SystemList,
+  Last = SystemList
+};
+
 /// A header's promise that a class has a method. It stands in for code that cannot be seen.
 struct Declaration {
-  enum class Place : uint8_t {
-    Interface,
-    Extension,
-    Category,
-    /// A required method of a protocol that the class adopts.
-    Protocol,
-    /// catscan's list of system methods, which matches names loosely.
-    SystemIndex,
-    Last = SystemIndex
-  };
-
   Name Class;
-  Place In = Place::Interface;
+  DeclarationKind Kind = DeclarationKind::Interface;
   /// The category or the protocol.
   Name Container;
   Signature Types;
   Location Where;
   bool System = false;
 
-  CATSCAN_RECORD(Declaration, Class, In, Container, Types, Where, System);
+  CATSCAN_RECORD(Declaration, Class, Kind, Container, Types, Where, System);
 };
 
 /// An entry of a method list. Declarations, `@dynamic` properties and direct methods have none.
 struct Method {
-  Side On = Side::Instance;
+  MethodSide Side = MethodSide::Instance;
   Name Selector;
   Signature Types;
   /// The selector's first word; for a synthesised accessor, the property.
@@ -67,12 +67,12 @@ struct Method {
   std::vector<Declaration> Declared;
   Body Code;
 
-  CATSCAN_RECORD(Method, On, Selector, Types, Where, Synthesised, Deliberate, MergedFrom, Declared,
-                 Code);
+  CATSCAN_RECORD(Method, Side, Selector, Types, Where, Synthesised, Deliberate, MergedFrom,
+                 Declared, Code);
 };
 
 struct Property {
-  Side On = Side::Instance;
+  MethodSide Side = MethodSide::Instance;
   Name Identifier;
   Name Getter;
   /// Empty if the property is read-only.
@@ -84,7 +84,7 @@ struct Property {
   std::vector<Declaration> GetterDeclared;
   std::vector<Declaration> SetterDeclared;
 
-  CATSCAN_RECORD(Property, On, Identifier, Getter, Setter, Where, Dynamic, GetterDeclared,
+  CATSCAN_RECORD(Property, Side, Identifier, Getter, Setter, Where, Dynamic, GetterDeclared,
                  SetterDeclared);
 };
 
@@ -165,7 +165,7 @@ bool encodingsDiffer(const Signature &A, const Signature &B);
 std::string spell(const Implementation &I);
 
 /// `-[Dog sit]`, or `-[Dog(Tricks) sit]`.
-std::string spell(Side On, Name Class, Name Selector, Name Category = {});
+std::string spell(MethodSide Side, Name Class, Name Selector, Name Category = {});
 std::string spell(const Implementation &I, const Method &M);
 
 /// A target's `Unit::Platform`.

@@ -1,7 +1,7 @@
 #include "Output/Annotations.h"
 
 #include "Findings/Identity.h"
-#include "Output/Json.h"
+#include "Output/JsonFormat.h"
 #include "Support/Repository.h"
 #include "Support/Text.h"
 

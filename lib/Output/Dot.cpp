@@ -16,7 +16,7 @@ std::string escaped(StringRef Text) {
   return Result;
 }
 
-bool isOurs(const Part *P) { return !P->In->System; }
+bool isOurs(const LinkedImpl *P) { return !P->Image->System; }
 
 llvm::DenseSet<const ClassNode *> chooseClasses(const Graph &G, const ClassNode *Focus) {
   llvm::DenseSet<const ClassNode *> Chosen;
@@ -30,7 +30,7 @@ llvm::DenseSet<const ClassNode *> chooseClasses(const Graph &G, const ClassNode 
 }
 
 /// What happens to one part's contested methods.
-struct Outcome {
+struct NodeLabel {
   std::string Lines;
   bool Loses = false;
 };
@@ -38,16 +38,16 @@ struct Outcome {
 } // namespace
 
 void printDot(const Graph &G, const ClassNode *Focus, llvm::raw_ostream &OS) {
-  llvm::DenseMap<const Part *, Outcome> Outcomes;
+  llvm::DenseMap<const LinkedImpl *, NodeLabel> Outcomes;
   for (const Contest &C : findContests(G))
     for (auto [Index, D] : llvm::enumerate(C.Rivals.Ranked)) {
-      Outcome &Of = Outcomes[&G.original(*D.Owner)];
-      Of.Lines += text("{0}{1} {2}\\l", sign(C.Selector.On), escaped(C.Selector.Selector.str()),
+      NodeLabel &Of = Outcomes[&G.original(*D.Owner)];
+      Of.Lines += text("{0}{1} {2}\\l", sign(C.Selector.Side), escaped(C.Selector.Selector.str()),
                        fateOf(C.Rivals, Index));
       Of.Loses |= Index >= C.Rivals.Candidates;
     }
-  auto Node = [&](StringRef Id, StringRef Title, const Part *P, StringRef Style) {
-    Outcome Of = Outcomes.lookup(P);
+  auto Node = [&](StringRef Id, StringRef Title, const LinkedImpl *P, StringRef Style) {
+    NodeLabel Of = Outcomes.lookup(P);
     OS << text("  {0} [label=\"{1}\\n{2}\", style=\"{3}\"{4}];\n", Id, escaped(Title), Of.Lines,
                Style,
                Of.Lines.empty() ? "" : (Of.Loses ? ", color=firebrick" : ", color=darkorange"));
@@ -68,7 +68,7 @@ void printDot(const Graph &G, const ClassNode *Focus, llvm::raw_ostream &OS) {
     Node(Id, Class->name().str(), Seen ? Class->Bodies.front() : nullptr, Seen ? "bold" : "dashed");
     if (Class->Super)
       OS << text("  {0} -> {1} [arrowhead=empty];\n", Id, Ids[Class->Super]);
-    std::vector<const Part *> Ranked;
+    std::vector<const LinkedImpl *> Ranked;
     bool Ordered = rankCategories(G, *Class, Ranked).Level != Certainty::Unknown;
     llvm::erase_if(Ranked, std::not_fn(isOurs));
     for (auto [Index, P] : llvm::enumerate(Ranked)) {

@@ -1,9 +1,9 @@
 #include "Output/Explain.h"
 
 #include "Checks/Contest.h"
-#include "Output/Json.h"
+#include "Output/JsonFormat.h"
 #include "Output/Table.h"
-#include "Output/Text.h"
+#include "Output/TextFormat.h"
 #include "Runtime/LoadOrder.h"
 #include "Support/Text.h"
 
@@ -11,14 +11,14 @@ namespace catscan {
 namespace {
 namespace json = llvm::json;
 
-std::string spellShort(Side On, Name Selector) { return sign(On) + Selector.string(); }
+std::string spellShort(MethodSide On, Name Selector) { return sign(On) + Selector.string(); }
 
 std::string whyItRuns(const Resolution &R, const Definition &D, const ClassNode &Receiver,
                       Message Sent) {
   std::string Why = R.Ranked.size() == 1 ? "the only implementation"
                     : R.winner()         ? "attached last"
                                          : "may be attached last";
-  if (D.Entry->On != Sent.On)
+  if (D.Entry->Side != Sent.Side)
     Why += "; a class message falls through to the root class's instance methods";
   else if (R.Class != &Receiver)
     Why += text("; {0} inherits it", Receiver.name());
@@ -32,14 +32,14 @@ std::vector<std::string> droppedDefinitions(const Graph &G, const ClassNode &Rec
                                             Message Sent) {
   std::vector<std::string> Clauses;
   for (const Loaded &L : G.process().Images)
-    for (const Member &From : L.In->Dropped)
+    for (const Member &From : L.Image->Dropped)
       for (const Implementation &Impl : From.Facts->Implementations)
         if (const ClassNode *Class = G.find(Impl.Class);
             Impl.IsCategory && Receiver.isKindOf(*Class))
           for (const Method &M : Impl.Methods)
-            if (Message{M.On, M.Selector} == Sent)
+            if (Message{M.Side, M.Selector} == Sent)
               Clauses.push_back(text("{0} is left out of {1}, because no symbol of {2} is needed",
-                                     spell(Impl, M), describe(*L.In), describe(From)));
+                                     spell(Impl, M), describe(*L.Image), describe(From)));
   return Clauses;
 }
 
@@ -50,13 +50,13 @@ Error noSuchMethod(const Graph &G, const ClassNode &Receiver, Message Sent) {
   const ClassNode *Unseen = nullptr;
   for (const ClassNode *Class = &Receiver; Class; Class = Class->Super) {
     for (const auto &[M, Definitions] : G.methods(*Class))
-      Known.push_back(spellShort(M.On, M.Selector));
+      Known.push_back(spellShort(M.Side, M.Selector));
     Unseen = Unseen || !Class->Bodies.empty() ? Unseen : Class;
   }
   return makeError("the program does not implement {0}{1}{2}",
-                   spell(Sent.On, Receiver.name(), Sent.Selector),
+                   spell(Sent.Side, Receiver.name(), Sent.Selector),
                    Unseen ? text(" (the code of {0} cannot be seen)", Unseen->name()) : "",
-                   didYouMean(spellShort(Sent.On, Sent.Selector), Known));
+                   didYouMean(spellShort(Sent.Side, Sent.Selector), Known));
 }
 
 struct Row {
@@ -66,7 +66,7 @@ struct Row {
 };
 
 /// The JSON form of an answer, whose first rows are the candidates.
-void printAnswer(llvm::raw_ostream &OS, StringRef Subject, StringRef Winner, const Confidence &Sure,
+void printAnswer(llvm::raw_ostream &OS, StringRef Subject, StringRef Winner, const Confidence &Conf,
                  ArrayRef<Row> Rows, size_t Candidates) {
   printJsonObject(OS, [&](json::OStream &J) {
     auto Write = [&](StringRef Key, ArrayRef<Row> Some) {
@@ -79,7 +79,7 @@ void printAnswer(llvm::raw_ostream &OS, StringRef Subject, StringRef Winner, con
     };
     J.attribute("subject", jsonText(Subject));
     J.attribute("winner", jsonTextOrNull(Winner));
-    writeConfidence(J, Sure);
+    writeConfidence(J, Conf);
     Write("candidates", Rows.take_front(Candidates));
     Write("replaced", Rows.drop_front(Candidates));
   });
@@ -88,24 +88,25 @@ void printAnswer(llvm::raw_ostream &OS, StringRef Subject, StringRef Winner, con
 /// The answer when lookup stops at a method that only a declaration shows.
 void explainUnseen(StringRef Subject, Message Sent, const Declaration &Nearer,
                    const Definition &Further, bool Json, llvm::raw_ostream &OS) {
-  Row Runs{spell(Sent.On, Nearer.Class, Sent.Selector), Nearer.Where,
+  Row Runs{spell(Sent.Side, Nearer.Class, Sent.Selector), Nearer.Where,
            text("lookup finds it before {0}", Further.spell())};
-  Confidence Sure = Confidence::assuming(
+  Confidence Conf = Confidence::assuming(
       text("{0}, whose code cannot be seen, implements what it declares", Nearer.Class));
   if (Json)
-    return printAnswer(OS, Subject, Runs.Method, Sure, Runs, 1);
+    return printAnswer(OS, Subject, Runs.Method, Conf, Runs, 1);
   OS << printable(text("{0} is answered by {1}", Subject, Runs.Method)) << '\n';
   Table Lines;
   Lines.add({"runs", Runs.Method, Runs.Where.File.empty() ? "" : spell(Runs.Where), Runs.Why});
   Lines.print(OS);
-  printConfidence(OS, Sure);
+  printConfidence(OS, Conf);
 }
 
 /// objc4 realises a class at launch if it, a subclass or one of its categories is non-lazy.
-const Part *whySetUpAtLaunch(const ClassNode &Class) {
+const LinkedImpl *whySetUpAtLaunch(const ClassNode &Class) {
   std::vector<const ClassNode *> Family = {&Class};
   for (size_t I = 0; I < Family.size(); ++I) {
-    for (const Part *P : llvm::concat<const Part *const>(Family[I]->Bodies, Family[I]->Categories))
+    for (const LinkedImpl *P :
+         llvm::concat<const LinkedImpl *const>(Family[I]->Bodies, Family[I]->Categories))
       if (P->Impl->LoadRank != 0)
         return P;
     llvm::append_range(Family, Family[I]->Subclasses);
@@ -114,10 +115,10 @@ const Part *whySetUpAtLaunch(const ClassNode &Class) {
 }
 
 /// What becomes of one method: "" if it simply runs.
-std::string fateOf(const Graph &G, const Part &Owner, const Method &M) {
-  if (M.On == Side::Class && M.Selector == "load")
+std::string fateOf(const Graph &G, const LinkedImpl &Owner, const Method &M) {
+  if (M.Side == MethodSide::Class && M.Selector == "load")
     return "runs at launch; every +load does";
-  Resolution R = resolve(G, G.classOf(Owner), {M.On, M.Selector});
+  Resolution R = resolve(G, G.classOf(Owner), {M.Side, M.Selector});
   if (R.Ranked.size() < 2)
     return M.Synthesised ? "synthesised" : "";
   bool Candidate = llvm::any_of(R.candidates(), [&](const Definition &D) {
@@ -128,7 +129,7 @@ std::string fateOf(const Graph &G, const Part &Owner, const Method &M) {
   return R.winner() ? "replaced by " + R.winner()->spell() : "replaced by a category";
 }
 
-void writePart(json::OStream &J, const Graph &G, const Part &P) {
+void writePart(json::OStream &J, const Graph &G, const LinkedImpl &P) {
   J.attribute("name", jsonText(spell(*P.Impl)));
   J.attribute("location", jsonLocation(P.Impl->Where));
   J.attributeArray("methods", [&] {
@@ -147,11 +148,11 @@ void writePart(json::OStream &J, const Graph &G, const Part &P) {
   });
 }
 
-void addPart(Table &Rows, const Graph &G, const Part &P, std::string Role) {
+void addPart(Table &Rows, const Graph &G, const LinkedImpl &P, std::string Role) {
   Rows.add({});
   Rows.add({spell(*P.Impl), spell(P.Impl->Where), std::move(Role)});
   for (const Method &M : P.Impl->Methods)
-    Rows.add({"  " + spellShort(M.On, M.Selector), spell(M.Where), fateOf(G, P, M)});
+    Rows.add({"  " + spellShort(M.Side, M.Selector), spell(M.Where), fateOf(G, P, M)});
   for (Name Protocol : P.Impl->Protocols)
     Rows.add({text("  <{0}>", Protocol), "", "protocol"});
   for (const Property &Each : P.Impl->Properties)
@@ -165,7 +166,7 @@ std::vector<const ClassNode *> classesPassed(const ClassNode &Receiver, Message 
                                              const Resolution &Found) {
   if (!Found.Class)
     return {};
-  const ClassNode *End = Found.Ranked.front().Entry->On == Sent.On ? Found.Class : nullptr;
+  const ClassNode *End = Found.Ranked.front().Entry->Side == Sent.Side ? Found.Class : nullptr;
   std::vector<const ClassNode *> Passed;
   for (const ClassNode *Class = &Receiver; Class != End; Class = Class->Super)
     Passed.push_back(Class);
@@ -175,7 +176,7 @@ std::vector<const ClassNode *> classesPassed(const ClassNode &Receiver, Message 
 Error explainMethod(const Graph &G, const ClassNode &Class, Message Sent,
                     ArrayRef<Declaration> Declared, bool Json, llvm::raw_ostream &OS) {
   Resolution R = lookUp(G, Class, Sent);
-  std::string Subject = spell(Sent.On, Class.name(), Sent.Selector);
+  std::string Subject = spell(Sent.Side, Class.name(), Sent.Selector);
   if (!R.Class) {
     if (Json)
       printAnswer(OS, Subject, "", {Certainty::Unknown, "the program does not implement it"}, {},
@@ -200,11 +201,11 @@ Error explainMethod(const Graph &G, const ClassNode &Class, Message Sent,
   for (const Definition &D : R.losers())
     Rows.push_back({D.spell(), D.Entry->Where, whyItLoses(G, D, First)});
   if (Promised != First.Entry->Declared.end())
-    Rows.push_back({spell(First.Entry->On, Promised->Class, Sent.Selector), Promised->Where,
+    Rows.push_back({spell(First.Entry->Side, Promised->Class, Sent.Selector), Promised->Where,
                     "a category always beats its class"});
 
   if (Json) {
-    printAnswer(OS, Subject, R.winner() ? First.spell() : "", R.Sure, Rows, R.Candidates);
+    printAnswer(OS, Subject, R.winner() ? First.spell() : "", R.Confidence, Rows, R.Candidates);
     return Error::success();
   }
   OS << printable(R.winner() ? text("{0} is answered by {1}", Subject, First.spell())
@@ -217,33 +218,33 @@ Error explainMethod(const Graph &G, const ClassNode &Class, Message Sent,
   Lines.print(OS);
   for (const std::string &Clause : droppedDefinitions(G, Class, Sent))
     OS << printable(Clause) << ".\n";
-  if (Sent.On == Side::Class && Sent.Selector == "load")
+  if (Sent.Side == MethodSide::Class && Sent.Selector == "load")
     OS << "That holds for a +load sent as a message. At launch, the runtime calls every one.\n";
-  printConfidence(OS, R.Sure);
+  printConfidence(OS, R.Confidence);
   return Error::success();
 }
 
 void explainClass(const Graph &G, const ClassNode &Class, bool Json, llvm::raw_ostream &OS) {
-  std::vector<const Part *> Attached;
-  Confidence Sure = rankCategories(G, Class, Attached);
+  std::vector<const LinkedImpl *> Attached;
+  Confidence Conf = rankCategories(G, Class, Attached);
   std::ranges::reverse(Attached);
-  const Part *Eager = whySetUpAtLaunch(Class);
+  const LinkedImpl *Eager = whySetUpAtLaunch(Class);
   std::vector<std::string> Chain;
   for (const ClassNode *Each = &Class; Each; Each = Each->Super)
     Chain.push_back(Each->name().string());
 
   if (Json)
     return printJsonObject(OS, [&](json::OStream &J) {
-      auto Write = [&](StringRef Key, ArrayRef<const Part *> Parts) {
+      auto Write = [&](StringRef Key, ArrayRef<const LinkedImpl *> Impls) {
         J.attributeArray(Key, [&] {
-          for (const Part *P : Parts)
+          for (const LinkedImpl *P : Impls)
             J.object([&] { writePart(J, G, *P); });
         });
       };
       J.attribute("class", jsonText(Chain.front()));
       J.attribute("superclasses", json::Array(llvm::map_range(llvm::drop_begin(Chain), jsonText)));
       J.attribute("setUp", Eager ? "launch" : (Class.Bodies.empty() ? "unknown" : "first message"));
-      writeConfidence(J, Sure);
+      writeConfidence(J, Conf);
       Write("implementations", Class.Bodies);
       Write("categories", Attached);
     });
@@ -259,13 +260,13 @@ void explainClass(const Graph &G, const ClassNode &Class, bool Json, llvm::raw_o
   if (Class.Bodies.empty())
     OS << "Its own implementation cannot be seen.\n";
   Table Rows;
-  for (const Part *P : Class.Bodies)
+  for (const LinkedImpl *P : Class.Bodies)
     addPart(Rows, G, *P, "the class");
   for (auto [Index, P] : llvm::enumerate(Attached))
     addPart(Rows, G, *P, text("category {0} of {1}, in attach order", Index + 1, Attached.size()));
   Rows.print(OS, 0);
-  if (Sure.Level != Certainty::Certain)
-    printConfidence(OS << '\n', Sure);
+  if (Conf.Level != Certainty::Certain)
+    printConfidence(OS << '\n', Conf);
 }
 
 } // namespace catscan

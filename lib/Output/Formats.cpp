@@ -2,10 +2,10 @@
 
 #include "Output/Annotations.h"
 #include "Output/Html.h"
-#include "Output/Json.h"
+#include "Output/JsonFormat.h"
 #include "Output/Markdown.h"
 #include "Output/Sarif.h"
-#include "Output/Text.h"
+#include "Output/TextFormat.h"
 
 namespace catscan {
 

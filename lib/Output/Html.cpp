@@ -2,8 +2,8 @@
 #include "Output/Html.h"
 
 #include "Checks/Analysis.h"
-#include "Output/Json.h"
-#include "Output/Text.h"
+#include "Output/JsonFormat.h"
+#include "Output/TextFormat.h"
 #include "Runtime/LoadOrder.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -29,7 +29,7 @@ json::Array findings(const Report &R) {
       Notes.push_back(json::Object{{"at", place(N.Where)}, {"text", jsonText(N.Message)}});
     All.push_back(json::Object{{"check", F.Check.str()},
                                {"subject", jsonText(F.Subject)},
-                               {"certainty", spell(F.Sure.Level)},
+                               {"certainty", spell(F.Confidence.Level)},
                                {"message", jsonText(F.Message)},
                                {"at", place(F.Where)},
                                {"code", jsonText(Sources.at(F.Where).trim().take_front(200))},
@@ -41,27 +41,28 @@ json::Array findings(const Report &R) {
 /// A class as its stack of method lists, from the first that lookup tries to the last.
 json::Object stack(const Graph &G, Name Program, const ClassNode &Class,
                    ArrayRef<const Contest *> Contests) {
-  llvm::DenseMap<const Part *, json::Array> Methods;
+  llvm::DenseMap<const LinkedImpl *, json::Array> Methods;
   json::Array Subjects;
   for (const Contest *C : Contests) {
-    auto Add = [&](const Part *Owner, StringRef Fate) {
+    auto Add = [&](const LinkedImpl *Owner, StringRef Fate) {
       Methods[Owner].push_back(
-          json::Object{{"name", jsonText(sign(C->Selector.On) + C->Selector.Selector.string())},
+          json::Object{{"name", jsonText(sign(C->Selector.Side) + C->Selector.Selector.string())},
                        {"fate", Fate}});
     };
     for (auto [Index, D] : llvm::enumerate(C->Rivals.Ranked))
       Add(&G.original(*D.Owner), fateOf(C->Rivals, Index));
     if (C->WithUnseen)
       Add(Class.Bodies.empty() ? nullptr : Class.Bodies.front(), "replaced");
-    Subjects.push_back(jsonText(spell(C->Selector.On, Class.name(), C->Selector.Selector)));
+    Subjects.push_back(jsonText(spell(C->Selector.Side, Class.name(), C->Selector.Selector)));
   }
 
-  std::vector<const Part *> Parts;
-  Confidence Sure = rankCategories(G, Class, Parts);
-  llvm::erase_if(Parts, [&](const Part *P) { return P->In->System && !Methods.contains(P); });
-  llvm::append_range(Parts, Class.Bodies);
+  std::vector<const LinkedImpl *> Impls;
+  Confidence Conf = rankCategories(G, Class, Impls);
+  llvm::erase_if(Impls,
+                 [&](const LinkedImpl *P) { return P->Image->System && !Methods.contains(P); });
+  llvm::append_range(Impls, Class.Bodies);
   json::Array Layers;
-  for (const Part *P : Parts)
+  for (const LinkedImpl *P : Impls)
     Layers.push_back(json::Object{{"name", jsonText(spell(*P->Impl))},
                                   {"category", P->Impl->IsCategory},
                                   {"at", place(P->Impl->Where)},
@@ -72,7 +73,7 @@ json::Object stack(const Graph &G, Name Program, const ClassNode &Class,
                                   {"at", "its code cannot be seen"},
                                   {"methods", std::move(Methods[nullptr])}});
   return json::Object{{"name", jsonText(Class.name().str())}, {"program", jsonText(Program.str())},
-                      {"certainty", spell(Sure.Level)},       {"why", jsonText(Sure.Why.str())},
+                      {"certainty", spell(Conf.Level)},       {"why", jsonText(Conf.Why.str())},
                       {"subjects", std::move(Subjects)},      {"layers", std::move(Layers)}};
 }
 
@@ -86,7 +87,7 @@ json::Array contestedClasses(const Report &R) {
     std::vector<Contest> Contests = findContests(G);
     llvm::MapVector<const ClassNode *, std::vector<const Contest *>> ByClass;
     for (const Contest &C : Contests)
-      if (Subjects.erase(spell(C.Selector.On, C.Rivals.Class->name(), C.Selector.Selector)))
+      if (Subjects.erase(spell(C.Selector.Side, C.Rivals.Class->name(), C.Selector.Selector)))
         ByClass[C.Rivals.Class].push_back(&C);
     Name Program = &G == &R.Program->graphs().front() ? Name() : G.process().Label;
     for (const auto &[Class, Own] : ByClass)
@@ -101,7 +102,7 @@ json::Object timeline(const Graph &G) {
   for (const LoadCall &Call : Order.calls())
     Calls.push_back(json::Object{{"method", jsonText(Call.Load.spell())},
                                  {"category", Call.Load.inCategory()},
-                                 {"image", jsonText(describe(*Call.Load.Owner->In))},
+                                 {"image", jsonText(describe(*Call.Load.Owner->Image))},
                                  {"at", place(Call.Load.Entry->Where)},
                                  {"reason", jsonText(Call.Reason)},
                                  {"mayMove", Call.MayMove}});

@@ -1,8 +1,8 @@
 #include "Output/Methods.h"
 
 #include "Model/Units.h"
-#include "Output/Json.h"
-#include "Output/Text.h"
+#include "Output/JsonFormat.h"
+#include "Output/TextFormat.h"
 #include "Support/Text.h"
 
 namespace catscan {

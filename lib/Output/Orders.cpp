@@ -1,8 +1,8 @@
 #include "Output/Orders.h"
 
-#include "Output/Json.h"
+#include "Output/JsonFormat.h"
 #include "Output/Table.h"
-#include "Output/Text.h"
+#include "Output/TextFormat.h"
 #include "Runtime/Initialize.h"
 #include "Runtime/LoadOrder.h"
 #include "Support/Text.h"
@@ -69,7 +69,7 @@ void addEntries(const InitializeCall &Call, bool WithWakes, json::Array &List) {
   json::Object Entry{{"method", jsonText(First.spell())},
                      {"receiver", jsonText(Call.Receiver->name().str())},
                      {"location", jsonLocation(First.Entry->Where)},
-                     {"certainty", spell(Call.Runs->Sure.Level)},
+                     {"certainty", spell(Call.Runs->Confidence.Level)},
                      {"reason", jsonText(whyItRuns(Call))},
                      {"turn", Call.Turn},
                      {"conditional", Call.Conditional},
@@ -128,13 +128,13 @@ void printInitOrder(const Graph &G, const ClassNode &Class, bool Json, llvm::raw
   CallGraph Code(G);
   Initializer Process(Code);
   std::vector<InitializeCall> Calls = Process.message(Class);
-  const Confidence &Sure = Process.confidence();
+  const Confidence &Conf = Process.confidence();
   if (Json)
     return printJsonObject(OS, [&](json::OStream &J) {
       json::Array List;
       addChain(Calls, Class, true, List);
       J.attribute("calls", std::move(List));
-      writeConfidence(J, Sure);
+      writeConfidence(J, Conf);
     });
 
   OS << printable(text(Calls.empty()
@@ -145,7 +145,7 @@ void printInitOrder(const Graph &G, const ClassNode &Class, bool Json, llvm::raw
   Table Rows;
   addRows(Calls, 0, /*Numbered=*/true, Rows);
   Rows.print(OS);
-  printConfidence(OS, Sure);
+  printConfidence(OS, Conf);
 }
 
 } // namespace catscan

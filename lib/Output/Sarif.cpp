@@ -3,8 +3,8 @@
 #include "Findings/Comments.h"
 #include "Findings/Identity.h"
 #include "Output/Annotations.h"
-#include "Output/Json.h"
-#include "Output/Text.h"
+#include "Output/JsonFormat.h"
+#include "Output/TextFormat.h"
 #include "Support/Repository.h"
 #include "Support/Text.h"
 #include "Support/Version.h"
@@ -87,7 +87,7 @@ public:
                   {"partialFingerprints", Object{{"catscan/v1", Fingerprint.str()}}},
                   {"properties", Object{{"subject", jsonText(F.Subject)},
                                         {"winner", jsonTextOrNull(F.Winner)},
-                                        {"certainty", spell(F.Sure.Level)}}}};
+                                        {"certainty", spell(F.Confidence.Level)}}}};
   }
 
 private:

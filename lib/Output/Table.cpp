@@ -28,10 +28,10 @@ void Table::print(llvm::raw_ostream &OS, unsigned Indent) const {
   }
 }
 
-void printConfidence(llvm::raw_ostream &OS, const Confidence &Sure) {
-  if (Sure.Level != Certainty::Certain)
-    OS << (Sure.Level == Certainty::Assumed ? "Assuming that " : "Not known, because ")
-       << printable(Sure.Why.str()) << ".\n";
+void printConfidence(llvm::raw_ostream &OS, const Confidence &Conf) {
+  if (Conf.Level != Certainty::Certain)
+    OS << (Conf.Level == Certainty::Assumed ? "Assuming that " : "Not known, because ")
+       << printable(Conf.Why.str()) << ".\n";
 }
 
 } // namespace catscan

@@ -18,6 +18,6 @@ private:
 };
 
 /// A closing line that says what an answer rests on; nothing if it is certain.
-void printConfidence(llvm::raw_ostream &OS, const Confidence &Sure);
+void printConfidence(llvm::raw_ostream &OS, const Confidence &Conf);
 
 } // namespace catscan

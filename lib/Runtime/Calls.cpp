@@ -2,8 +2,8 @@
 
 namespace catscan {
 
-using Receiver = Action::Receiver;
-using Timing = Action::Timing;
+using Receiver = ReceiverKind;
+using Timing = TimingKind;
 
 std::string Routine::spell() const {
   if (!Plain)
@@ -12,7 +12,8 @@ std::string Routine::spell() const {
 }
 
 bool Routine::isInstanceMethod() const {
-  return Plain ? Plain->Identifier.str().starts_with("-") : Method.Entry->On == Side::Instance;
+  return Plain ? Plain->Identifier.str().starts_with("-")
+               : Method.Entry->Side == MethodSide::Instance;
 }
 
 bool Frame::admits(const Action &A) const {
@@ -21,29 +22,29 @@ bool Frame::admits(const Action &A) const {
   for (const Condition &C : Runs.Code->guardOf(A)) {
     if (C.OfArgument || !Self)
       continue;
-    if (C.Is == Condition::Kind::IsNotClass && C.What == Self->name())
+    if (C.Kind == ConditionKind::IsNotClass && C.Operand == Self->name())
       return false;
     // Several tests for equality can only be alternatives.
-    Tested |= C.Is == Condition::Kind::IsClass;
-    Matches |= C.Is == Condition::Kind::IsClass && C.What == Self->name();
+    Tested |= C.Kind == ConditionKind::IsClass;
+    Matches |= C.Kind == ConditionKind::IsClass && C.Operand == Self->name();
   }
   return !Tested || Matches;
 }
 
 bool Frame::maySkip(const Action &A) const {
-  return A.When != Timing::Always ||
+  return A.Timing != Timing::Always ||
          llvm::any_of(Runs.Code->guardOf(A), [](const Condition &C) { return C.OfArgument; });
 }
 
 bool Frame::expects(const Action &A) const {
-  return A.When <= Timing::Maybe && (isNear() || !maySkip(A)) && admits(A);
+  return A.Timing <= Timing::Maybe && (isNear() || !maySkip(A)) && admits(A);
 }
 
 static bool defines(const ClassNode &Class, Message M) {
-  return llvm::any_of(llvm::concat<const Part *const>(Class.Bodies, Class.Categories),
-                      [&](const Part *P) {
+  return llvm::any_of(llvm::concat<const LinkedImpl *const>(Class.Bodies, Class.Categories),
+                      [&](const LinkedImpl *P) {
                         return llvm::any_of(P->Impl->Methods, [&](const Method &Entry) {
-                          return Entry.Selector == M.Selector && Entry.On == M.On;
+                          return Entry.Selector == M.Selector && Entry.Side == M.Side;
                         });
                       });
 }
@@ -55,20 +56,20 @@ const Resolution &CallGraph::answer(const ClassNode &Receiver, Message M) const 
   const Resolution *Found = nullptr;
   for (const ClassNode *Class = &Receiver; !Found; Class = Class->Super) {
     Passed.push_back(Class);
-    Found = Answers.lookup({Class, M.Selector, M.On == Side::Class});
+    Found = Answers.lookup({Class, M.Selector, M.Side == MethodSide::Class});
     if (!Found && (!Class->Super || Class->Bodies.empty() || defines(*Class, M)))
       Found = &Resolutions.emplace_back(lookUp(G, *Class, M));
   }
   for (const ClassNode *Class : Passed)
-    Answers[{Class, M.Selector, M.On == Side::Class}] = Found;
+    Answers[{Class, M.Selector, M.Side == MethodSide::Class}] = Found;
   return *Found;
 }
 
 std::optional<Frame> CallGraph::start(const ClassNode &Receiver, Name Selector) const {
-  const Resolution &Found = answer(Receiver, {Side::Class, Selector});
+  const Resolution &Found = answer(Receiver, {MethodSide::Class, Selector});
   if (!Found.winner() || Found.winner()->isSystem())
     return std::nullopt;
-  return Frame{.Runs = *Found.winner(), .Self = &Receiver, .Sure = Found.Sure};
+  return Frame{.Runs = *Found.winner(), .Self = &Receiver, .Confidence = Found.Confidence};
 }
 
 const ClassNode &CallGraph::runtimeSubclassOf(const ClassNode &Class) const {
@@ -76,22 +77,22 @@ const ClassNode &CallGraph::runtimeSubclassOf(const ClassNode &Class) const {
 }
 
 const ClassNode *CallGraph::searchedClass(const Frame &In, const Action &Send) const {
-  if (Send.To == Receiver::Super)
+  if (Send.Receiver == Receiver::Super)
     return In.Runs.Plain ? nullptr : G.classOf(*In.Runs.Method.Owner).Super;
   return Send.Class.empty() ? In.Self : G.find(Send.Class);
 }
 
 const ClassNode *CallGraph::messagedClass(const Frame &In, const Action &A) const {
-  if (A.Does != Action::Kind::Send || A.On != Side::Class)
+  if (A.Kind != ActionKind::Send || A.Side != MethodSide::Class)
     return nullptr;
-  return A.To == Receiver::Class ? G.find(A.Class) : In.Self;
+  return A.Receiver == Receiver::Class ? G.find(A.Class) : In.Self;
 }
 
 std::optional<Routine> CallGraph::findFunction(Name Identifier, bool Local,
                                                const Member &From) const {
   if (!std::exchange(FunctionsListed, true))
     for (const Loaded &L : G.process().Images)
-      for (const Member &M : L.In->Members)
+      for (const Member &M : L.Image->Members)
         for (const Function &F : M.Facts ? ArrayRef(M.Facts->Code.Functions) : ArrayRef<Function>())
           Functions[{F.Identifier, F.Local ? M.Facts : nullptr}].emplace_back(F, M);
   auto Found = Functions.find({Identifier, Local ? From.Facts : nullptr});
@@ -107,28 +108,28 @@ std::optional<Routine> CallGraph::findFunction(Name Identifier, bool Local,
 std::optional<Frame> CallGraph::follow(const Frame &In, const Action &Call) const {
   std::optional<Routine> Callee;
   const ClassNode *Self = nullptr;
-  Confidence Sure = In.Sure;
-  bool ToSelf = Call.To == Receiver::Self || Call.To == Receiver::Super;
+  Confidence Conf = In.Confidence;
+  bool ToSelf = Call.Receiver == Receiver::Self || Call.Receiver == Receiver::Super;
   bool Makes = false;
-  if (Call.Does == Action::Kind::Call) {
-    Callee = findFunction(Call.What, Call.Local, *In.Runs.From);
+  if (Call.Kind == ActionKind::Call) {
+    Callee = findFunction(Call.Operand, Call.Local, *In.Runs.From);
   } else if (const ClassNode *Class = Call.isCall() ? searchedClass(In, Call) : nullptr) {
     Self = ToSelf ? In.Self : Class;
-    Message Sent{Call.On, Call.What};
+    Message Sent{Call.Side, Call.Operand};
     // NSObject's +new sends -init to a new instance.
-    Makes = Sent.On == Side::Class && Sent.Selector == "new" &&
+    Makes = Sent.Side == MethodSide::Class && Sent.Selector == "new" &&
             llvm::all_of(answer(*Class, Sent).Ranked, std::mem_fn(&Definition::isSystem));
     if (Makes) {
-      Sent = {Side::Instance, "init"};
+      Sent = {MethodSide::Instance, "init"};
       Class = Self ? Self : Class;
     }
     const Resolution &Found = answer(*Class, Sent);
     if (Found.winner() && !Found.winner()->isSystem()) {
       Callee = *Found.winner();
-      Sure.limit(Found.Sure);
+      Conf.limit(Found.Confidence);
     }
     for (; Class && Found.Ranked.empty() && !Callee; Class = Class->Super)
-      Callee = findFunction(spell(Sent.On, Class->name(), Sent.Selector), false, *In.Runs.From);
+      Callee = findFunction(spell(Sent.Side, Class->name(), Sent.Selector), false, *In.Runs.From);
   }
   if (!Callee)
     return std::nullopt;
@@ -137,12 +138,12 @@ std::optional<Frame> CallGraph::follow(const Frame &In, const Action &Call) cons
                .Self = Self,
                .Caller = &In,
                .Via = &Call,
-               .SelfVaries = Makes || (ToSelf ? In.SelfVaries : Call.To == Receiver::Object),
+               .SelfVaries = Makes || (ToSelf ? In.SelfVaries : Call.Receiver == Receiver::Object),
                .ArgumentsVary = In.varies(Call),
                .Distance = IsHelper ? 0 : In.Distance + 1,
-               .Unlikely = In.Unlikely || (!In.isNear() && Call.When == Timing::Maybe),
+               .Unlikely = In.Unlikely || (!In.isNear() && Call.Timing == Timing::Maybe),
                .Conditional = In.Conditional || In.maySkip(Call),
-               .Sure = Sure};
+               .Confidence = Conf};
 }
 
 std::deque<Frame> CallGraph::explore(const Frame &First, Visitor Visit) const {
@@ -166,13 +167,13 @@ ArrayRef<Routine> CallGraph::routines() const {
     return *Routines;
   Routines.emplace();
   for (const Loaded &L : G.process().Images) {
-    if (L.In->System)
+    if (L.Image->System)
       continue;
-    for (const Part &P : L.In->Parts)
+    for (const LinkedImpl &P : L.Image->Impls)
       for (const Method &M : P.Impl->Methods)
         if (!M.Code.Actions.empty())
           Routines->emplace_back(Definition{&P, &M});
-    for (const Member &M : L.In->Members)
+    for (const Member &M : L.Image->Members)
       for (const Function &F : M.Facts ? ArrayRef(M.Facts->Code.Functions) : ArrayRef<Function>())
         Routines->emplace_back(F, M);
   }
@@ -184,11 +185,11 @@ std::vector<CallGraph::Use> CallGraph::usesOf(const Routine &In, const Action &A
   if (Uses.empty())
     for (const Routine &R : routines())
       for (const Action &Does : R.Code->Actions)
-        if (Does.Does != Action::Kind::Send || Does.On == Side::Class)
+        if (Does.Kind != ActionKind::Send || Does.Side == MethodSide::Class)
           Uses[R.symbolOf(Does)].push_back({&R, &Does});
   std::vector<Use> Result = Uses.lookup(In.symbolOf(A));
   llvm::erase_if(Result, [&](const Use &U) {
-    return A.isAccess() ? !U.Does->isAccess() : U.Does->Does != A.Does;
+    return A.isAccess() ? !U.Access->isAccess() : U.Access->Kind != A.Kind;
   });
   return Result;
 }
@@ -200,7 +201,7 @@ bool CallGraph::mayHaveUnreadMethod(const ClassNode &Class, Message M) const {
     Unread = Gaps{};
     bool InPart = false;
     for (const Loaded &L : G.process().Images)
-      for (const Member &File : L.In->Members) {
+      for (const Member &File : L.Image->Members) {
         Unread->Swift |= !File.Facts && File.Lang == Language::Swift;
         Unread->Files |= !File.Facts && isObjC(File.Lang);
         if (!File.Facts || !File.Facts->Partial)
@@ -214,7 +215,7 @@ bool CallGraph::mayHaveUnreadMethod(const ClassNode &Class, Message M) const {
   }
   // Swift refuses to compile a +initialize.
   return Unread->Files || Unread->Classes.contains(Class.name()) ||
-         (Unread->Swift && M != Message{Side::Class, "initialize"});
+         (Unread->Swift && M != Message{MethodSide::Class, "initialize"});
 }
 
 } // namespace catscan

@@ -8,7 +8,7 @@
 namespace catscan {
 
 /// A function's or a variable's name, and the unit if it is local to one.
-using Symbol = std::pair<Name, const Unit *>;
+using ScopedName = std::pair<Name, const Unit *>;
 
 /// A method or a function.
 struct Routine {
@@ -24,7 +24,9 @@ struct Routine {
   const Location &where() const { return Plain ? Plain->Where : Method.Entry->Where; }
   Location placeOf(const Action &A) const { return {where().File, A.Line, A.Column}; }
   /// What one of its actions or conditions names.
-  Symbol symbolOf(const auto &Use) const { return {Use.What, Use.Local ? From->Facts : nullptr}; }
+  ScopedName symbolOf(const auto &Use) const {
+    return {Use.Operand, Use.Local ? From->Facts : nullptr};
+  }
   /// `+[Dog(Tricks) load]`, or `setUp()`.
   std::string spell() const;
   bool isInstanceMethod() const;
@@ -49,7 +51,7 @@ struct Frame {
   /// A call on the way here is under a condition.
   bool Conditional = false;
   /// How sure it is that these are the methods that answer.
-  Confidence Sure;
+  catscan::Confidence Confidence;
 
   bool isNear() const { return Distance == 0; }
   bool varies(const Action &A) const {
@@ -103,8 +105,8 @@ public:
   ArrayRef<Routine> routines() const;
 
   struct Use {
-    const Routine *By = nullptr;
-    const Action *Does = nullptr;
+    const Routine *User = nullptr;
+    const Action *Access = nullptr;
   };
   /// Every action on the variable, or every call of the function or selector, that `A` names.
   std::vector<Use> usesOf(const Routine &In, const Action &A) const;
@@ -130,9 +132,9 @@ private:
   mutable std::optional<Gaps> Unread;
   mutable std::deque<ClassNode> RuntimeClasses;
   mutable std::optional<std::vector<Routine>> Routines;
-  mutable llvm::DenseMap<Symbol, llvm::SmallVector<Routine, 1>> Functions;
+  mutable llvm::DenseMap<ScopedName, llvm::SmallVector<Routine, 1>> Functions;
   mutable bool FunctionsListed = false;
-  mutable llvm::DenseMap<Symbol, std::vector<Use>> Uses;
+  mutable llvm::DenseMap<ScopedName, std::vector<Use>> Uses;
 };
 
 } // namespace catscan

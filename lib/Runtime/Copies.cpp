@@ -7,10 +7,10 @@
 
 namespace catscan {
 
-static std::set<std::pair<Side, Name>> selectorsOf(const Implementation &Impl) {
-  std::set<std::pair<Side, Name>> Selectors;
+static std::set<std::pair<MethodSide, Name>> selectorsOf(const Implementation &Impl) {
+  std::set<std::pair<MethodSide, Name>> Selectors;
   for (const Method &M : Impl.Methods)
-    Selectors.insert({M.On, M.Selector});
+    Selectors.insert({M.Side, M.Selector});
   return Selectors;
 }
 
@@ -27,14 +27,14 @@ bool isSameCode(const Implementation &A, const Implementation &B) {
           llvm::sys::fs::equivalent(A.Where.File.str(), B.Where.File.str()));
 }
 
-void Copies::unmerge(const Part &Linked, std::vector<const Part *> &Written) {
+void Copies::unmerge(const LinkedImpl &Linked, std::vector<const LinkedImpl *> &Written) {
   const Implementation &List = *Linked.Impl;
   using Entries = llvm::MapVector<std::pair<char, Name>, llvm::SmallVector<const Method *, 1>>;
   llvm::MapVector<Name, Entries> ByCategory;
   bool Merged = false;
   for (const Method &M : List.Methods) {
     Name Category = M.MergedFrom.empty() ? List.Category : M.MergedFrom;
-    auto &Same = ByCategory[Category][{sign(M.On), M.Selector}];
+    auto &Same = ByCategory[Category][{sign(M.Side), M.Selector}];
     Same.push_back(&M);
     Merged |= Category != List.Category || Same.size() > 1;
   }
@@ -55,11 +55,12 @@ void Copies::unmerge(const Part &Linked, std::vector<const Part *> &Written) {
     for (size_t Copy = 0; Copy < Count; ++Copy) {
       Implementation &Impl = Implementations.emplace_back(
           Implementation{List.Class, IsCategory, Category, List.Where});
-      const Part *Piece =
-          IsCategory ? Written.emplace_back(&Unmerged.emplace_back(&Impl, Linked.From, Linked.In))
-                     : &Linked;
+      const LinkedImpl *Piece =
+          IsCategory
+              ? Written.emplace_back(&Unmerged.emplace_back(&Impl, Linked.From, Linked.Image))
+              : &Linked;
       for (ArrayRef<const Method *> Same : llvm::make_second_range(Selectors)) {
-        Impl.Methods.push_back({Same.front()->On, Same.front()->Selector});
+        Impl.Methods.push_back({Same.front()->Side, Same.front()->Selector});
         for (auto [Turn, M] : llvm::enumerate(Count == 1 ? Same : Same.slice(Copy, 1)))
           Origins[M] = {Piece, Turn};
       }
@@ -67,20 +68,20 @@ void Copies::unmerge(const Part &Linked, std::vector<const Part *> &Written) {
   }
 }
 
-std::vector<const Part *> Copies::add(ArrayRef<const Part *> Bodies,
-                                      ArrayRef<const Part *> Categories) {
-  std::vector<const Part *> Written;
-  for (const Part *P : llvm::concat<const Part *const>(Categories, Bodies))
-    if (P->Impl->Where.Line == 0 && !P->In->System)
+std::vector<const LinkedImpl *> Copies::add(ArrayRef<const LinkedImpl *> Bodies,
+                                            ArrayRef<const LinkedImpl *> Categories) {
+  std::vector<const LinkedImpl *> Written;
+  for (const LinkedImpl *P : llvm::concat<const LinkedImpl *const>(Categories, Bodies))
+    if (P->Impl->Where.Line == 0 && !P->Image->System)
       unmerge(*P, Written);
     else if (P->Impl->IsCategory)
       Written.push_back(P);
 
-  llvm::DenseMap<Name, llvm::SmallVector<const Part *, 1>> ByName;
-  for (const Part *P : Written) {
+  llvm::DenseMap<Name, llvm::SmallVector<const LinkedImpl *, 1>> ByName;
+  for (const LinkedImpl *P : Written) {
     auto &Namesakes = ByName[P->Impl->Category];
     const auto *Same = llvm::find_if(
-        Namesakes, [&](const Part *Other) { return isSameCode(*P->Impl, *Other->Impl); });
+        Namesakes, [&](const LinkedImpl *Other) { return isSameCode(*P->Impl, *Other->Impl); });
     if (Same == Namesakes.end())
       Namesakes.push_back(P);
     else

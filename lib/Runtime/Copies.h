@@ -16,25 +16,26 @@ public:
   /// Adds the parts of one class, and returns its categories as they were written: a list that a
   /// linker merged gives way to the categories in it, as far as symbols name them. Such a category
   /// is not among its image's parts, and its methods have only their selectors.
-  std::vector<const Part *> add(ArrayRef<const Part *> Bodies, ArrayRef<const Part *> Categories);
+  std::vector<const LinkedImpl *> add(ArrayRef<const LinkedImpl *> Bodies,
+                                      ArrayRef<const LinkedImpl *> Categories);
 
   /// The first copy of a category's code. See `isSameCode`.
-  const Part &original(const Part &P) const { return *Originals.lookup_or(&P, &P); }
+  const LinkedImpl &original(const LinkedImpl &P) const { return *Originals.lookup_or(&P, &P); }
 
   /// Where a method was written: the class or category, and how many entries with its selector come
   /// before it there, which only a linker's merging makes more than none.
-  using Origin = std::pair<const Part *, size_t>;
-  Origin originOf(const Part &Holder, const Method &M) const {
+  using Origin = std::pair<const LinkedImpl *, size_t>;
+  Origin originOf(const LinkedImpl &Holder, const Method &M) const {
     return Origins.lookup_or(&M, Origin{&Holder, 0});
   }
 
 private:
-  void unmerge(const Part &Linked, std::vector<const Part *> &Written);
+  void unmerge(const LinkedImpl &Linked, std::vector<const LinkedImpl *> &Written);
 
   std::deque<Implementation> Implementations;
-  std::deque<Part> Unmerged;
+  std::deque<LinkedImpl> Unmerged;
   llvm::DenseMap<const Method *, Origin> Origins;
-  llvm::DenseMap<const Part *, const Part *> Originals;
+  llvm::DenseMap<const LinkedImpl *, const LinkedImpl *> Originals;
 };
 
 } // namespace catscan

@@ -22,7 +22,7 @@ bool ClassNode::isKindOf(const ClassNode &Other) const {
 
 Graph::Graph(const Process &Running) : Running(Running) {
   for (const Loaded &L : Running.Images)
-    Places[L.In] = &L;
+    Places[L.Image] = &L;
   addParts();
   linkSuperclasses();
   cutCycles();
@@ -44,21 +44,22 @@ void Graph::addParts() {
   // program that has the same name.
   for (bool System : {false, true})
     for (const Loaded &L : Running.Images)
-      for (const Part &P : L.In->System == System ? ArrayRef(L.In->Parts) : ArrayRef<Part>()) {
+      for (const LinkedImpl &P :
+           L.Image->System == System ? ArrayRef(L.Image->Impls) : ArrayRef<LinkedImpl>()) {
         ClassNode &Class = node(P.Impl->Class);
-        if (!System || Class.Bodies.empty() || Class.Bodies.front()->In->System)
+        if (!System || Class.Bodies.empty() || Class.Bodies.front()->Image->System)
           (P.Impl->IsCategory ? Class.Categories : Class.Bodies).push_back(&P);
       }
 
   // People ask why a method is missing, so the class of a dropped category is known too.
   for (const Loaded &L : Running.Images)
-    for (const Member &M : L.In->Dropped)
+    for (const Member &M : L.Image->Dropped)
       for (const Implementation &Impl : M.Facts->Implementations)
         if (Impl.IsCategory)
           node(Impl.Class);
 
   for (const Loaded &L : Running.Images)
-    for (const Member &M : L.In->Members)
+    for (const Member &M : L.Image->Members)
       for (const ClassInfo &Seen : M.Facts ? ArrayRef(M.Facts->Classes) : ArrayRef<ClassInfo>()) {
         ClassNode &Class = node(Seen.Class);
         ClassInfo &Info = Class.Info;
@@ -69,7 +70,7 @@ void Graph::addParts() {
         if (Info.Where.Line == 0 && !Seen.Where.File.empty())
           Info.Where = Seen.Where;
         Info.System =
-            Class.Bodies.empty() ? Info.System || Seen.System : Class.Bodies.front()->In->System;
+            Class.Bodies.empty() ? Info.System || Seen.System : Class.Bodies.front()->Image->System;
         Info.Swift |= Seen.Swift;
       }
 }
@@ -144,17 +145,17 @@ bool Graph::isCopy(const Definition &D) const {
 
 /// The image whose copy of the class a part belongs to. The linker binds a category to its own
 /// image's class, or else to that of the first library that has one.
-static const Image *homeOf(const ClassNode &Class, const Part &P) {
-  auto Has = [&](const Image *In) {
-    return llvm::any_of(Class.Bodies, [&](const Part *Body) { return Body->In == In; });
+static const LinkedImage *homeOf(const ClassNode &Class, const LinkedImpl &P) {
+  auto Has = [&](const LinkedImage *In) {
+    return llvm::any_of(Class.Bodies, [&](const LinkedImpl *Body) { return Body->Image == In; });
   };
-  if (Has(P.In))
-    return P.In;
-  for (const Image::Library &Library : P.In->Libraries)
-    for (const Image *Supplier : withReexports(*Library.Loads))
+  if (Has(P.Image))
+    return P.Image;
+  for (const LinkedImage::Library &Library : P.Image->Libraries)
+    for (const LinkedImage *Supplier : withReexports(*Library.Loads))
       if (Has(Supplier))
         return Supplier;
-  return Class.Bodies.front()->In;
+  return Class.Bodies.front()->Image;
 }
 
 const MethodTable &Graph::methods(const ClassNode &Class) const {
@@ -163,11 +164,12 @@ const MethodTable &Graph::methods(const ClassNode &Class) const {
   if (!New)
     return Table;
   // Classes of one name are distinct to the runtime, so they never replace each other's methods.
-  llvm::MapVector<const Image *, MethodTable> Copies;
-  for (const Part *P : llvm::concat<const Part *const>(Class.Bodies, Class.Categories)) {
+  llvm::MapVector<const LinkedImage *, MethodTable> Copies;
+  for (const LinkedImpl *P :
+       llvm::concat<const LinkedImpl *const>(Class.Bodies, Class.Categories)) {
     MethodTable &Own = Class.Bodies.size() > 1 ? Copies[homeOf(Class, *P)] : Table;
     for (const Method &M : P->Impl->Methods)
-      if (auto &Known = Own[{M.On, M.Selector}];
+      if (auto &Known = Own[{M.Side, M.Selector}];
           P->Impl->IsCategory || Known.empty() || Known.front().Owner == P)
         Known.push_back({P, &M});
   }
@@ -193,12 +195,12 @@ bool Graph::isUnseen(const ClassNode &Class) const {
                                                         !hasSourceBeside(Class.Info.Where.File)));
 }
 
-bool Graph::isForeign(const Part &Category) const {
+bool Graph::isForeign(const LinkedImpl &Category) const {
   const ClassNode &Class = classOf(Category);
   if (Class.Bodies.empty())
     return isUnseen(Class);
   Name Home = dependencyOf(Category.Impl->Where.File);
-  return llvm::none_of(Class.Bodies, [&](const Part *Body) {
+  return llvm::none_of(Class.Bodies, [&](const LinkedImpl *Body) {
     // One dependency is one owner, however many targets it builds.
     return dependencyOf(Body->Impl->Where.File) == Home &&
            (!Home.empty() || Body->From->Target == Category.From->Target);

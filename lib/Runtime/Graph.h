@@ -11,7 +11,7 @@ namespace catscan {
 
 /// One entry of a method list, somewhere in the process.
 struct Definition {
-  const Part *Owner = nullptr;
+  const LinkedImpl *Owner = nullptr;
   const Method *Entry = nullptr;
 
   bool operator==(const Definition &) const = default;
@@ -19,13 +19,13 @@ struct Definition {
   /// Written in a category, wherever the linker has since put it.
   bool inCategory() const { return Owner->Impl->IsCategory || !Entry->MergedFrom.empty(); }
   /// Part of the operating system.
-  bool isSystem() const { return Owner->In->System; }
+  bool isSystem() const { return Owner->Image->System; }
   std::string spell() const { return catscan::spell(*Owner->Impl, *Entry); }
 };
 
 /// A selector on one side of a class.
 struct Message {
-  Side On = Side::Instance;
+  MethodSide Side = MethodSide::Instance;
   Name Selector;
 
   auto operator<=>(const Message &) const = default;
@@ -37,11 +37,11 @@ struct ClassNode {
   /// Sorted by name.
   std::vector<const ClassNode *> Subclasses;
   /// Its `@implementation`s: none if it cannot be seen, several if it is defined twice.
-  std::vector<const Part *> Bodies;
+  std::vector<const LinkedImpl *> Bodies;
   /// Every copy of every category, by image and then in link order.
-  std::vector<const Part *> Categories;
+  std::vector<const LinkedImpl *> Categories;
   /// The same before any linker merged them; see `Copies::add`.
-  std::vector<const Part *> Written;
+  std::vector<const LinkedImpl *> Written;
 
   Name name() const { return Info.Class; }
   /// Whether this is `Other` or descends from it.
@@ -57,17 +57,17 @@ public:
   Graph(const Graph &) = delete;
 
   const Process &process() const { return Running; }
-  const Loaded &placeOf(const Image &In) const { return *Places.lookup(&In); }
+  const Loaded &placeOf(const LinkedImage &In) const { return *Places.lookup(&In); }
 
   /// Sorted by name.
   ArrayRef<const ClassNode *> classes() const { return Sorted; }
   const ClassNode *find(Name Class) const { return Nodes.lookup(Class); }
-  const ClassNode &classOf(const Part &P) const { return *find(P.Impl->Class); }
+  const ClassNode &classOf(const LinkedImpl &P) const { return *find(P.Impl->Class); }
 
   const MethodTable &methods(const ClassNode &Class) const;
 
   /// The first copy of a category's code. See `isSameCode`.
-  const Part &original(const Part &P) const { return Repeated.original(P); }
+  const LinkedImpl &original(const LinkedImpl &P) const { return Repeated.original(P); }
   /// Equal for copies of one definition.
   Copies::Origin codeOf(const Definition &D) const;
   /// Whether it is one of those copies, and not the first.
@@ -79,7 +79,7 @@ public:
 
   /// Whether a category is on someone else's class: one that is unseen, or is implemented in
   /// another target or dependency.
-  bool isForeign(const Part &Category) const;
+  bool isForeign(const LinkedImpl &Category) const;
 
   /// Classes that were their own ancestors, or had too many. They have lost their superclasses.
   ArrayRef<Failure> faults() const { return Faults; }
@@ -94,7 +94,7 @@ private:
   void addFault(const ClassNode &Class, StringRef Predicate);
 
   const Process &Running;
-  llvm::DenseMap<const Image *, const Loaded *> Places;
+  llvm::DenseMap<const LinkedImage *, const Loaded *> Places;
   std::deque<ClassNode> Storage;
   llvm::DenseMap<Name, ClassNode *> Nodes;
   std::vector<const ClassNode *> Sorted;

@@ -10,7 +10,7 @@ constexpr size_t MaxTurns = 200000;
 
 Message initializeMessage() {
   static const Name Selector = "initialize";
-  return {Side::Class, Selector};
+  return {MethodSide::Class, Selector};
 }
 
 std::vector<InitializeCall> Initializer::message(const ClassNode &Class) {
@@ -48,7 +48,7 @@ void Initializer::send(const ClassNode &From, InitializeCall Call,
   const Resolution &Runs = Calls.answer(From, initializeMessage());
   if (Runs.Ranked.empty() || Runs.Ranked.front().isSystem())
     return;
-  Sure.limit(Runs.Sure);
+  Conf.limit(Runs.Confidence);
   Call.Runs = &Runs;
   Call.Turn = ++Turns;
   if (Runs.winner() && Running.insert({&Runs, Call.Receiver}).second) {
@@ -63,15 +63,15 @@ bool Initializer::passesLatches(const Frame &In, const Action &A, size_t Run) {
   // A flag is set on the way in, so it is closed even to a run that starts inside this one.
   return llvm::all_of(In.Runs.Code->guardOf(A), [&](const Condition &C) {
     const void *Scope =
-        C.Is == Condition::Kind::Once ? static_cast<const void *>(&A) : In.Runs.Code;
-    return !C.isLatch() || Latches.try_emplace({Scope, C.What}, Run).first->second == Run;
+        C.Kind == ConditionKind::Once ? static_cast<const void *>(&A) : In.Runs.Code;
+    return !C.isLatch() || Latches.try_emplace({Scope, C.Operand}, Run).first->second == Run;
   });
 }
 
 void Initializer::play(const Frame &In, Entered &Seen, std::vector<InitializeCall> &Out) {
   llvm::SaveAndRestore Deeper(Depth, Depth + 1);
   if (Depth > MaxDepth || Turns > MaxTurns) {
-    Sure.limit(
+    Conf.limit(
         {Certainty::Unknown, "the calls are too many, or nest too deep, to follow them all"});
     return;
   }
@@ -85,10 +85,10 @@ void Initializer::play(const Frame &In, Entered &Seen, std::vector<InitializeCal
     const ClassNode *Messaged = Calls.messagedClass(In, A);
     if (Messaged)
       wake(*Messaged, Call, Out);
-    if (Messaged && A.What == initializeMessage().Selector) {
+    if (Messaged && A.Operand == initializeMessage().Selector) {
       Call.Receiver = Call.Messaged = Messaged;
-      Call.Why = A.To == Action::Receiver::Super ? InitializeCall::Cause::Super
-                                                 : InitializeCall::Cause::Explicit;
+      Call.Why = A.Receiver == ReceiverKind::Super ? InitializeCall::Cause::Super
+                                                   : InitializeCall::Cause::Explicit;
       if (const ClassNode *From = Calls.searchedClass(In, A))
         send(*From, Call, Out);
     } else if (std::optional<Frame> Next = Calls.follow(In, A)) {

@@ -45,7 +45,7 @@ public:
   std::vector<InitializeCall> load(const Definition &Load);
 
   /// How far all the answers so far can be trusted.
-  const Confidence &confidence() const { return Sure; }
+  const Confidence &confidence() const { return Conf; }
 
 private:
   using Entered = llvm::DenseSet<std::pair<const Body *, const ClassNode *>>;
@@ -61,7 +61,7 @@ private:
   llvm::DenseMap<std::pair<const void *, Name>, size_t> Latches;
   size_t Plays = 0;
   llvm::DenseSet<std::pair<const Resolution *, const ClassNode *>> Running;
-  Confidence Sure;
+  Confidence Conf;
   size_t Turns = 0;
   unsigned Depth = 0;
 };

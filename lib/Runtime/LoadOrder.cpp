@@ -8,7 +8,7 @@
 namespace catscan {
 namespace {
 
-bool runsAsClass(const Part &P, unsigned Scenario) {
+bool runsAsClass(const LinkedImpl &P, unsigned Scenario) {
   return !P.Impl->IsCategory || slotOf(P, Scenario).Merged == Slot::Merge::Folded;
 }
 
@@ -19,67 +19,68 @@ public:
     std::vector<Loaded> Images = G.process().Images;
     llvm::stable_sort(Images, [](const Loaded &A, const Loaded &B) { return A.Init < B.Init; });
     for (const Loaded &L : Images)
-      if (!L.In->System)
-        addImage(*L.In);
+      if (!L.Image->System)
+        addImage(*L.Image);
   }
 
   std::vector<LoadCall> Calls;
 
 private:
-  void addImage(const Image &In) {
-    std::vector<const Part *> NonLazy;
-    for (const Part &P : In.Parts)
+  void addImage(const LinkedImage &In) {
+    std::vector<const LinkedImpl *> NonLazy;
+    for (const LinkedImpl &P : In.Impls)
       if (slotOf(P, Scenario).Load != 0)
         NonLazy.push_back(&P);
-    llvm::sort(NonLazy, [&](const Part *A, const Part *B) {
+    llvm::sort(NonLazy, [&](const LinkedImpl *A, const LinkedImpl *B) {
       return slotOf(*A, Scenario).Load < slotOf(*B, Scenario).Load;
     });
-    for (const Part *P : NonLazy)
+    for (const LinkedImpl *P : NonLazy)
       if (runsAsClass(*P, Scenario))
         addClass(G.classOf(*P), In);
-    for (const Part *P : NonLazy)
+    for (const LinkedImpl *P : NonLazy)
       if (!runsAsClass(*P, Scenario))
         call(*P, text("category, in link order, after the classes of {0}", describe(In)));
   }
 
-  void addClass(const ClassNode &Subject, const Image &In) {
-    std::vector<std::pair<const ClassNode *, const Part *>> Chain;
+  void addClass(const ClassNode &Subject, const LinkedImage &In) {
+    std::vector<std::pair<const ClassNode *, const LinkedImpl *>> Chain;
     for (const ClassNode *Class = &Subject; Class; Class = Class->Super) {
       if (Class->Bodies.empty())
         continue;
       // Of two classes with one name, an image uses its own.
-      auto Own = llvm::find_if(Class->Bodies, [&](const Part *P) { return P->In == &In; });
-      const Part *Body = Own == Class->Bodies.end() ? Class->Bodies.front() : *Own;
-      if (Body->In->System || !Scheduled.insert(Body).second)
+      auto Own = llvm::find_if(Class->Bodies, [&](const LinkedImpl *P) { return P->Image == &In; });
+      const LinkedImpl *Body = Own == Class->Bodies.end() ? Class->Bodies.front() : *Own;
+      if (Body->Image->System || !Scheduled.insert(Body).second)
         break;
       Chain.emplace_back(Class, Body);
     }
     for (auto [Class, Body] : llvm::reverse(Chain)) {
       std::string AsSuper = Class == &Subject ? "" : text("superclass of {0}", Subject.name());
       call(*Body, AsSuper.empty() ? text("class, in link order of {0}", describe(In)) : AsSuper);
-      for (const Part *P : Class->Categories)
-        if (P->In == Body->In && runsAsClass(*P, Scenario))
+      for (const LinkedImpl *P : Class->Categories)
+        if (P->Image == Body->Image && runsAsClass(*P, Scenario))
           call(*P, AsSuper.empty() ? "ld64 merges it into its class, ahead of other classes"
                                    : "merged into the " + AsSuper);
     }
   }
 
-  void call(const Part &P, std::string Reason) {
+  void call(const LinkedImpl &P, std::string Reason) {
     if (const Method *Load = loadOf(*P.Impl))
       Calls.push_back({{&P, Load}, std::move(Reason)});
   }
 
   const Graph &G;
   unsigned Scenario;
-  llvm::DenseSet<const Part *> Scheduled;
+  llvm::DenseSet<const LinkedImpl *> Scheduled;
 };
 
 } // namespace
 
 const Method *loadOf(const Implementation &Impl) {
   static const Name Load = "load";
-  auto Found = llvm::find_if(
-      Impl.Methods, [](const Method &M) { return M.On == Side::Class && M.Selector == Load; });
+  auto Found = llvm::find_if(Impl.Methods, [](const Method &M) {
+    return M.Side == MethodSide::Class && M.Selector == Load;
+  });
   return Found == Impl.Methods.end() ? nullptr : &*Found;
 }
 
@@ -91,41 +92,42 @@ LoadOrder::LoadOrder(const Graph &G) : G(G), Calls(Schedule(G, 0).Calls) {
     Turns[1][Call.Load.Owner] = Turn;
 
   for (auto [Turn, Call] : llvm::enumerate(Calls)) {
-    const Part &P = *Call.Load.Owner;
+    const LinkedImpl &P = *Call.Load.Owner;
     // Merging moves a folded +load, and the superclasses that it brings forward.
     if (size_t Other = Turns[1].lookup(&P);
         Other < Turn || (Other > Turn && P.Impl->IsCategory && runsAsClass(P, 1)))
       Call.MayMove = true;
-    Sure.limit(isLinked(*P.From));
+    Conf.limit(isLinked(*P.From));
     if (Turn == 0)
       continue;
-    Confidence Pair = runsBefore(*Calls[Turn - 1].Load.Owner, P).Sure;
-    Sure.limit(Pair);
+    Confidence Pair = runsBefore(*Calls[Turn - 1].Load.Owner, P).Confidence;
+    Conf.limit(Pair);
     if (orderOf(G, *Calls[Turn - 1].Load.Owner, P).Level == Certainty::Unknown &&
         Pair.Level == Certainty::Unknown)
       Call.MayMove = Calls[Turn - 1].MayMove = true;
   }
 }
 
-LoadOrder::Verdict LoadOrder::runsBefore(const Part &A, const Part &B) const {
+LoadOrder::Verdict LoadOrder::runsBefore(const LinkedImpl &A, const LinkedImpl &B) const {
   auto Before = [&](unsigned S) { return Turns[S].lookup(&A) < Turns[S].lookup(&B); };
   Verdict Result{Before(0)};
-  const Part &First = Result.Before ? A : B;
-  const Part &Second = Result.Before ? B : A;
+  const LinkedImpl &First = Result.Before ? A : B;
+  const LinkedImpl &Second = Result.Before ? B : A;
   // Two rules hold in any link order: superclasses first, and an image's classes first.
   auto Fixed = [&](unsigned S) {
     if (!runsAsClass(First, S) || First.From->Facts->GnuRuntime)
       return false;
     return runsAsClass(Second, S) ? G.classOf(Second).isKindOf(G.classOf(First))
-                                  : First.In == Second.In;
+                                  : First.Image == Second.Image;
   };
   bool OwnCategory =
       !First.Impl->IsCategory && First.Impl->Class == Second.Impl->Class && Second.Impl->IsCategory;
   if (Before(0) != Before(1))
-    Result.Sure = {Certainty::Unknown, "it depends on whether the linker merges categories as ld64 "
-                                       "does; pass --linker if you know"};
+    Result.Confidence = {Certainty::Unknown,
+                         "it depends on whether the linker merges categories as ld64 "
+                         "does; pass --linker if you know"};
   else if (!OwnCategory && (!Fixed(0) || !Fixed(1)))
-    Result.Sure = orderOf(G, A, B);
+    Result.Confidence = orderOf(G, A, B);
   return Result;
 }
 

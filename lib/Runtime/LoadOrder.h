@@ -22,20 +22,20 @@ public:
   ArrayRef<LoadCall> calls() const { return Calls; }
 
   /// How far the whole list can be trusted.
-  Confidence confidence() const { return Sure; }
+  Confidence confidence() const { return Conf; }
 
   struct Verdict {
     bool Before = false;
-    Confidence Sure;
+    catscan::Confidence Confidence;
   };
   /// Whether the +load of one part runs before that of another. Both must have one in `calls`.
-  Verdict runsBefore(const Part &A, const Part &B) const;
+  Verdict runsBefore(const LinkedImpl &A, const LinkedImpl &B) const;
 
 private:
   const Graph &G;
   std::vector<LoadCall> Calls;
-  Confidence Sure;
-  llvm::DenseMap<const Part *, size_t> Turns[Scenarios];
+  Confidence Conf;
+  llvm::DenseMap<const LinkedImpl *, size_t> Turns[Scenarios];
 };
 
 /// The +load that the runtime calls for a class or a category, or null.

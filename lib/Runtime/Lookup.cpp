@@ -13,28 +13,30 @@ using Merge = Slot::Merge;
 /// goes in front (objc4, attachCategories), so a lower tier always wins.
 enum class Tier : uint8_t { Category, SystemCategory, Folded, Class };
 
-Tier tierOf(const Part &P, unsigned Scenario) {
+Tier tierOf(const LinkedImpl &P, unsigned Scenario) {
   if (!P.Impl->IsCategory)
     return Tier::Class;
-  if (P.In->System)
+  if (P.Image->System)
     return Tier::SystemCategory;
   return slotOf(P, Scenario).Merged == Merge::Folded ? Tier::Folded : Tier::Category;
 }
 
 /// Sorts first what wins. The runtime attaches images from the last in dyld's list to the first.
 auto strength(const Graph &G, const Definition &D, unsigned Scenario) {
-  return std::tuple(tierOf(*D.Owner, Scenario), &G.placeOf(*D.Owner->In),
+  return std::tuple(tierOf(*D.Owner, Scenario), &G.placeOf(*D.Owner->Image),
                     UINT32_MAX - slotOf(*D.Owner, Scenario).Attach, D.Entry);
 }
 
 /// How sure it is that `Winner` beats `Loser`, given that it sorts first in this scenario.
-Confidence margin(const Graph &G, const Part &Winner, const Part &Loser, unsigned Scenario) {
-  if (&Winner == &Loser || !Loser.Impl->IsCategory || (Loser.In->System && !Winner.In->System))
+Confidence margin(const Graph &G, const LinkedImpl &Winner, const LinkedImpl &Loser,
+                  unsigned Scenario) {
+  if (&Winner == &Loser || !Loser.Impl->IsCategory ||
+      (Loser.Image->System && !Winner.Image->System))
     return {};
   Confidence Order = orderOf(G, Winner, Loser);
   // A folded category loses wherever the other stands.
   if (Order.Level == Certainty::Unknown && tierOf(Winner, Scenario) != tierOf(Loser, Scenario))
-    return Confidence::assuming(Loser.In->Assumption);
+    return Confidence::assuming(Loser.Image->Assumption);
   return Order;
 }
 
@@ -54,17 +56,18 @@ Resolution rank(const Graph &G, const ClassNode &Class, std::vector<Definition> 
     List(Top);
     if (Before > 0 && Result.Ranked.size() > Before) {
       // The two layouts of a known linker are those of thin and of full LTO.
-      const char *Why = Top.Owner->In->LinkedBy == Linker::Unknown
+      const char *Why = Top.Owner->Image->LinkedBy == Linker::Unknown
                             ? "it depends on the linker: {0} wins if categories are merged as ld64 "
                               "does, and {1} if not; pass --linker if you know"
                             : "it depends on how link-time optimisation splits the code";
-      Result.Sure.limit({Certainty::Unknown, text(Why, Top.spell(), Result.Ranked[0].spell())});
+      Result.Confidence.limit(
+          {Certainty::Unknown, text(Why, Top.spell(), Result.Ranked[0].spell())});
     }
     for (const Definition &Rival : llvm::drop_begin(All)) {
       if (G.codeOf(Rival) == G.codeOf(Top))
         continue;
       Confidence Margin = margin(G, *Top.Owner, *Rival.Owner, Scenario);
-      Result.Sure.limit(Margin);
+      Result.Confidence.limit(Margin);
       if (Margin.Level == Certainty::Unknown)
         List(Rival);
     }
@@ -76,25 +79,26 @@ Resolution rank(const Graph &G, const ClassNode &Class, std::vector<Definition> 
 
 } // namespace
 
-Confidence orderOf(const Graph &G, const Part &A, const Part &B) {
-  if (A.In == B.In) {
+Confidence orderOf(const Graph &G, const LinkedImpl &A, const LinkedImpl &B) {
+  if (A.Image == B.Image) {
     if (A.From != B.From && (A.From->Unordered || B.From->Unordered))
       return {Certainty::Unknown, "no link order is known"};
-    return Confidence::assuming(A.In->Assumption);
+    return Confidence::assuming(A.Image->Assumption);
   }
-  const Image *Root = G.placeOf(*A.In).Root;
-  if (Root != G.placeOf(*B.In).Root)
-    return {Certainty::Unknown,
-            text("nothing says in which order {0} and {1} load", describe(*A.In), describe(*B.In))};
+  const LinkedImage *Root = G.placeOf(*A.Image).Root;
+  if (Root != G.placeOf(*B.Image).Root)
+    return {Certainty::Unknown, text("nothing says in which order {0} and {1} load",
+                                     describe(*A.Image), describe(*B.Image))};
   // No link order moves the root among its libraries, or a late image among the early ones.
   bool Inferred = Root->Step && Root->Step->Inferred;
-  if ((A.In == Root || B.In == Root || G.placeOf(*A.In).Late != G.placeOf(*B.In).Late) &&
+  if ((A.Image == Root || B.Image == Root ||
+       G.placeOf(*A.Image).Late != G.placeOf(*B.Image).Late) &&
       !Inferred && !A.From->Facts->GnuRuntime)
     return {};
   Confidence Result = Confidence::assuming(Root->Assumption);
-  Result.limit(Confidence::assuming(A.In->Assumption));
-  Result.limit(Confidence::assuming(B.In->Assumption));
-  if (Root->Kind != BinaryKind::Executable && A.In != Root && B.In != Root)
+  Result.limit(Confidence::assuming(A.Image->Assumption));
+  Result.limit(Confidence::assuming(B.Image->Assumption));
+  if (Root->Kind != BinaryKind::Executable && A.Image != Root && B.Image != Root)
     Result.limit(Confidence::assuming(text("only {0} loads these libraries", describe(*Root))));
   return Result;
 }
@@ -106,9 +110,10 @@ Resolution resolve(const Graph &G, const ClassNode &Class, Message M) {
     return {&Class};
   Resolution Result = rank(G, Class, {Found->second.begin(), Found->second.end()});
   for (const Definition &D : ArrayRef(Result.Ranked).take_front(2))
-    Result.Sure.limit(isLinked(*D.Owner->From));
+    Result.Confidence.limit(isLinked(*D.Owner->From));
   if (G.process().Partial)
-    Result.Sure.limit(Confidence::assuming("the code that was not read does not define it too"));
+    Result.Confidence.limit(
+        Confidence::assuming("the code that was not read does not define it too"));
   return Result;
 }
 
@@ -123,40 +128,41 @@ Resolution lookUp(const Graph &G, const ClassNode &Receiver, Message M) {
     Unseen = Unseen || !Class->Bodies.empty() ? Unseen : Class;
   }
   // The runtime gives root classes an empty +initialize, so -initialize never stands in for it.
-  if (Found.Ranked.empty() && M.On == Side::Class && !Last->Info.Opaque &&
+  if (Found.Ranked.empty() && M.Side == MethodSide::Class && !Last->Info.Opaque &&
       M.Selector != "initialize")
-    Found = resolve(G, *Last, {Side::Instance, M.Selector});
+    Found = resolve(G, *Last, {MethodSide::Instance, M.Selector});
   if (Found.Ranked.empty())
     return {};
   if (Unseen)
-    Found.Sure.limit(Confidence::assuming(text("{0}, whose code cannot be seen, has no {1}{2}",
-                                               Unseen->name(), sign(M.On), M.Selector)));
+    Found.Confidence.limit(
+        Confidence::assuming(text("{0}, whose code cannot be seen, has no {1}{2}", Unseen->name(),
+                                  sign(M.Side), M.Selector)));
   return Found;
 }
 
 Confidence rankCategories(const Graph &G, const ClassNode &Class,
-                          std::vector<const Part *> &Ranked) {
+                          std::vector<const LinkedImpl *> &Ranked) {
   std::vector<Definition> All;
   All.reserve(Class.Categories.size());
-  for (const Part *P : Class.Categories)
+  for (const LinkedImpl *P : Class.Categories)
     All.push_back({P, nullptr});
   llvm::sort(All, [&](const Definition &A, const Definition &B) {
     return strength(G, A, 0) < strength(G, B, 0);
   });
-  Confidence Sure;
-  llvm::DenseSet<const Part *> Listed;
+  Confidence Conf;
+  llvm::DenseSet<const LinkedImpl *> Listed;
   const Definition *Previous = nullptr;
   for (const Definition &D : All) {
     if (!Listed.insert(&G.original(*D.Owner)).second)
       continue;
     Ranked.push_back(D.Owner);
     if (const Definition *Stronger = std::exchange(Previous, &D)) {
-      Sure.limit(margin(G, *Stronger->Owner, *D.Owner, 0));
+      Conf.limit(margin(G, *Stronger->Owner, *D.Owner, 0));
       if (strength(G, D, 1) < strength(G, *Stronger, 1))
-        Sure.limit({Certainty::Unknown, "it depends on whether the linker merges categories"});
+        Conf.limit({Certainty::Unknown, "it depends on whether the linker merges categories"});
     }
   }
-  return Sure;
+  return Conf;
 }
 
 } // namespace catscan

@@ -10,9 +10,9 @@ struct Resolution {
   const ClassNode *Class = nullptr;
   /// One per piece of code. Those that may win come first, then the losers, strongest first.
   std::vector<Definition> Ranked;
-  /// How many may win: more than one only if `Sure` is unknown.
+  /// How many may win: more than one only if `Conf` is unknown.
   size_t Candidates = 0;
-  Confidence Sure;
+  catscan::Confidence Confidence;
 
   /// Null if nothing is defined, or if the winner is not known.
   const Definition *winner() const { return Candidates == 1 ? &Ranked.front() : nullptr; }
@@ -35,9 +35,9 @@ Resolution lookUp(const Graph &G, const ClassNode &Receiver, Message M);
 /// A class's categories, one per piece of code, from the last attached to the first. The result
 /// says whether that order is known.
 Confidence rankCategories(const Graph &G, const ClassNode &Class,
-                          std::vector<const Part *> &Ranked);
+                          std::vector<const LinkedImpl *> &Ranked);
 
 /// Whether the order of two parts' images, or of their members within one image, is known.
-Confidence orderOf(const Graph &G, const Part &A, const Part &B);
+Confidence orderOf(const Graph &G, const LinkedImpl &A, const LinkedImpl &B);
 
 } // namespace catscan

@@ -16,6 +16,6 @@ Confidence isLinked(const Member &M);
 std::string describe(const Member &M);
 
 /// An image as people know it.
-std::string describe(const Image &In);
+std::string describe(const LinkedImage &In);
 
 } // namespace catscan

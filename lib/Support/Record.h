@@ -28,8 +28,8 @@ struct Location {
 };
 
 /// `-` methods and `+` methods live in separate lists and never meet.
-enum class Side : uint8_t { Instance, Class, Last = Class };
+enum class MethodSide : uint8_t { Instance, Class, Last = Class };
 
-inline char sign(Side S) { return S == Side::Class ? '+' : '-'; }
+inline char sign(MethodSide S) { return S == MethodSide::Class ? '+' : '-'; }
 
 } // namespace catscan

@@ -49,7 +49,7 @@ StringRef repositoryPathOrAbsolute(Path Root, Path File) {
 
 Location placeInRepository(Path Root, const Finding &F) {
   if (!repositoryPath(Root, F.Where.File))
-    for (const Party &P : F.Parties)
+    for (const Participant &P : F.Participants)
       if (repositoryPath(Root, P.Where.File))
         return P.Where;
   return F.Where;

@@ -13,7 +13,7 @@
 
 namespace catscan {
 
-Leftover::Leftover() : Older(Newest) {
+SignalCleanup::SignalCleanup() : Older(Newest) {
   Newest = this;
   struct sigaction Stop = {};
   Stop.sa_handler = [](int Signal) {
@@ -29,7 +29,7 @@ Leftover::Leftover() : Older(Newest) {
 }
 
 // They live on the stack, so the newest goes first.
-Leftover::~Leftover() { Newest = Older; }
+SignalCleanup::~SignalCleanup() { Newest = Older; }
 
 /// Walking a folder allocates, which a signal handler must not do.
 static pid_t startRemoving(const char *Folder) {
@@ -41,8 +41,8 @@ static pid_t startRemoving(const char *Folder) {
              : Remover;
 }
 
-void Leftover::undoAll(int Signal) {
-  for (const Leftover *Each = Newest; Each; Each = Each->Older) {
+void SignalCleanup::undoAll(int Signal) {
+  for (const SignalCleanup *Each = Newest; Each; Each = Each->Older) {
     if (Each->Child > 0)
       kill(Each->Child, Each->ChildTidies ? Signal : SIGKILL);
     if (pid_t Awaited = Each->Folder ? startRemoving(Each->Folder) : Each->Child; Awaited > 0)

@@ -10,16 +10,16 @@
 namespace catscan {
 
 /// While it lives, a request to stop undoes something before it ends the program.
-class Leftover {
+class SignalCleanup {
 public:
-  Leftover(const Leftover &) = delete;
+  SignalCleanup(const SignalCleanup &) = delete;
 
   /// Undoes every one, as the program is about to end. `Signal` is why. It allocates nothing.
   static void undoAll(int Signal);
 
 protected:
-  Leftover();
-  ~Leftover();
+  SignalCleanup();
+  ~SignalCleanup();
 
   // A signal handler reads these.
   const char *volatile Folder = nullptr;
@@ -27,12 +27,12 @@ protected:
   volatile bool ChildTidies = false;
 
 private:
-  static inline Leftover *volatile Newest = nullptr;
-  Leftover *volatile Older = nullptr;
+  static inline SignalCleanup *volatile Newest = nullptr;
+  SignalCleanup *volatile Older = nullptr;
 };
 
 /// A folder that only the user can read. It goes with all that it holds.
-class TemporaryFolder : Leftover {
+class TemporaryFolder : SignalCleanup {
 public:
   TemporaryFolder() = default;
   ~TemporaryFolder();
@@ -49,7 +49,7 @@ private:
 
 /// A process that is being waited for. One that tidies up after itself gets the signal that catscan
 /// got, and any other is killed.
-class RunningChild : Leftover {
+class RunningChild : SignalCleanup {
 public:
   /// `Start` returns as `fork` does. A program that it runs has the stop signals blocked.
   RunningChild(llvm::function_ref<pid_t()> Start, bool Tidies);

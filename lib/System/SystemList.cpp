@@ -42,7 +42,7 @@ constexpr StringRef SameEverywhere =
     "NSUserDefaults ";
 
 /// `-setValueForKey::` for `-setValue:forKey:`.
-std::string keyOf(Side On, StringRef Selector) {
+std::string keyOf(MethodSide On, StringRef Selector) {
   std::string Key(1, sign(On));
   for (StringRef Part : llvm::split(Selector, ':'))
     if (!Part.empty())
@@ -65,7 +65,7 @@ bool SystemClass::existsOn(const llvm::Triple &Target) const {
   return Framework == "ObjectiveC" ? Target.isOSDarwin() : hasFramework(Target, Framework);
 }
 
-SystemClass::Listing SystemClass::lists(Side On, StringRef Selector,
+SystemClass::Listing SystemClass::lists(MethodSide On, StringRef Selector,
                                         const llvm::Triple &Target) const {
   std::string Key = keyOf(On, Selector);
   if (!has(Methods, Key))

@@ -27,7 +27,7 @@ struct SystemClass {
 
   /// Whether the class itself declares a method on `Target`. The index has no colons, so
   /// `setValue:forKey:` and `setValueFor:key:` are the same to it.
-  Listing lists(Side On, StringRef Selector, const llvm::Triple &Target) const;
+  Listing lists(MethodSide On, StringRef Selector, const llvm::Triple &Target) const;
 
   bool existsOn(const llvm::Triple &Target) const;
 };

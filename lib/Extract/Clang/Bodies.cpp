@@ -48,7 +48,7 @@ UnitCode BodyReader::finish(ArrayRef<const clang::Decl *> Decls) {
       for (const clang::ObjCMethodDecl *Method : Impl->methods())
         if (Method->isDirectMethod() && Method->hasBody() && Impl->getClassInterface())
           Rest.Functions.push_back(
-              {spell(Method->isClassMethod() ? Side::Class : Side::Instance,
+              {spell(Method->isClassMethod() ? MethodSide::Class : MethodSide::Instance,
                      Names.of(*Impl->getClassInterface()).Id, Names.of(Method->getSelector())),
                false, File.locate(Method->getSelectorStartLoc()), summarise(*Method, Names)});
       continue;

@@ -5,7 +5,7 @@
 namespace catscan {
 namespace {
 
-using Place = Declaration::Place;
+using Place = DeclarationKind;
 
 Name spellType(clang::QualType Type, const clang::ASTContext &Context) {
   if (const auto *Object = Type->getAs<clang::ObjCObjectPointerType>()) {
@@ -27,11 +27,11 @@ bool isPromise(const clang::ObjCMethodDecl *Method) {
   return Method && !Method->isDirectMethod() && !Method->isUnavailable() && !Method->isOptional();
 }
 
-class Search {
+class DeclarationFinder {
 public:
-  Search(const clang::ObjCCategoryImplDecl &Category, Side On, clang::Selector Selector,
-         Scope &File)
-      : Own(Category.getCategoryDecl()), Instance(On == Side::Instance), Selector(Selector),
+  DeclarationFinder(const clang::ObjCCategoryImplDecl &Category, MethodSide On,
+                    clang::Selector Selector, Scope &File)
+      : Own(Category.getCategoryDecl()), Instance(On == MethodSide::Instance), Selector(Selector),
         File(File) {}
 
   void inClass(const clang::ObjCInterfaceDecl &Class) {
@@ -43,7 +43,7 @@ public:
     // The order in which categories are listed depends on how their headers were loaded.
     llvm::stable_sort(llvm::drop_begin(Found, Before),
                       [](const Declaration &A, const Declaration &B) {
-                        return std::tie(A.In, A.Where) < std::tie(B.In, B.Where);
+                        return std::tie(A.Kind, A.Where) < std::tie(B.Kind, B.Where);
                       });
     // A class may meet a protocol's demand with a method that it inherits.
     const clang::ObjCInterfaceDecl *Super = Class.getSuperClass();
@@ -96,9 +96,9 @@ Signature signatureOf(const clang::ObjCMethodDecl &Method, bool Spell) {
   return Result;
 }
 
-std::vector<Declaration> declarationsMet(const clang::ObjCCategoryImplDecl &Category, Side On,
+std::vector<Declaration> declarationsMet(const clang::ObjCCategoryImplDecl &Category, MethodSide On,
                                          clang::Selector Selector, Scope &File) {
-  Search Look(Category, On, Selector, File);
+  DeclarationFinder Look(Category, On, Selector, File);
   for (const clang::ObjCInterfaceDecl *Class = Category.getClassInterface();
        Class && Class->hasDefinition(); Class = Class->getSuperClass())
     Look.inClass(*Class->getDefinition());

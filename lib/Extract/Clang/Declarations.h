@@ -12,7 +12,7 @@ Signature signatureOf(const clang::ObjCMethodDecl &Method, bool Spell);
 
 /// The declarations of a selector on a category's class and then on each superclass, apart from
 /// those in the category's own interface, unless that is a system header's.
-std::vector<Declaration> declarationsMet(const clang::ObjCCategoryImplDecl &Category, Side On,
+std::vector<Declaration> declarationsMet(const clang::ObjCCategoryImplDecl &Category, MethodSide On,
                                          clang::Selector Selector, Scope &File);
 
 } // namespace catscan

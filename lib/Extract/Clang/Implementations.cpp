@@ -7,16 +7,16 @@
 namespace catscan {
 namespace {
 
-bool implements(const Implementation &Impl, Side On, Name Selector) {
+bool implements(const Implementation &Impl, MethodSide On, Name Selector) {
   return llvm::any_of(Impl.Methods,
-                      [&](const Method &M) { return M.On == On && M.Selector == Selector; });
+                      [&](const Method &M) { return M.Side == On && M.Selector == Selector; });
 }
 
 Property readProperty(const clang::ObjCPropertyDecl &Decl, const clang::ObjCImplDecl &Impl,
                       const Implementation &Owner, Scope &File) {
   const clang::ObjCPropertyImplDecl *Directive =
       Impl.FindPropertyImplDecl(Decl.getIdentifier(), Decl.getQueryKind());
-  Property Result{.On = Decl.isClassProperty() ? Side::Class : Side::Instance,
+  Property Result{.Side = Decl.isClassProperty() ? MethodSide::Class : MethodSide::Instance,
                   .Identifier = Decl.getName(),
                   .Getter = Decl.getGetterName().getAsString(),
                   .Setter = Decl.isReadOnly() ? "" : Decl.getSetterName().getAsString(),
@@ -25,10 +25,10 @@ Property readProperty(const clang::ObjCPropertyDecl &Decl, const clang::ObjCImpl
                              (Directive && Directive->getPropertyImplementation() ==
                                                clang::ObjCPropertyImplDecl::Dynamic)};
   if (const auto *Category = llvm::dyn_cast<clang::ObjCCategoryImplDecl>(&Impl)) {
-    if (!implements(Owner, Result.On, Result.Getter))
-      Result.GetterDeclared = declarationsMet(*Category, Result.On, Decl.getGetterName(), File);
-    if (!Result.Setter.empty() && !implements(Owner, Result.On, Result.Setter))
-      Result.SetterDeclared = declarationsMet(*Category, Result.On, Decl.getSetterName(), File);
+    if (!implements(Owner, Result.Side, Result.Getter))
+      Result.GetterDeclared = declarationsMet(*Category, Result.Side, Decl.getGetterName(), File);
+    if (!Result.Setter.empty() && !implements(Owner, Result.Side, Result.Setter))
+      Result.SetterDeclared = declarationsMet(*Category, Result.Side, Decl.getSetterName(), File);
   }
   return Result;
 }
@@ -44,7 +44,7 @@ void readInterface(const Interface &Decl, const clang::ObjCImplDecl &Impl, Imple
   for (const clang::ObjCPropertyDecl *Declared : Decl.properties()) {
     Property Read = readProperty(*Declared, Impl, Result, File);
     if (llvm::none_of(Result.Properties, [&](const Property &P) {
-          return P.On == Read.On && P.Identifier == Read.Identifier;
+          return P.Side == Read.Side && P.Identifier == Read.Identifier;
         }))
       Result.Properties.push_back(std::move(Read));
   }
@@ -80,7 +80,7 @@ std::optional<Implementation> readImplementation(const clang::ObjCImplDecl &Impl
     if (Decl->isDirectMethod() || Selector.starts_with("."))
       continue;
     bool Synthesised = Decl->isSynthesizedAccessorStub();
-    Method Read{.On = Decl->isClassMethod() ? Side::Class : Side::Instance,
+    Method Read{.Side = Decl->isClassMethod() ? MethodSide::Class : MethodSide::Instance,
                 .Selector = Selector,
                 .Types = signatureOf(*Decl, /*Spell=*/Category != nullptr),
                 .Where = File.locate(Synthesised ? accessorOrigin(*Decl, Impl)
@@ -89,7 +89,7 @@ std::optional<Implementation> readImplementation(const clang::ObjCImplDecl &Impl
                 .Code = Bodies.read(*Decl)};
     if (Category) {
       Read.Deliberate = Pragmas.allowsOverride(Decl->getLocation());
-      Read.Declared = declarationsMet(*Category, Read.On, Decl->getSelector(), File);
+      Read.Declared = declarationsMet(*Category, Read.Side, Decl->getSelector(), File);
     }
     Result.Methods.push_back(std::move(Read));
   }
@@ -104,7 +104,7 @@ std::optional<Implementation> readImplementation(const clang::ObjCImplDecl &Impl
   if (Category && Result.Methods.empty() && Result.Protocols.empty() && Result.Properties.empty())
     return std::nullopt;
 
-  Result.LoadRank = implements(Result, Side::Class, "load") ||
+  Result.LoadRank = implements(Result, MethodSide::Class, "load") ||
                     Impl.hasAttr<clang::ObjCNonLazyClassAttr>() ||
                     Class->hasAttr<clang::ObjCNonLazyClassAttr>();
   return Result;

@@ -133,7 +133,7 @@ private:
 
   Name directSymbol(const ObjCMethodDecl &Method) {
     const ObjCInterfaceDecl *Class = Method.getClassInterface();
-    return spell(Method.isClassMethod() ? Side::Class : Side::Instance,
+    return spell(Method.isClassMethod() ? MethodSide::Class : MethodSide::Instance,
                  Class ? Class->getName() : "", Method.getSelector().getAsString());
   }
 

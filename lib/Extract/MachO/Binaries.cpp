@@ -17,22 +17,22 @@ using llvm::MemoryBufferRef;
 
 namespace {
 
-enum class Format : uint8_t { MachO, Fat, Archive, Bitcode, Stub, Foreign, Unknown };
+enum class FileFormat : uint8_t { MachO, Fat, Archive, Bitcode, Stub, Foreign, Unknown };
 
-Format formatOf(StringRef Bytes) {
+FileFormat formatOf(StringRef Bytes) {
   if (Bytes.starts_with("\xCF\xFA\xED\xFE") || Bytes.starts_with("\xCE\xFA\xED\xFE"))
-    return Format::MachO;
+    return FileFormat::MachO;
   switch (llvm::identify_magic(Bytes)) {
   case llvm::file_magic::macho_universal_binary:
-    return Format::Fat;
+    return FileFormat::Fat;
   case llvm::file_magic::archive:
-    return Format::Archive;
+    return FileFormat::Archive;
   case llvm::file_magic::bitcode:
-    return Format::Bitcode;
+    return FileFormat::Bitcode;
   case llvm::file_magic::tapi_file:
-    return Format::Stub;
+    return FileFormat::Stub;
   default:
-    return whyForeign(Bytes).empty() ? Format::Unknown : Format::Foreign;
+    return whyForeign(Bytes).empty() ? FileFormat::Unknown : FileFormat::Foreign;
   }
 }
 
@@ -46,7 +46,7 @@ size_t sliceRank(StringRef Slice, const llvm::Triple &Wanted) {
 
 /// The file itself, unless it is fat.
 Expected<MemoryBufferRef> chooseSlice(MemoryBufferRef Bytes, const llvm::Triple &Wanted) {
-  if (formatOf(Bytes.getBuffer()) != Format::Fat)
+  if (formatOf(Bytes.getBuffer()) != FileFormat::Fat)
     return Bytes;
   // LLVM compares every slice with every other.
   if (llvm::support::endian::read32be(Bytes.getBufferStart() + 4) > 64)
@@ -120,15 +120,15 @@ private:
     Expected<MemoryBufferRef> Slice = chooseSlice(Bytes, Wanted);
     if (!Slice)
       return Slice.takeError();
-    Format Kind = formatOf(Slice->getBuffer());
-    if (Kind == Format::Foreign)
+    FileFormat Kind = formatOf(Slice->getBuffer());
+    if (Kind == FileFormat::Foreign)
       Foreign = whyForeign(Slice->getBuffer());
-    if (Kind == Format::Bitcode) {
+    if (Kind == FileFormat::Bitcode) {
       Bitcode.emplace_back(Result.Units.size(), *Slice);
       Result.Units.push_back({.File = Culprit});
     }
     // Linkers pass over other members too.
-    if (Kind != Format::MachO)
+    if (Kind != FileFormat::MachO)
       return Error::success();
     Expected<Binary> Read = readImage(Culprit, *Slice);
     if (!Read)
@@ -157,16 +157,16 @@ Expected<Binary> isolated(llvm::function_ref<Expected<Binary>(size_t)> Read) {
 
 Expected<Binary> readSingle(Path File, MemoryBufferRef Bytes, const llvm::Triple &Wanted) {
   StringRef Data = Bytes.getBuffer();
-  Format Kind = formatOf(Data);
-  if (Kind == Format::MachO)
+  FileFormat Kind = formatOf(Data);
+  if (Kind == FileFormat::MachO)
     return readImage(File, Bytes);
-  if (Kind == Format::Bitcode)
+  if (Kind == FileFormat::Bitcode)
     return isolated([&](size_t) { return readBitcode(File, Bytes); });
-  if (Kind == Format::Foreign)
+  if (Kind == FileFormat::Foreign)
     return llvm::createStringError(whyForeign(Data));
   if (Data.empty())
     return makeError("it is empty; build or download it again");
-  if (Kind != Format::Stub && !File.str().ends_with(".tbd"))
+  if (Kind != FileFormat::Stub && !File.str().ends_with(".tbd"))
     return makeError("it is not a Mach-O object, archive, library or program");
   Data.consume_front("\xEF\xBB\xBF");
   return isolated([&](size_t) { return readStub(File, {Data, File.str()}, Wanted); });
@@ -178,7 +178,7 @@ Expected<Binary> readBinary(Path File, MemoryBufferRef Bytes, const llvm::Triple
   Expected<MemoryBufferRef> Slice = chooseSlice(Bytes, Wanted);
   if (!Slice)
     return naming(File, Slice.takeError());
-  if (formatOf(Slice->getBuffer()) == Format::Archive)
+  if (formatOf(Slice->getBuffer()) == FileFormat::Archive)
     return ArchiveReader(File, Wanted).read(*Slice);
   Expected<Binary> Result = readSingle(File, *Slice, Wanted);
   if (!Result)

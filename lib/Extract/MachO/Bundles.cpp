@@ -77,7 +77,7 @@ Path executableOf(Path Bundle) {
 }
 
 /// One library of an xcframework.
-struct Variant {
+struct FrameworkSlice {
   Path Library;
   std::string Platform;
   /// Empty, `simulator` or `maccatalyst`.
@@ -86,15 +86,15 @@ struct Variant {
   std::string Architectures;
 };
 
-std::vector<Variant> listedVariants(Path Bundle) {
-  std::vector<Variant> Variants;
+std::vector<FrameworkSlice> listedVariants(Path Bundle) {
+  std::vector<FrameworkSlice> Variants;
   json::Object Info = readInfo(absolutePath("Info.plist", Bundle));
   const json::Array *Libraries = Info.getArray("AvailableLibraries");
   for (size_t I = 0; Libraries && I < Libraries->size(); ++I) {
     const json::Object *Entry = (*Libraries)[I].getAsObject();
     auto Get = [&](StringRef Key) { return Entry ? Entry->getString(Key).value_or("").str() : ""; };
-    Variant V{absolutePath(Get("LibraryIdentifier") + "/" + Get("LibraryPath"), Bundle),
-              Get("SupportedPlatform"), Get("SupportedPlatformVariant")};
+    FrameworkSlice V{absolutePath(Get("LibraryIdentifier") + "/" + Get("LibraryPath"), Bundle),
+                     Get("SupportedPlatform"), Get("SupportedPlatformVariant")};
     if (V.Library == Bundle || !isUnder(V.Library.str(), Bundle.str()))
       continue;
     if (const json::Array *Architectures = Entry->getArray("SupportedArchitectures"))
@@ -106,8 +106,8 @@ std::vector<Variant> listedVariants(Path Bundle) {
 }
 
 /// From folders such as `ios-arm64_x86_64-simulator`.
-std::vector<Variant> foundVariants(Path Bundle) {
-  std::vector<Variant> Variants;
+std::vector<FrameworkSlice> foundVariants(Path Bundle) {
+  std::vector<FrameworkSlice> Variants;
   for (Path Folder : entriesOf(Bundle)) {
     auto [Platform, Rest] = fileName(Folder).split('-');
     auto [Architectures, Environment] = Rest.split('-');
@@ -119,22 +119,23 @@ std::vector<Variant> foundVariants(Path Bundle) {
 }
 
 Expected<Path> chooseVariant(Path Bundle, const llvm::Triple &Wanted) {
-  std::vector<Variant> Variants = listedVariants(Bundle);
+  std::vector<FrameworkSlice> Variants = listedVariants(Bundle);
   if (Variants.empty())
     Variants = foundVariants(Bundle);
   if (Variants.empty())
     return makeError("cannot read {0}: it holds no library", displayPath(Bundle));
-  auto PlatformOf = [](const Variant &V) {
+  auto PlatformOf = [](const FrameworkSlice &V) {
     return V.Environment == "maccatalyst" ? V.Environment
                                           : platformOf({"arm64", "apple", V.Platform}).string();
   };
   StringRef Platform = Wanted.isOSDarwin() ? platformOf(Wanted).str() : "";
   StringRef Architecture = Wanted.getArch() == llvm::Triple::x86_64 ? "x86_64" : "arm64";
-  const Variant &Best = *std::ranges::min_element(Variants, {}, [&](const Variant &V) {
-    return std::tuple(PlatformOf(V) != Platform, PlatformOf(V) != "ios",
-                      (V.Environment == "simulator") != Wanted.isSimulatorEnvironment(),
-                      !StringRef(V.Architectures).contains(Architecture), V.Library);
-  });
+  const FrameworkSlice &Best =
+      *std::ranges::min_element(Variants, {}, [&](const FrameworkSlice &V) {
+        return std::tuple(PlatformOf(V) != Platform, PlatformOf(V) != "ios",
+                          (V.Environment == "simulator") != Wanted.isSimulatorEnvironment(),
+                          !StringRef(V.Architectures).contains(Architecture), V.Library);
+      });
   if (!Platform.empty() && PlatformOf(Best) != Platform)
     return makeError("cannot read {0}: it holds no library for {1}", displayPath(Bundle), Platform);
   return Best.Library;

@@ -18,12 +18,12 @@ uint64_t bits(uint64_t Value, unsigned First, unsigned Count) {
 }
 
 /// Reads numbers from a table, and reports a short one to the image.
-class Table {
+class FixupTable {
 public:
-  Table(Image &Owner, StringRef Bytes, uint64_t Offset = 0)
+  FixupTable(Image &Owner, StringRef Bytes, uint64_t Offset = 0)
       : Owner(Owner), Data(Bytes, /*IsLittleEndian=*/true, 8), At(Offset) {}
-  Table(const Table &) = delete;
-  ~Table() { good(); }
+  FixupTable(const FixupTable &) = delete;
+  ~FixupTable() { good(); }
 
   uint64_t number(unsigned Size) { return Data.getUnsigned(At, Size); }
   uint64_t uleb() { return Data.getULEB128(At); }
@@ -130,7 +130,7 @@ private:
 
 void readImports(Image &Linked, StringRef Payload, const dyld_chained_fixups_header &Header,
                  Binder &Binds) {
-  Table In(Linked, Payload, Header.imports_offset);
+  FixupTable In(Linked, Payload, Header.imports_offset);
   bool Wide = Header.imports_format == DYLD_CHAINED_IMPORT_ADDEND64;
   for (uint32_t I = 0; I < Header.imports_count && In.good(); ++I) {
     uint64_t Entry = In.number(Wide ? 8 : 4);
@@ -148,7 +148,7 @@ void readImports(Image &Linked, StringRef Payload, const dyld_chained_fixups_hea
 
 void readSegmentChains(Image &Linked, StringRef Starts, Binder &Binds) {
   constexpr uint64_t PageStarts = 22;
-  Table In(Linked, Starts, 4);
+  FixupTable In(Linked, Starts, 4);
   uint64_t PageSize = In.number(2);
   uint64_t Format = In.number(2);
   Address Page = Linked.Base + In.number(8);
@@ -161,7 +161,7 @@ void readSegmentChains(Image &Linked, StringRef Starts, Binder &Binds) {
       Binds.walkChain(Page + Start, Format, MaxPointer);
       continue;
     }
-    Table More(Linked, Starts, PageStarts + 2 * bits(Start, 0, 15));
+    FixupTable More(Linked, Starts, PageStarts + 2 * bits(Start, 0, 15));
     do {
       Start = More.number(2);
       Binds.walkChain(Page + bits(Start, 0, 15), Format, MaxPointer);
@@ -172,7 +172,7 @@ void readSegmentChains(Image &Linked, StringRef Starts, Binder &Binds) {
 } // namespace
 
 void addChainedFixups(Image &Linked, StringRef Payload) {
-  Table In(Linked, Payload);
+  FixupTable In(Linked, Payload);
   auto Next = [&] { return static_cast<uint32_t>(In.number(4)); };
   dyld_chained_fixups_header Header{Next(), Next(), Next(), Next(), Next(), Next(), Next()};
   if (!In.good())
@@ -184,7 +184,7 @@ void addChainedFixups(Image &Linked, StringRef Payload) {
   Binder Binds(Linked);
   readImports(Linked, Payload, Header, Binds);
   StringRef Starts = Payload.substr(Header.starts_offset);
-  Table Segments(Linked, Starts);
+  FixupTable Segments(Linked, Starts);
   for (uint64_t Count = Segments.number(4); Count-- > 0 && Segments.good();)
     if (uint64_t Offset = Segments.number(4))
       readSegmentChains(Linked, Starts.substr(Offset), Binds);
@@ -193,7 +193,7 @@ void addChainedFixups(Image &Linked, StringRef Payload) {
 void addBindOpcodes(Image &Linked, StringRef Opcodes) {
   // The first arm64e images thread their fixups through the data, as chains later did.
   constexpr uint8_t ThreadedOpcode = 0xD0;
-  Table In(Linked, Opcodes);
+  FixupTable In(Linked, Opcodes);
   Binder Binds(Linked);
   StringRef Symbol;
   int64_t Ordinal = 0;
@@ -278,7 +278,7 @@ void addRelocations(Image &Object, Address Start, uint32_t Offset, uint32_t Coun
   bool Arm64 = Cpu == CPU_TYPE_ARM64 || Cpu == CPU_TYPE_ARM64_32;
   unsigned Subtractor =
       Arm64 ? unsigned{ARM64_RELOC_SUBTRACTOR} : unsigned{X86_64_RELOC_SUBTRACTOR};
-  Table In(Object, File.getData(), Offset);
+  FixupTable In(Object, File.getData(), Offset);
   // A difference of two symbols takes two entries, of which the first is subtracted.
   uint64_t Subtracted = 0;
   while (Count-- > 0 && In.good() && Object.spend(FixupWork)) {

@@ -11,17 +11,17 @@ namespace {
 
 constexpr std::chrono::seconds Timeout{60};
 
-struct Reply {
+struct ReaderReply {
   Binary Read;
   std::string Fault;
 
-  CATSCAN_RECORD(Reply, Read, Fault);
+  CATSCAN_RECORD(ReaderReply, Read, Fault);
 };
 
-Reply unpack(Expected<std::string> Bytes) {
+ReaderReply unpack(Expected<std::string> Bytes) {
   if (!Bytes && !Bytes.errorIsA<WorkerDied>() && !Bytes.errorIsA<WorkerStalled>())
     return {.Fault = llvm::toString(Bytes.takeError())};
-  Expected<Reply> Got = Bytes ? decode<Reply>("reply", *Bytes) : Bytes.takeError();
+  Expected<ReaderReply> Got = Bytes ? decode<ReaderReply>("reply", *Bytes) : Bytes.takeError();
   if (!Got)
     return {.Fault = Memory::damage(llvm::toString(Got.takeError()))};
   return std::move(*Got);
@@ -37,10 +37,10 @@ Error readIsolated(size_t Count, llvm::function_ref<Expected<Binary>(size_t)> Re
     Binary Result;
     if (Fault.empty())
       Fault = llvm::toString(Read(Job).moveInto(Result));
-    return encode("reply", Reply{std::move(Result), Fault});
+    return encode("reply", ReaderReply{std::move(Result), Fault});
   };
   auto Done = [&](size_t, Expected<std::string> Bytes) {
-    Reply Got = unpack(std::move(Bytes));
+    ReaderReply Got = unpack(std::move(Bytes));
     if (Fault.empty())
       Fault = Got.Fault;
     if (Fault.empty())

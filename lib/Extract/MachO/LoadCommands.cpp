@@ -87,9 +87,9 @@ private:
       uint32_t Flags = Word(3) == UseMarker ? Word(6) : 0;
       LibraryUse &Use = Result.Libraries.emplace_back(Library);
       if (Command.C.cmd == LC_LOAD_UPWARD_DYLIB || (Flags & UseUpward))
-        Use.As = Linkage::Upward;
+        Use.Linkage = LinkageKind::Upward;
       else if (Command.C.cmd == LC_REEXPORT_DYLIB || (Flags & UseReexport))
-        Use.As = Linkage::Reexport;
+        Use.Linkage = LinkageKind::Reexport;
       return Space.SystemLibraries.push_back(isSystemLibrary(Library));
     }
     case LC_BUILD_VERSION:

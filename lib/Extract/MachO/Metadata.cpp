@@ -157,10 +157,10 @@ private:
                         .Opaque = Superclass.empty() && !(From.word(Data) & RootClassFlag),
                         .Swift = (follow(Class, ClassData) & SwiftClassBits) != 0};
     Address MetaData = classData(follow(Class, ClassIsa));
-    readMethods(dataField(Data, DataMethods), Side::Instance, I);
-    readMethods(dataField(MetaData, DataMethods), Side::Class, I);
-    readProperties(dataField(Data, DataProperties), Side::Instance, I.Properties);
-    readProperties(dataField(MetaData, DataProperties), Side::Class, I.Properties);
+    readMethods(dataField(Data, DataMethods), MethodSide::Instance, I);
+    readMethods(dataField(MetaData, DataMethods), MethodSide::Class, I);
+    readProperties(dataField(Data, DataProperties), MethodSide::Instance, I.Properties);
+    readProperties(dataField(MetaData, DataProperties), MethodSide::Class, I.Properties);
     readProtocols(dataField(Data, DataProtocols), I);
     return I;
   }
@@ -169,11 +169,11 @@ private:
     Implementation I{.Class = className(field(Category, CategoryClass)),
                      .IsCategory = true,
                      .Category = stringAt(follow(Category, CategoryName))};
-    readMethods(follow(Category, CategoryMethods), Side::Instance, I);
-    readMethods(follow(Category, CategoryClassMethods), Side::Class, I);
-    readProperties(follow(Category, CategoryProperties), Side::Instance, I.Properties);
+    readMethods(follow(Category, CategoryMethods), MethodSide::Instance, I);
+    readMethods(follow(Category, CategoryClassMethods), MethodSide::Class, I);
+    readProperties(follow(Category, CategoryProperties), MethodSide::Instance, I.Properties);
     if (From.HasClassProperties)
-      readProperties(follow(Category, CategoryClassProperties), Side::Class, I.Properties);
+      readProperties(follow(Category, CategoryClassProperties), MethodSide::Class, I.Properties);
     readProtocols(follow(Category, CategoryProtocols), I);
     dropProtocolProperties(follow(Category, CategoryProtocols), I);
     return I;
@@ -189,7 +189,7 @@ private:
       Visit(List + ListHeaderSize + I * Size);
   }
 
-  void readMethods(Address List, Side On, Implementation &I) {
+  void readMethods(Address List, MethodSide On, Implementation &I) {
     if (!List)
       return;
     bool Relative = From.word(List) & RelativeListFlag;
@@ -202,7 +202,7 @@ private:
       if (Selector.empty())
         return From.damaged("a method has no selector");
       Method &M = I.Methods.emplace_back();
-      M.On = On;
+      M.Side = On;
       M.Selector = Selector;
       M.Types.Encoding = withoutOffsets(Types);
       M.Where.File = Into.File;
@@ -215,18 +215,18 @@ private:
     });
     // The list's own name says nothing, unless it tells a second copy from a stripped rival.
     for (Method &M : I.Methods)
-      if (M.On == On && M.MergedFrom == I.Category && Listed.lookup(M.Selector) == 1)
+      if (M.Side == On && M.MergedFrom == I.Category && Listed.lookup(M.Selector) == 1)
         M.MergedFrom = {};
   }
 
-  void readProperties(Address List, Side On, std::vector<Property> &Properties) {
+  void readProperties(Address List, MethodSide On, std::vector<Property> &Properties) {
     if (!List)
       return;
     forEachEntry(List, 2 * Width, [&](Address Entry) {
       StringRef Identifier = stringAt(follow(Entry));
       if (Identifier.empty())
         return From.damaged("a property has no name");
-      Property P{.On = On, .Identifier = Identifier, .Getter = Identifier, .Where = {Into.File}};
+      Property P{.Side = On, .Identifier = Identifier, .Getter = Identifier, .Where = {Into.File}};
       std::string Setter =
           text("set{0}{1}:", llvm::toUpper(Identifier[0]), Identifier.drop_front());
       for (StringRef Attribute : llvm::split(afterType(stringAt(follow(Entry, 1))), ',')) {
@@ -279,18 +279,18 @@ private:
         if (!Record || !Seen.insert(Record).second)
           return;
         Lists.push_back(follow(Record, ProtocolParents));
-        readProperties(follow(Record, ProtocolProperties), Side::Instance, Copied);
+        readProperties(follow(Record, ProtocolProperties), MethodSide::Instance, Copied);
         // Two integers and two pointers precede the class properties, if the record has them.
         Address Size = Record + uint64_t{ProtocolSize} * Width;
         if (From.word(Size) >= 11 * Width + 8)
-          readProperties(follow(Size + 8, 2), Side::Class, Copied);
+          readProperties(follow(Size + 8, 2), MethodSide::Class, Copied);
       });
     }
     llvm::DenseSet<std::pair<Name, char>> Names;
     for (const Property &P : Copied)
-      Names.insert({P.Identifier, sign(P.On)});
+      Names.insert({P.Identifier, sign(P.Side)});
     std::erase_if(I.Properties,
-                  [&](const Property &P) { return Names.contains({P.Identifier, sign(P.On)}); });
+                  [&](const Property &P) { return Names.contains({P.Identifier, sign(P.Side)}); });
   }
 
   Memory &From;

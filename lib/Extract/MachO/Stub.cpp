@@ -55,7 +55,7 @@ Expected<Binary> readStub(Path File, llvm::MemoryBufferRef Bytes, const llvm::Tr
   if (PlatformSet Platforms = Library.getPlatforms(); !Platforms.empty())
     Facts.Platform = platformName(*llvm::min_element(Platforms));
   for (const InterfaceFileRef &Reexported : Library.reexportedLibraries())
-    Result.Libraries.push_back({Reexported.getInstallName(), Linkage::Reexport});
+    Result.Libraries.push_back({Reexported.getInstallName(), LinkageKind::Reexport});
   addExports(Library, Wanted, Result);
   for (const auto &Inlined : Library.documents())
     addExports(*Inlined, Wanted, Result);

@@ -119,7 +119,7 @@ MethodOrigins::MethodOrigins(ArrayRef<Symbol> Symbols) {
   llvm::sort(Origins, [](const Origin &A, const Origin &B) { return A.owner() < B.owner(); });
 }
 
-StringRef MethodOrigins::category(Address Code, Side On, StringRef Class,
+StringRef MethodOrigins::category(Address Code, MethodSide On, StringRef Class,
                                   StringRef Selector) const {
   // A linker that folds equal functions leaves several symbols at one address. The class's name
   // only settles such ties, since symbols keep the source's name under objc_runtime_name.

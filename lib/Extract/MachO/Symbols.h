@@ -19,7 +19,7 @@ public:
   explicit MethodOrigins(ArrayRef<Symbol> Symbols);
 
   /// Nothing if the method is the class's own, or if no one symbol tells.
-  StringRef category(Address Code, Side On, StringRef Class, StringRef Selector) const;
+  StringRef category(Address Code, MethodSide On, StringRef Class, StringRef Selector) const;
 
 private:
   struct Origin {

@@ -74,7 +74,7 @@ Parts partsOfProperty(Heading Text) {
 /// Decides which of a file's members to keep.
 class Usage {
 public:
-  explicit Usage(const Mended &File) : File(File), Needed(File.Members.size(), true) {
+  explicit Usage(const RepairedTokens &File) : File(File), Needed(File.Members.size(), true) {
     size_t Read = 0;
     for (auto [Number, Member] : llvm::enumerate(File.Members)) {
       if (!Member.Container || File.Implemented.contains(Member.Container))
@@ -129,7 +129,7 @@ private:
     return !Word || isImplied(Word->getName()) || Stems.contains(stem(Word->getName()));
   }
 
-  const Mended &File;
+  const RepairedTokens &File;
   llvm::BitVector Needed;
   std::vector<Candidate> Foreign;
   /// The words of what is kept.
@@ -139,10 +139,10 @@ private:
 
 } // namespace
 
-void dropUnusedMembers(Mended &File) {
+void pruneMembers(RepairedTokens &File) {
   llvm::BitVector Needed = Usage(File).run();
   std::vector<clang::Token> List;
-  std::vector<Outline> Members;
+  std::vector<MemberRange> Members;
   List.reserve(File.List.size());
   size_t Read = 0;
   auto Synthesized = File.Synthesized.begin();
@@ -159,7 +159,7 @@ void dropUnusedMembers(Mended &File) {
       Members.push_back(Member);
       Members.back().Heading = {List.size(), List.size() + End - Begin};
     } else {
-      // The mender ends each declaration with a semicolon.
+      // Token repair ends each declaration with a semicolon.
       Read = End + 1;
     }
   }

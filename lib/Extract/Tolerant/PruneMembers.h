@@ -8,6 +8,6 @@ namespace catscan {
 
 /// Takes out the declarations of methods and properties that cannot change the file's facts: those
 /// that nothing else names, in protocols and in classes for which the file implements nothing.
-void dropUnusedMembers(Mended &File);
+void pruneMembers(RepairedTokens &File);
 
 } // namespace catscan

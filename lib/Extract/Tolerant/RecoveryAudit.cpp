@@ -48,14 +48,14 @@ public:
 
 class Inspector {
 public:
-  Inspector(ASTContext &Context, const Tokens &In, const Mended &File, const StandIns &Supplied,
-            ArrayRef<SourceLocation> Errors)
+  Inspector(ASTContext &Context, const Tokens &In, const RepairedTokens &File,
+            const SynthesizedDecls &Supplied, ArrayRef<SourceLocation> Errors)
       : Context(Context), In(In), File(File), Supplied(Supplied),
         Errors(Errors.begin(), Errors.end()) {}
 
-  Damage run() && {
+  RecoveryAudit run() && {
     inspect(*Context.getTranslationUnitDecl());
-    Result.LostMethods = Defined < llvm::count_if(File.Members, std::mem_fn(&Outline::Defines));
+    Result.LostMethods = Defined < llvm::count_if(File.Members, std::mem_fn(&MemberRange::Defines));
     return std::move(Result);
   }
 
@@ -131,8 +131,8 @@ private:
     std::optional<size_t> Place = Supplied.placeOf(Where);
     if (!Place)
       return true;
-    auto Member = llvm::partition_point(File.Members,
-                                        [&](const Outline &M) { return M.Heading.End <= *Place; });
+    auto Member = llvm::partition_point(
+        File.Members, [&](const MemberRange &M) { return M.Heading.End <= *Place; });
     return Member == File.Members.end() || Member->Heading.Begin > *Place ||
            !hasError(Member->Heading);
   }
@@ -142,7 +142,7 @@ private:
     if (!Brace)
       return true;
     TokenRange Range{*Brace, In.after(*Brace)};
-    // The mender empties a body that is never closed, and puts both braces in one place.
+    // Token repair empties a body that is never closed, and puts both braces in one place.
     if (In[Range.End - 1].getLocation() == Body->getBeginLoc())
       return true;
     Survivors Kept;
@@ -197,17 +197,18 @@ private:
 
   ASTContext &Context;
   const Tokens &In;
-  const Mended &File;
-  const StandIns &Supplied;
+  const RepairedTokens &File;
+  const SynthesizedDecls &Supplied;
   llvm::DenseSet<SourceLocation> Errors;
   ptrdiff_t Defined = 0;
-  Damage Result;
+  RecoveryAudit Result;
 };
 
 } // namespace
 
-Damage markDamage(clang::ASTContext &Context, const Tokens &In, const Mended &File,
-                  const StandIns &Supplied, ArrayRef<clang::SourceLocation> Errors) {
+RecoveryAudit auditRecovery(clang::ASTContext &Context, const Tokens &In,
+                            const RepairedTokens &File, const SynthesizedDecls &Supplied,
+                            ArrayRef<clang::SourceLocation> Errors) {
   return Inspector(Context, In, File, Supplied, Errors).run();
 }
 

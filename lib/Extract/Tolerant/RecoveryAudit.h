@@ -6,7 +6,7 @@
 
 namespace catscan {
 
-struct Damage {
+struct RecoveryAudit {
   /// Clang did not arrive at every method definition.
   bool LostMethods = false;
   /// The symbols of definitions that Clang rejected.
@@ -18,7 +18,8 @@ struct Damage {
 
 /// Marks as invalid each method with a type that was not understood, and as skipped each body that
 /// lost a part on which a check could rest. `Errors` are the places of Clang's errors.
-Damage markDamage(clang::ASTContext &Context, const Tokens &In, const Mended &File,
-                  const StandIns &Supplied, ArrayRef<clang::SourceLocation> Errors);
+RecoveryAudit auditRecovery(clang::ASTContext &Context, const Tokens &In,
+                            const RepairedTokens &File, const SynthesizedDecls &Supplied,
+                            ArrayRef<clang::SourceLocation> Errors);
 
 } // namespace catscan

@@ -18,7 +18,7 @@ using clang::QualType;
 /// rare enough to be told from the types that were understood.
 static QualType unknownType(const clang::ASTContext &Context) { return Context.Int128Ty; }
 
-StandIns::StandIns(clang::Sema &Sema, const Tokens &In, const Mended &File)
+SynthesizedDecls::SynthesizedDecls(clang::Sema &Sema, const Tokens &In, const RepairedTokens &File)
     : Sema(Sema), Context(Sema.getASTContext()), In(In), File(File) {
   Places.reserve(In.end() / 2);
   for (size_t I = 0; I < In.end(); ++I)
@@ -26,12 +26,12 @@ StandIns::StandIns(clang::Sema &Sema, const Tokens &In, const Mended &File)
       Places.try_emplace(In[I].getLocation(), I);
 }
 
-std::optional<size_t> StandIns::placeOf(clang::SourceLocation Where) const {
+std::optional<size_t> SynthesizedDecls::placeOf(clang::SourceLocation Where) const {
   auto Found = Places.find(Where);
   return Found == Places.end() ? std::nullopt : std::optional<size_t>(Found->second);
 }
 
-void StandIns::declareClasses() {
+void SynthesizedDecls::declareClasses() {
   // A name that a typedef declares may stand for a superclass.
   llvm::DenseSet<const clang::IdentifierInfo *> Aliases;
   for (size_t I = 0; I < In.end(); ++I)
@@ -43,7 +43,7 @@ void StandIns::declareClasses() {
       Sema.PushOnScopeChains(makeClass(*Id), Sema.TUScope);
 }
 
-bool StandIns::LookupUnqualified(clang::LookupResult &Result, clang::Scope * /*Scope*/) {
+bool SynthesizedDecls::LookupUnqualified(clang::LookupResult &Result, clang::Scope * /*Scope*/) {
   clang::IdentifierInfo *Id = Result.getLookupName().getAsIdentifierInfo();
   if (!Id || Result.isForRedeclaration())
     return false;
@@ -57,18 +57,18 @@ bool StandIns::LookupUnqualified(clang::LookupResult &Result, clang::Scope * /*S
   return Found != nullptr;
 }
 
-void StandIns::shelveMethods() {
+void SynthesizedDecls::shelveMethods() {
   for (const auto &[Selector, Methods] : Sema.ObjC().MethodPool)
     Shelved[Selector] = Methods;
   Sema.ObjC().MethodPool.clear();
 }
 
-void StandIns::ReadMethodPool(clang::Selector Selector) {
+void SynthesizedDecls::ReadMethodPool(clang::Selector Selector) {
   if (auto Found = Shelved.find(Selector); Found != Shelved.end())
     Sema.ObjC().MethodPool.insert(*Found);
 }
 
-clang::NamedDecl *StandIns::supply(clang::IdentifierInfo &Id, clang::SourceLocation Where) {
+clang::NamedDecl *SynthesizedDecls::supply(clang::IdentifierInfo &Id, clang::SourceLocation Where) {
   StringRef Word = Id.getName();
   std::optional<size_t> Place = placeOf(Where);
   // Clang itself asks for the classes of literals.
@@ -109,13 +109,13 @@ clang::NamedDecl *StandIns::supply(clang::IdentifierInfo &Id, clang::SourceLocat
   return nullptr;
 }
 
-bool StandIns::isInstanceVariable(clang::IdentifierInfo &Id) const {
+bool SynthesizedDecls::isInstanceVariable(clang::IdentifierInfo &Id) const {
   clang::ObjCMethodDecl *Method = Sema.getCurMethodDecl();
   clang::ObjCInterfaceDecl *Class = Method ? Method->getClassInterface() : nullptr;
   return Class && Class->lookupInstanceVariable(&Id);
 }
 
-clang::ObjCInterfaceDecl *StandIns::makeClass(clang::IdentifierInfo &Id) {
+clang::ObjCInterfaceDecl *SynthesizedDecls::makeClass(clang::IdentifierInfo &Id) {
   if (auto *Known = llvm::dyn_cast_or_null<clang::ObjCInterfaceDecl>(Types.lookup(&Id)))
     return Known;
   auto *Class = clang::ObjCInterfaceDecl::Create(Context, Context.getTranslationUnitDecl(), {}, &Id,
@@ -136,7 +136,7 @@ clang::ObjCInterfaceDecl *StandIns::makeClass(clang::IdentifierInfo &Id) {
 }
 
 /// Any message may be sent, but dot syntax such as `Dog.class` needs a declaration.
-void StandIns::addRootMethods(clang::ObjCInterfaceDecl &Root) {
+void SynthesizedDecls::addRootMethods(clang::ObjCInterfaceDecl &Root) {
   for (StringRef Selector : {"class", "superclass", "self", "new", "init"})
     for (bool Instance : {false, true})
       Root.addDecl(clang::ObjCMethodDecl::Create(
@@ -145,7 +145,7 @@ void StandIns::addRootMethods(clang::ObjCInterfaceDecl &Root) {
           nullptr, &Root, Instance));
 }
 
-clang::NamedDecl *StandIns::makeProtocol(clang::IdentifierInfo &Id) {
+clang::NamedDecl *SynthesizedDecls::makeProtocol(clang::IdentifierInfo &Id) {
   clang::NamedDecl *&Known = Protocols[&Id];
   if (!Known) {
     auto *Protocol = clang::ObjCProtocolDecl::Create(Context, Context.getTranslationUnitDecl(), &Id,
@@ -156,12 +156,12 @@ clang::NamedDecl *StandIns::makeProtocol(clang::IdentifierInfo &Id) {
   return Known;
 }
 
-clang::NamedDecl *StandIns::makeTypedef(clang::IdentifierInfo &Id, QualType Type) {
+clang::NamedDecl *SynthesizedDecls::makeTypedef(clang::IdentifierInfo &Id, QualType Type) {
   return Types[&Id] = clang::TypedefDecl::Create(Context, Context.getTranslationUnitDecl(), {}, {},
                                                  &Id, Context.getTrivialTypeSourceInfo(Type));
 }
 
-QualType StandIns::resultOf(StringRef Function) {
+QualType SynthesizedDecls::resultOf(StringRef Function) {
   if (Function.starts_with("NSStringFrom") || Function.starts_with("NSLocalizedString") ||
       Function.starts_with("objc_get") || Function == "NSClassFromString" ||
       Function == "object_getClass")
@@ -172,7 +172,7 @@ QualType StandIns::resultOf(StringRef Function) {
   return Made.isNull() ? unknownType(Context) : Made;
 }
 
-clang::NamedDecl *StandIns::makeFunction(clang::IdentifierInfo &Id) {
+clang::NamedDecl *SynthesizedDecls::makeFunction(clang::IdentifierInfo &Id) {
   clang::NamedDecl *&Known = Functions[&Id];
   if (Known)
     return Known;
@@ -189,7 +189,7 @@ clang::NamedDecl *StandIns::makeFunction(clang::IdentifierInfo &Id) {
   return Known;
 }
 
-clang::NamedDecl *StandIns::makeValue(clang::IdentifierInfo &Id) {
+clang::NamedDecl *SynthesizedDecls::makeValue(clang::IdentifierInfo &Id) {
   clang::NamedDecl *&Known = Values[&Id];
   if (!Known) {
     Known = clang::VarDecl::Create(Context, Context.getTranslationUnitDecl(), {}, {}, &Id,
@@ -200,7 +200,7 @@ clang::NamedDecl *StandIns::makeValue(clang::IdentifierInfo &Id) {
   return Known;
 }
 
-QualType StandIns::systemType(StringRef Word) {
+QualType SynthesizedDecls::systemType(StringRef Word) {
   const clang::ASTContext &C = Context;
   bool Wide = C.getTargetInfo().getTriple().isArch64Bit();
   QualType Simple =
@@ -247,7 +247,7 @@ QualType StandIns::systemType(StringRef Word) {
   return {};
 }
 
-QualType StandIns::makeStructure(StringRef Tag, StringRef FieldType, StringRef Fields) {
+QualType SynthesizedDecls::makeStructure(StringRef Tag, StringRef FieldType, StringRef Fields) {
   if (QualType Known = Structures.lookup(Tag); !Known.isNull())
     return Known;
   clang::RecordDecl *Record = Context.buildImplicitRecord(Tag);
@@ -264,7 +264,7 @@ QualType StandIns::makeStructure(StringRef Tag, StringRef FieldType, StringRef F
   return Structures[Tag] = Context.getCanonicalTagType(Record);
 }
 
-bool StandIns::understands(QualType Whole) const {
+bool SynthesizedDecls::understands(QualType Whole) const {
   llvm::SmallSetVector<const clang::Type *, 8> Parts;
   Parts.insert(Whole.getTypePtr());
   for (size_t I = 0; I < Parts.size(); ++I) {

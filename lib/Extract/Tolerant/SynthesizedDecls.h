@@ -11,10 +11,10 @@
 namespace catscan {
 
 /// Whatever this declares has no source location.
-class StandIns : public clang::ExternalSemaSource {
+class SynthesizedDecls : public clang::ExternalSemaSource {
 public:
   /// `In` holds the tokens of `File`.
-  StandIns(clang::Sema &Sema, const Tokens &In, const Mended &File);
+  SynthesizedDecls(clang::Sema &Sema, const Tokens &In, const RepairedTokens &File);
 
   /// Declares the classes that directives name and no `@interface` defines. Call before parsing.
   void declareClasses();
@@ -49,7 +49,7 @@ private:
   clang::Sema &Sema;
   clang::ASTContext &Context;
   const Tokens &In;
-  const Mended &File;
+  const RepairedTokens &File;
   llvm::DenseMap<clang::SourceLocation, uint32_t> Places;
   /// Classes and types. A name that has been one stays one.
   llvm::DenseMap<const clang::IdentifierInfo *, clang::NamedDecl *> Types;

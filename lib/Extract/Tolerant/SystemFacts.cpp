@@ -28,15 +28,14 @@ public:
   }
 
   /// Rewrites the declarations that a category on `Class` meets, for the class and its ancestors.
-  void complete(std::vector<Declaration> &Met, Name Class, Side On, Name Selector,
+  void complete(std::vector<Declaration> &Met, Name Class, MethodSide On, Name Selector,
                 Listing Least) const {
     std::vector<Declaration> All;
     llvm::erase_if(Met, [](const Declaration &D) { return D.Where.Line == 0; });
     for (const ClassInfo *Info : chain(Class)) {
       if (std::optional<SystemClass> Known = indexed(*Info);
           Known && Known->lists(On, Selector.str(), Target) >= Least)
-        All.push_back(
-            {.Class = Info->Class, .In = Declaration::Place::SystemIndex, .System = true});
+        All.push_back({.Class = Info->Class, .Kind = DeclarationKind::SystemList, .System = true});
       llvm::copy_if(Met, std::back_inserter(All),
                     [&](const Declaration &D) { return D.Class == Info->Class; });
     }
@@ -50,7 +49,7 @@ public:
   /// see the system's.
   void dropInheritedAccessors(Implementation &Class) const {
     for (const Property &P : Class.Properties)
-      if (inherits(Class.Class, P.On, P.Getter))
+      if (inherits(Class.Class, P.Side, P.Getter))
         llvm::erase_if(Class.Methods, [&](const Method &M) {
           return M.Synthesised && M.Where == P.Where &&
                  (M.Selector == P.Getter || M.Selector == P.Setter);
@@ -62,19 +61,19 @@ public:
     std::string Capital = P.Identifier.string();
     Capital.front() = llvm::toUpper(Capital.front());
     Name Getter = "is" + Capital;
-    if (!inherits(Class.Class, Side::Instance, Getter))
+    if (!inherits(Class.Class, MethodSide::Instance, Getter))
       Getter = P.Identifier;
     for (Name Accessor : {Getter, Name("set" + Capital + ":")})
-      if (inherits(Class.Class, Side::Instance, Accessor) &&
+      if (inherits(Class.Class, MethodSide::Instance, Accessor) &&
           llvm::none_of(Class.Methods, [&](const Method &M) {
-            return M.On == Side::Instance && M.Selector == Accessor;
+            return M.Side == MethodSide::Instance && M.Selector == Accessor;
           }))
         Class.Methods.push_back({.Selector = Accessor, .Where = P.Where, .Synthesised = true});
-    return inherits(Class.Class, Side::Instance, Getter);
+    return inherits(Class.Class, MethodSide::Instance, Getter);
   }
 
 private:
-  bool inherits(Name Class, Side On, Name Selector) const {
+  bool inherits(Name Class, MethodSide On, Name Selector) const {
     return llvm::any_of(chain(Class), [&](const ClassInfo *Info) {
       std::optional<SystemClass> Known = indexed(*Info);
       return Known && Known->lists(On, Selector.str(), Target) != Listing::No;
@@ -110,15 +109,15 @@ void addSystemFacts(Unit &Facts, ArrayRef<LostProperty> Lost, const llvm::Triple
     }
     llvm::DenseSet<std::pair<Name, unsigned>> Written;
     for (Method &M : Impl.Methods) {
-      System.complete(M.Declared, Impl.Class, M.On, M.Selector, Listing::Yes);
-      Written.insert({M.Selector, static_cast<unsigned>(M.On)});
+      System.complete(M.Declared, Impl.Class, M.Side, M.Selector, Listing::Yes);
+      Written.insert({M.Selector, static_cast<unsigned>(M.Side)});
     }
     // A declaration only excuses a missing accessor, so a possible one is enough.
     for (Property &P : Impl.Properties)
       for (auto [Selector, Met] :
            {std::pair(P.Getter, &P.GetterDeclared), std::pair(P.Setter, &P.SetterDeclared)})
-        if (!Selector.empty() && !Written.contains({Selector, static_cast<unsigned>(P.On)}))
-          System.complete(*Met, Impl.Class, P.On, Selector, Listing::Perhaps);
+        if (!Selector.empty() && !Written.contains({Selector, static_cast<unsigned>(P.Side)}))
+          System.complete(*Met, Impl.Class, P.Side, Selector, Listing::Perhaps);
   }
 }
 

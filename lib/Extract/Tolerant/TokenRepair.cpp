@@ -9,12 +9,12 @@ namespace catscan {
 namespace {
 
 /// Each `read` function takes the place where a construct starts, and returns the place after it.
-class Mender {
+class TokenRepair {
 public:
-  Mender(const Tokens &In, clang::Preprocessor &PP)
+  TokenRepair(const Tokens &In, clang::Preprocessor &PP)
       : In(In), Sources(PP.getSourceManager()), Out(In, PP, Result.List) {}
 
-  Mended run() && {
+  RepairedTokens run() && {
     Result.List.reserve(In.all().size());
     for (size_t I = 0; I < In.end();)
       I = std::max(read(I), I + 1);
@@ -351,7 +351,7 @@ private:
 
   const Tokens &In;
   const clang::SourceManager &Sources;
-  Mended Result;
+  RepairedTokens Result;
   TokenWriter Out;
   Container Inside = Container::None;
   const clang::IdentifierInfo *Entered = nullptr;
@@ -359,6 +359,8 @@ private:
 
 } // namespace
 
-Mended mend(const Tokens &In, clang::Preprocessor &PP) { return Mender(In, PP).run(); }
+RepairedTokens repairTokens(const Tokens &In, clang::Preprocessor &PP) {
+  return TokenRepair(In, PP).run();
+}
 
 } // namespace catscan

@@ -14,7 +14,7 @@ class Preprocessor;
 namespace catscan {
 
 /// Where a declaration is in the mended tokens.
-struct Outline {
+struct MemberRange {
   /// From the `-`, the `+` or the `@property` to the last token of the heading.
   TokenRange Heading;
   /// The class or protocol that it belongs to, if any.
@@ -23,10 +23,10 @@ struct Outline {
   bool Defines = false;
 };
 
-struct Mended {
+struct RepairedTokens {
   std::vector<clang::Token> List;
   /// The methods and properties, in order.
-  std::vector<Outline> Members;
+  std::vector<MemberRange> Members;
   /// Where `@synthesize` names a property, in order.
   std::vector<size_t> Synthesized;
   /// The names that directives use as classes, and those of them that have an `@interface`.
@@ -40,6 +40,6 @@ struct Mended {
   bool Partial = false;
 };
 
-Mended mend(const Tokens &In, clang::Preprocessor &PP);
+RepairedTokens repairTokens(const Tokens &In, clang::Preprocessor &PP);
 
 } // namespace catscan

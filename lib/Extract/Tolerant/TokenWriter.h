@@ -1,4 +1,4 @@
-// Copies tokens for the mender, leaving out the unknown macros inside one declaration or body.
+// Copies tokens for token repair, leaving out the unknown macros inside one declaration or body.
 #pragma once
 
 #include "Extract/Tolerant/Tokens.h"

@@ -51,7 +51,7 @@ private:
   clang::DiagnosticConsumer &Strict;
 };
 
-void parseTokens(clang::Sema &Sema, const Tokens &In, StandIns &Supplied) {
+void parseTokens(clang::Sema &Sema, const Tokens &In, SynthesizedDecls &Supplied) {
   clang::Preprocessor &PP = Sema.getPreprocessor();
   // The preprocessor has left its last file, and needs one to fall back to after the tokens.
   PP.EnterSourceFile(PP.getSourceManager().createFileID(llvm::MemoryBuffer::getMemBuffer("")),
@@ -115,8 +115,8 @@ private:
     clang::Preprocessor &PP = Clang.getPreprocessor();
     Collector Gather(PP);
     Preprocessed Source = preprocess(PP, HasSdk);
-    Mended File = mend(Source.All, PP);
-    dropUnusedMembers(File);
+    RepairedTokens File = repairTokens(Source.All, PP);
+    pruneMembers(File);
     Tokens In(std::move(File.List));
 
     // Conditionals have seen the true options by now. ARC would reject each unknown message, and
@@ -125,11 +125,11 @@ private:
     Language.ObjCAutoRefCount = false;
     Language.DebuggerObjCLiteral = true;
     Clang.createSema(clang::TU_Complete, nullptr);
-    auto Supplied = llvm::makeIntrusiveRefCnt<StandIns>(Clang.getSema(), In, File);
+    auto Supplied = llvm::makeIntrusiveRefCnt<SynthesizedDecls>(Clang.getSema(), In, File);
     Clang.getSema().addExternalSource(Supplied);
     parseTokens(Clang.getSema(), In, *Supplied);
 
-    Damage Found = markDamage(Clang.getASTContext(), In, File, *Supplied, Errors.Places);
+    RecoveryAudit Found = auditRecovery(Clang.getASTContext(), In, File, *Supplied, Errors.Places);
     Facts = Gather.collect(Clang.getASTContext());
     Facts.Partial = Source.Partial || File.Partial || Found.LostMethods || Errors.LostText;
     addSymbols(Facts.Defines, Found.Defines);

@@ -89,7 +89,7 @@ bool isForOtherPlatform(Path Entry, const Platform &Wanted) {
 
 namespace {
 /// Enough about a source to tell a copy. Only files that share a name are looked at.
-struct Outline {
+struct SourceDigest {
   Path File;
   /// Of the text without white space.
   uint64_t Hash = 0;
@@ -99,8 +99,8 @@ struct Outline {
 };
 } // namespace
 
-static Outline outline(Path File) {
-  Outline Result{.File = File};
+static SourceDigest digest(Path File) {
+  SourceDigest Result{.File = File};
   // A file that cannot be read is reported when it is parsed.
   std::string Text = llvm::expectedToOptional(readText(File)).value_or(File.string());
   auto IsWord = [](char C) { return llvm::isAlnum(C) || C == '_'; };
@@ -144,7 +144,7 @@ static bool sameLibraryName(Path A, Path B) {
   return Library(A) != Library(B) && Title(Library(A)) == Title(Library(B));
 }
 
-static bool isCopy(const Outline &A, const Outline &B) {
+static bool isCopy(const SourceDigest &A, const SourceDigest &B) {
   // No image can hold two classes of one name. But two libraries may each write a `UIView+Frame.m`,
   // and that is a real clash.
   return A.Hash == B.Hash || overlap(A.Classes, B.Classes) ||
@@ -163,10 +163,10 @@ std::vector<Path> takeCopies(std::vector<Path> &Sources) {
   for (const auto &[Title, Namesakes] : ByTitle) {
     if (Namesakes.size() < 2)
       continue;
-    std::vector<Outline> Kept;
+    std::vector<SourceDigest> Kept;
     for (Path File : Namesakes) {
-      Outline Next = outline(File);
-      if (llvm::any_of(Kept, [&](const Outline &Earlier) { return isCopy(Earlier, Next); }))
+      SourceDigest Next = digest(File);
+      if (llvm::any_of(Kept, [&](const SourceDigest &Earlier) { return isCopy(Earlier, Next); }))
         Copies.insert(File);
       else if (Kept.size() < MaxCompared)
         Kept.push_back(std::move(Next));

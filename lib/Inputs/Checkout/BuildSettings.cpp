@@ -28,13 +28,13 @@ static std::string translate(StringRef Text, StringRef From, StringRef To) {
 static std::string protect(StringRef Text) { return translate(Text, Special, StandIns); }
 static std::string restore(StringRef Text) { return translate(Text, StandIns, Special); }
 
-Settings::Settings(StringRef Sdk, StringRef Configuration, StringRef Arch)
+BuildSettings::BuildSettings(StringRef Sdk, StringRef Configuration, StringRef Arch)
     : Conditions{{"sdk", Sdk.str()},
                  {"config", Configuration.str()},
                  {"arch", Arch.str()},
                  {"variant", "normal"}} {}
 
-void Settings::assign(const Assignment &A) {
+void BuildSettings::assign(const Assignment &A) {
   auto [Key, Rest] = StringRef(A.Key).split('[');
   // Both `[sdk=a][arch=b]` and `[sdk=a,arch=b]` are in use.
   llvm::SmallVector<StringRef> Tests;
@@ -50,7 +50,9 @@ void Settings::assign(const Assignment &A) {
   Layers[Key.trim()].push_back({.Text = A.Value});
 }
 
-void Settings::define(StringRef Key, StringRef Literal) { assign({Key.str(), protect(Literal)}); }
+void BuildSettings::define(StringRef Key, StringRef Literal) {
+  assign({Key.str(), protect(Literal)});
+}
 
 static bool isNameCharacter(char C) { return llvm::isAlnum(C) || C == '_'; }
 
@@ -84,7 +86,7 @@ static std::string applyOperator(StringRef Operator, StringRef Value) {
       .Default(Value.str());
 }
 
-std::string Settings::value(StringRef Key, size_t Levels) {
+std::string BuildSettings::value(StringRef Key, size_t Levels) {
   auto Found = Layers.find(Key);
   if (Found == Layers.end() || Levels == 0)
     return "";
@@ -117,7 +119,7 @@ static StringRef takeReference(StringRef &Text) {
   return Inside;
 }
 
-std::string Settings::substitute(StringRef Text, StringRef Owner, size_t Level) {
+std::string BuildSettings::substitute(StringRef Text, StringRef Owner, size_t Level) {
   if (Depth == 0)
     Produced = 0;
   llvm::SaveAndRestore Deeper(Depth, Depth + 1);
@@ -148,11 +150,11 @@ std::string Settings::substitute(StringRef Text, StringRef Owner, size_t Level) 
   }
 }
 
-std::string Settings::expand(StringRef Text) {
+std::string BuildSettings::expand(StringRef Text) {
   return restore(StringRef(substitute(Text, "", 0)).trim());
 }
 
-std::vector<std::string> Settings::words(StringRef Text) {
+std::vector<std::string> BuildSettings::words(StringRef Text) {
   llvm::BumpPtrAllocator Memory;
   llvm::StringSaver Saver(Memory);
   llvm::SmallVector<const char *> Split;

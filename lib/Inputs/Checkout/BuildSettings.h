@@ -17,10 +17,10 @@ struct Assignment {
   std::string Value;
 };
 
-class Settings {
+class BuildSettings {
 public:
   /// What the conditions `[sdk=]`, `[config=]` and `[arch=]` are matched against.
-  Settings(StringRef Sdk, StringRef Configuration, StringRef Arch);
+  BuildSettings(StringRef Sdk, StringRef Configuration, StringRef Arch);
 
   /// Lays an assignment over all earlier ones, unless its conditions fail.
   void assign(const Assignment &A);

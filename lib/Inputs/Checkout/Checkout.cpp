@@ -30,7 +30,7 @@ static std::vector<Path> xcodeInputsIn(Path Folder) {
 
 void readCheckout(Path Input, const Variant &Wanted, Project &Out,
                   std::shared_ptr<HeaderTable> Headers) {
-  Reading R(Input, Wanted, Out, std::move(Headers));
+  CheckoutContext R(Input, Wanted, Out, std::move(Headers));
   if (!Wanted.Platform.empty() && !R.wantedPlatform())
     return R.fail(Input, text("there is no platform '{0}'; choose ios, macos, tvos, watchos or "
                               "visionos",

@@ -9,16 +9,16 @@
 
 namespace catscan {
 
-const Platform *Reading::wantedPlatform() const {
+const Platform *CheckoutContext::wantedPlatform() const {
   return platformNamed(Wanted.Platform.empty() ? Wanted.Sdk.str() : StringRef(Wanted.Platform));
 }
 
-const Platform &Reading::defaultPlatform() const {
+const Platform &CheckoutContext::defaultPlatform() const {
   const Platform *Asked = wantedPlatform();
   return Asked ? *Asked : platforms().front();
 }
 
-Path Reading::findSdk(const Platform &On) const {
+Path CheckoutContext::findSdk(const Platform &On) const {
   auto Suits = [&](StringRef Sdk) { return !platformNamed(Sdk) || platformNamed(Sdk) == &On; };
   if (!Wanted.Sdk.empty() && (Suits(Wanted.Sdk.str()) || wantedPlatform() == &On))
     return Wanted.Sdk;
@@ -32,7 +32,7 @@ Path Reading::findSdk(const Platform &On) const {
   return isFolder(Usual) ? Usual : Path();
 }
 
-Destination Reading::destination(const Platform &On, StringRef Version) {
+Destination CheckoutContext::destination(const Platform &On, StringRef Version) {
   if (llvm::VersionTuple().tryParse(Version))
     Version = On.DefaultVersion;
   Destination For{&On, text("{0}-apple-{1}{2}", arch(), On.System, Version), findSdk(On)};
@@ -41,13 +41,13 @@ Destination Reading::destination(const Platform &On, StringRef Version) {
   return For;
 }
 
-CompileStep &Reading::compile(Path Source, Language Lang, const Destination &For,
-                              ArrayRef<std::string> Flags) {
+CompileStep &CheckoutContext::compile(Path Source, Language Lang, const Destination &For,
+                                      ArrayRef<std::string> Flags) {
   CompileStep &Step = Out.Compiles.emplace_back();
   Step.Directory = parentOf(Source);
   Step.Source = Source;
   Step.Lang = Lang;
-  Step.Listed = Listing::Unordered;
+  Step.Listed = OrderEvidence::Unordered;
   Step.WithoutSdk = For.Sdk.empty();
   Step.Headers = Headers;
   if (Lang == Language::Swift || Lang == Language::Other)
@@ -71,12 +71,12 @@ CompileStep &Reading::compile(Path Source, Language Lang, const Destination &For
   return Step;
 }
 
-bool Reading::maySearch(Path Folder) const {
+bool CheckoutContext::maySearch(Path Folder) const {
   return Folder.str().count('/') > 1 || Folder == Input ||
          (Folder == parentOf(Input) && isBundle(Input));
 }
 
-void Reading::addHeadersBelow(Path Folder, bool Used, Name Module) {
+void CheckoutContext::addHeadersBelow(Path Folder, bool Used, Name Module) {
   if (!maySearch(Folder) || !Searched.insert(text("{0} {1} {2}", Used, Module, Folder)).second)
     return;
   // A folder that cannot be searched shows up as a missing header, if it matters.
@@ -90,12 +90,12 @@ void Reading::addHeadersBelow(Path Folder, bool Used, Name Module) {
       Used ? Headers->addUsed(File, Module) : Headers->add(File);
 }
 
-void Reading::note(std::string Line) {
+void CheckoutContext::note(std::string Line) {
   if (Said.insert(Line).second)
     Out.Notes.push_back(std::move(Line));
 }
 
-void Reading::fail(Path File, std::string Reason) {
+void CheckoutContext::fail(Path File, std::string Reason) {
   if (Said.insert(Reason).second)
     Out.Failures.push_back({File, std::move(Reason)});
 }

@@ -19,10 +19,10 @@ struct Destination {
   bool isSimulator() const { return Triple.ends_with("-simulator"); }
 };
 
-class Reading {
+class CheckoutContext {
 public:
-  Reading(Path Input, const Variant &Wanted, Project &Out,
-          std::shared_ptr<HeaderTable> Headers = std::make_shared<HeaderTable>())
+  CheckoutContext(Path Input, const Variant &Wanted, Project &Out,
+                  std::shared_ptr<HeaderTable> Headers = std::make_shared<HeaderTable>())
       : Wanted(Wanted), Out(Out), Headers(std::move(Headers)), Input(Input) {}
 
   /// The platform of `--platform`, else that of `--sdk`, else null.

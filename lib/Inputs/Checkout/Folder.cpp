@@ -26,7 +26,7 @@ namespace {
 
 class FolderReader {
 public:
-  FolderReader(Path Root, Reading &R) : Root(Root), R(R), On(R.defaultPlatform()) {}
+  FolderReader(Path Root, CheckoutContext &R) : Root(Root), R(R), On(R.defaultPlatform()) {}
 
   void read() {
     search();
@@ -210,7 +210,7 @@ private:
   }
 
   Path Root;
-  Reading &R;
+  CheckoutContext &R;
   const Platform &On;
   bool Choosy = true;
   Path NestedProject;
@@ -223,6 +223,6 @@ private:
 
 } // namespace
 
-void readFolder(Path Root, Reading &R) { FolderReader(Root, R).read(); }
+void readFolder(Path Root, CheckoutContext &R) { FolderReader(Root, R).read(); }
 
 } // namespace catscan

@@ -5,6 +5,6 @@
 namespace catscan {
 
 /// Reads the sources and binaries below `Root` as one program with no order.
-void readFolder(Path Root, Reading &R);
+void readFolder(Path Root, CheckoutContext &R);
 
 } // namespace catscan

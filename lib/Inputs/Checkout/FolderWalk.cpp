@@ -52,16 +52,16 @@ Path onDisk(Path File) {
 
 std::vector<Path> filesBelow(Path Root, llvm::function_ref<bool(Path)> Enter,
                              std::vector<Failure> &Failures) {
-  struct Place {
+  struct WalkEntry {
     Path Spelt;
     Path Real;
   };
   Path RealRoot = realPath(Root);
   std::vector<Path> Files;
-  std::deque<Place> Folders{{Root, RealRoot}};
+  std::deque<WalkEntry> Folders{{Root, RealRoot}};
   std::deque<Path> Links;
   llvm::DenseSet<Name> Seen{RealRoot};
-  auto Visit = [&](Place Entry, fs::file_type Type) {
+  auto Visit = [&](WalkEntry Entry, fs::file_type Type) {
     if (!Seen.insert(Entry.Real).second)
       return;
     if (Type == fs::file_type::regular_file)
@@ -77,14 +77,14 @@ std::vector<Path> filesBelow(Path Root, llvm::function_ref<bool(Path)> Enter,
       break;
     }
     if (Folders.empty()) {
-      Place Link{Links.front(), realPath(Links.front())};
+      WalkEntry Link{Links.front(), realPath(Links.front())};
       Links.pop_front();
       // A link to a folder above the root would bring in all of the root's neighbours.
       if (!Link.Real.empty() && !isUnder(RealRoot.str(), Link.Real.str()))
         Visit(Link, fs::get_file_type(Link.Real.str()));
       continue;
     }
-    Place Folder = Folders.front();
+    WalkEntry Folder = Folders.front();
     Folders.pop_front();
     std::error_code Code;
     for (auto [Entry, Type] : list(Folder.Spelt, Code)) {

@@ -13,13 +13,13 @@ static constexpr size_t MaxSubstituted = 64 << 20;
 namespace {
 struct Token {
   enum class Form : uint8_t { Word, String, Mark };
-  Form Is = Form::Mark;
+  Form Kind = Form::Mark;
   Name Text;
   /// For an opening bracket, the number of tokens up to and with its partner. Otherwise 1.
   size_t Span = 1;
 
-  bool isMark(StringRef Marks) const { return Is == Form::Mark && Marks.contains(Text.str()); }
-  bool isWord(StringRef Word) const { return Is == Form::Word && Text.str() == Word; }
+  bool isMark(StringRef Marks) const { return Kind == Form::Mark && Marks.contains(Text.str()); }
+  bool isWord(StringRef Word) const { return Kind == Form::Word && Text.str() == Word; }
 };
 using Tokens = ArrayRef<Token>;
 
@@ -181,7 +181,7 @@ struct Call {
 static std::vector<Call> calls(Tokens In, ArrayRef<StringRef> Functions) {
   std::vector<Call> Found;
   for (size_t I = 0; I < In.size(); ++I) {
-    if (In[I].Is == Token::Form::String && llvm::is_contained(Functions, "")) {
+    if (In[I].Kind == Token::Form::String && llvm::is_contained(Functions, "")) {
       Found.push_back({"", In.slice(I, 1)});
     } else if (I + 2 < In.size() && In[I].isMark(".") && In[I + 2].isMark("(") &&
                llvm::is_contained(Functions, In[I + 1].Text.str())) {
@@ -195,15 +195,15 @@ static std::vector<Call> calls(Tokens In, ArrayRef<StringRef> Functions) {
 static std::vector<std::string> strings(Tokens In) {
   std::vector<std::string> Found;
   for (const Token &T : In)
-    if (T.Is == Token::Form::String)
+    if (T.Kind == Token::Form::String)
       Found.push_back(T.Text.string());
   return Found;
 }
 
 /// The value of a string or a sum of strings; "" for anything else.
 static std::string string(Tokens In) {
-  bool Literal =
-      llvm::all_of(In, [](const Token &T) { return T.Is == Token::Form::String || T.isMark("+"); });
+  bool Literal = llvm::all_of(
+      In, [](const Token &T) { return T.Kind == Token::Form::String || T.isMark("+"); });
   std::string Sum = llvm::join(strings(In), "");
   return Literal && !StringRef(Sum).contains("\\(") ? Sum : "";
 }
@@ -225,13 +225,13 @@ static bool applies(const Call &Setting, const Platform &On, bool Debug) {
 }
 
 static PackageTarget readTarget(const Call &Target, const Platform &On, bool Debug) {
-  using Role = PackageTarget::Role;
+  using Role = TargetKind;
   PackageTarget Result{.Title = string(Target["name"]),
-                       .Is = llvm::StringSwitch<Role>(Target.Function.str())
-                                 .Case("target", Role::Library)
-                                 .Case("executableTarget", Role::Executable)
-                                 .Case("binaryTarget", Role::Binary)
-                                 .Default(Role::Test),
+                       .Kind = llvm::StringSwitch<Role>(Target.Function.str())
+                                   .Case("target", Role::Library)
+                                   .Case("executableTarget", Role::Executable)
+                                   .Case("binaryTarget", Role::Binary)
+                                   .Default(Role::Test),
                        .Folder = string(Target["path"]),
                        .Sources = strings(Target["sources"]),
                        .Excluded = strings(Target["exclude"])};

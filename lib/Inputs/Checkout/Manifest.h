@@ -8,8 +8,9 @@
 
 namespace catscan {
 
+enum class TargetKind : uint8_t { Library, Executable, Binary, Test };
+
 struct PackageTarget {
-  enum class Role : uint8_t { Library, Executable, Binary, Test };
   struct Dependency {
     /// A target or a product.
     std::string Title;
@@ -18,7 +19,7 @@ struct PackageTarget {
   };
 
   std::string Title;
-  Role Is = Role::Library;
+  TargetKind Kind = TargetKind::Library;
   /// Empty where SwiftPM's layout decides.
   std::string Folder;
   std::string PublicHeaders = "include";

@@ -10,7 +10,7 @@
 
 namespace catscan {
 namespace path = llvm::sys::path;
-using Role = PackageTarget::Role;
+using Role = TargetKind;
 
 static constexpr unsigned MaxDepth = 200;
 
@@ -216,7 +216,7 @@ bool Packages::addTarget(Package &P, StringRef Title, Files &Needed) {
   auto T = llvm::find_if(P.Says.Targets, [&](const PackageTarget &T) { return T.Title == Title; });
   if (T == P.Says.Targets.end())
     return false;
-  if (!P.Needs.try_emplace(Title).second || T->Is == Role::Test) {
+  if (!P.Needs.try_emplace(Title).second || T->Kind == Role::Test) {
     Needed.insert_range(P.Needs[Title]);
     return true;
   }
@@ -231,11 +231,11 @@ bool Packages::addTarget(Package &P, StringRef Title, Files &Needed) {
   for (const PackageTarget::Dependency &Use : T->Dependencies)
     addDependency(P, Use, Below);
   std::vector<Path> All;
-  if (T->Is == Role::Binary)
+  if (T->Kind == Role::Binary)
     addBinary(P, *T, Below);
   for (Name File : Below)
     All.emplace_back(File.str());
-  if (T->Is != Role::Binary) {
+  if (T->Kind != Role::Binary) {
     // SwiftPM joins a target's objects with `ld -r`, so all of it is always linked.
     LinkStep Step{.Output = outputOf(P.Folder, P.For, Title + ".o"),
                   .Kind = BinaryKind::Object,
@@ -245,7 +245,7 @@ bool Packages::addTarget(Package &P, StringRef Title, Files &Needed) {
                   .Triple = P.For.Triple,
                   .Unordered = true,
                   .Inferred = true};
-    if (T->Is == Role::Executable) {
+    if (T->Kind == Role::Executable) {
       Step.Kind = BinaryKind::Executable;
       Step.Output = outputOf(P.Folder, P.For, Title + "/" + Title);
       for (Path File : std::exchange(All, {}))

@@ -15,7 +15,7 @@ bool isPackage(Path Folder);
 class Packages {
 public:
   /// `Remedy` says how to fetch packages that are missing.
-  Packages(Reading &R, std::string Remedy) : R(R), Remedy(std::move(Remedy)) {}
+  Packages(CheckoutContext &R, std::string Remedy) : R(R), Remedy(std::move(Remedy)) {}
 
   /// Looks for remote packages in the places below `Folder` where tools check them out.
   void searchBelow(Path Folder);
@@ -59,7 +59,7 @@ private:
   std::vector<LinkInput> compile(Package &P, const PackageTarget &T);
   void addBinary(Package &P, const PackageTarget &T, Files &Needed);
 
-  Reading &R;
+  CheckoutContext &R;
   std::string Remedy;
   std::vector<Path> Stores;
   std::vector<Path> Locals;

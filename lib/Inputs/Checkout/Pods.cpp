@@ -52,7 +52,7 @@ static PodNames listedPods(Path Podfile) {
   return Pods;
 }
 
-void reportMissingPods(Path Folder, ArrayRef<Path> Lost, Reading &R) {
+void reportMissingPods(Path Folder, ArrayRef<Path> Lost, CheckoutContext &R) {
   // One target may do without the pods that others need.
   if (!R.Wanted.Target.empty() && Lost.empty())
     return;

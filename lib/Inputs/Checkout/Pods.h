@@ -13,6 +13,6 @@ bool comesFromPods(Path File);
 
 /// Reports the pods that the Podfile in `Folder` asks for and that are not installed. `Lost` has
 /// the files that projects refer to and that `comesFromPods`, but that were not found.
-void reportMissingPods(Path Folder, ArrayRef<Path> Lost, Reading &R);
+void reportMissingPods(Path Folder, ArrayRef<Path> Lost, CheckoutContext &R);
 
 } // namespace catscan

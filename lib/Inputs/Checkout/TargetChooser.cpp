@@ -9,7 +9,7 @@ namespace {
 
 class TargetChooser {
 public:
-  TargetChooser(Workspace &Space, Reading &R) : Space(Space), Steps(Space, R), R(R) {}
+  TargetChooser(Workspace &Space, CheckoutContext &R) : Space(Space), Steps(Space, R), R(R) {}
 
   void choose() {
     for (const ListedTarget &T : Space.Targets)
@@ -87,14 +87,14 @@ private:
 
   Workspace &Space;
   TargetSteps Steps;
-  Reading &R;
+  CheckoutContext &R;
   std::map<const Platform *, std::vector<std::string>> Read;
   std::vector<const ListedTarget *> OtherPlatforms, Twins;
 };
 
 } // namespace
 
-void readXcode(ArrayRef<Path> Inputs, Reading &R) {
+void readXcode(ArrayRef<Path> Inputs, CheckoutContext &R) {
   Workspace Space(R);
   if (!Space.open(Inputs))
     return Space.finish();

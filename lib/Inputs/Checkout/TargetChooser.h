@@ -5,6 +5,6 @@
 namespace catscan {
 
 /// Reads Xcode projects and workspaces that lie side by side, and chooses the targets to check.
-void readXcode(ArrayRef<Path> Inputs, Reading &R);
+void readXcode(ArrayRef<Path> Inputs, CheckoutContext &R);
 
 } // namespace catscan

@@ -73,7 +73,7 @@ void TargetSteps::addCompiles(XcodeTarget &T, LinkStep &Step) {
     CompileStep &Compile = R.compile(Source.empty() ? S.File : Source, S.Lang, T.For, Flags);
     Compile.Directory = T.Owner.Folder;
     Compile.Target = T.name();
-    Compile.Listed = S.Synchronized ? Listing::Unordered : Listing::Recorded;
+    Compile.Listed = S.Synchronized ? OrderEvidence::Unordered : OrderEvidence::Recorded;
     Compile.Object = text("{0}.objects/{1}/{2}.o", Step.Output,
                           Objects.size() + SwiftObjects.size(), path::stem(S.File.str()));
     Step.Unordered |= S.Synchronized && isObjC(S.Lang);
@@ -158,7 +158,7 @@ void TargetSteps::resolve(XcodeTarget &T, const LinkStep &Step, LinkInput &Input
   if (!Input.File.empty() && isFile(Input.File))
     return;
   std::string Title = Input.Library.string();
-  bool Framework = Input.By == LinkInput::Form::Framework;
+  bool Framework = Input.Kind == LinkInputKind::Framework;
   Words Products = !Input.File.empty() ? Words{productIn(Input.File).str()}
                    : Framework         ? Words{Title + ".framework"}
                                        : Words{"lib" + Title + ".dylib", "lib" + Title + ".a"};
@@ -178,7 +178,7 @@ void TargetSteps::resolve(XcodeTarget &T, const LinkStep &Step, LinkInput &Input
       Found = binaryIn(Library);
   }
   if (!Found.empty())
-    Input = {.File = Found, .ForceLoad = Input.ForceLoad, .As = Input.As};
+    Input = {.File = Found, .ForceLoad = Input.ForceLoad, .Linkage = Input.Linkage};
 }
 
 void TargetSteps::addLinkedFile(XcodeTarget &T, XcodeObject Item, LinkStep &Step) {
@@ -196,9 +196,8 @@ void TargetSteps::addLinkedFile(XcodeTarget &T, XcodeObject Item, LinkStep &Step
   if (!Built && !Maker && (File.empty() || isSystemPath(File))) {
     StringRef Title = path::stem(Product);
     if (!Merges && (Framework || Title.consume_front("lib")))
-      Step.Inputs.push_back(
-          {.By = Framework ? LinkInput::Form::Framework : LinkInput::Form::Library,
-           .Library = Title});
+      Step.Inputs.push_back({.Kind = Framework ? LinkInputKind::Framework : LinkInputKind::Library,
+                             .Library = Title});
     return;
   }
   // Xcode links by name, so the file may really be a product or lie in a search path.

@@ -8,7 +8,7 @@ namespace catscan {
 
 class TargetSteps {
 public:
-  TargetSteps(Workspace &Space, Reading &R) : Space(Space), R(R) {}
+  TargetSteps(Workspace &Space, CheckoutContext &R) : Space(Space), R(R) {}
 
   /// Adds the steps of a target and of all that it links, unless they are there. Returns its
   /// output.
@@ -33,7 +33,7 @@ private:
   const ListedTarget *chooseMaker(XcodeTarget &T, StringRef Product, ArrayRef<Path> Searched);
 
   Workspace &Space;
-  Reading &R;
+  CheckoutContext &R;
   ListFiles Lists;
   std::map<std::pair<const ListedTarget *, const Platform *>, Path> Outputs;
   llvm::DenseSet<const ListedTarget *> Added;

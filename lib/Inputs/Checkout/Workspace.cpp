@@ -11,7 +11,7 @@ namespace path = llvm::sys::path;
 
 static constexpr size_t MaxProjects = 10'000;
 
-Workspace::Workspace(Reading &R)
+Workspace::Workspace(CheckoutContext &R)
     : Swift(R, "run 'xcodebuild -resolvePackageDependencies -clonedSourcePackagesDirPath "
                "SourcePackages', or clone each into SourcePackages/checkouts"),
       R(R) {}

@@ -27,7 +27,7 @@ struct ListedTarget {
 
 class Workspace {
 public:
-  explicit Workspace(Reading &R);
+  explicit Workspace(CheckoutContext &R);
 
   /// Opens projects and workspaces, and the projects that they refer to. Returns false if there is
   /// nothing to read; the reason has been reported.
@@ -66,7 +66,7 @@ private:
   void addItems(const XcodeProject &Owner);
   void lose(Path File, Path NeededBy);
 
-  Reading &R;
+  CheckoutContext &R;
   Path First;
   std::map<Path, Opened> Projects;
   std::vector<std::pair<const XcodeProject *, bool>> Order;

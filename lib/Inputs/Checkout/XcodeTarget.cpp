@@ -36,14 +36,14 @@ StringRef defaultConfiguration(const XcodeProject &Owner) {
 }
 
 /// As `[sdk=]` sees it. Patterns end in `*`, so the version hardly matters.
-static std::string sdkName(const Platform *On, Reading &R) {
+static std::string sdkName(const Platform *On, CheckoutContext &R) {
   if (!On)
     return "";
   return (R.destination(*On).isSimulator() ? On->SimulatorSdk : On->Sdk).lower();
 }
 
 XcodeTarget::XcodeTarget(const XcodeProject &Owner, XcodeObject Node, StringRef Configuration,
-                         const Platform *On, Reading &R)
+                         const Platform *On, CheckoutContext &R)
     : Owner(Owner), Node(Node), For{On}, Values(sdkName(On, R), Configuration, R.arch()), R(R) {
   defineBasics(Configuration);
   assignLevel(Owner.Root, Configuration);

@@ -25,7 +25,7 @@ class XcodeTarget {
 public:
   /// With a null platform, the target is good only for asking which platforms it supports.
   XcodeTarget(const XcodeProject &Owner, XcodeObject Node, StringRef Configuration,
-              const Platform *On, Reading &R);
+              const Platform *On, CheckoutContext &R);
 
   StringRef name() const { return Node.string("name"); }
   /// Empty if the target links nothing, as an aggregate target does.
@@ -57,7 +57,7 @@ public:
   const XcodeProject &Owner;
   XcodeObject Node;
   Destination For;
-  Settings Values;
+  BuildSettings Values;
   /// What went wrong with its `.xcconfig` files. It matters only if the target is read.
   std::vector<Path> MissingConfigs;
   std::vector<Failure> Failures;
@@ -69,7 +69,7 @@ private:
   void addSynchronized(XcodeObject Folder, std::vector<TargetSource> &Sources);
   Path buildFolder() const;
 
-  Reading &R;
+  CheckoutContext &R;
 };
 
 } // namespace catscan

@@ -8,7 +8,7 @@ namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
-using Kind = Standing::Kind;
+using Kind = MatchKind;
 
 bool matches(ArrayRef<StringRef> Patterns, StringRef File) {
   PathPatterns Set;
@@ -34,8 +34,8 @@ TEST(PathPatterns, FollowGitignore) {
 Finding clash(ArrayRef<std::pair<std::string, Path>> Categories) {
   Finding F{.Check = "objc-category-clash", .Subject = "-[Dog sit]"};
   for (const auto &[Category, File] : Categories)
-    F.Parties.push_back({"-[Dog(" + Category + ") sit]", {File, 1, 1}});
-  F.Winner = F.Parties.front().Spelling;
+    F.Participants.push_back({"-[Dog(" + Category + ") sit]", {File, 1, 1}});
+  F.Winner = F.Participants.front().Spelling;
   return F;
 }
 
@@ -44,8 +44,8 @@ std::vector<Kind> standings(ArrayRef<Finding> Before, ArrayRef<Finding> After) {
   for (const Finding &F : Before)
     Known.push_back(identify(F, "/app"));
   std::vector<Kind> Kinds;
-  for (const Standing &S : compare(After, Known, "/app"))
-    Kinds.push_back(S.Is);
+  for (const BaselineMatch &S : compare(After, Known, "/app"))
+    Kinds.push_back(S.Kind);
   return Kinds;
 }
 
@@ -53,7 +53,7 @@ TEST(Identity, LosingAPartyIsNotNew) {
   Finding Three = clash({{"C", "/c"}, {"B", "/b"}, {"A", "/a"}});
   Finding Two = clash({{"B", "/b"}, {"A", "/a"}});
   EXPECT_THAT(standings(Three, Two), ElementsAre(Kind::Known));
-  EXPECT_THAT(standings(Two, Three), ElementsAre(Kind::NewParty));
+  EXPECT_THAT(standings(Two, Three), ElementsAre(Kind::NewParticipant));
   // The tests' conflict does not excuse one that has spread to the app.
   EXPECT_THAT(standings(Three, {Two, Three}), ElementsAre(Kind::New, Kind::Known));
 }
@@ -72,7 +72,7 @@ TEST(Identity, DoesNotDependOnSeeingTheClass) {
   Finding Unseen = clash({{"A", "/a"}});
   Unseen.Check = "objc-category-shadows-method";
   Finding Declared = Unseen;
-  Declared.Parties.push_back({"-[Dog sit]", {"/Dog.h", 1, 1}});
+  Declared.Participants.push_back({"-[Dog sit]", {"/Dog.h", 1, 1}});
   EXPECT_THAT(standings(Unseen, Declared), ElementsAre(Kind::Known));
 }
 

@@ -19,7 +19,7 @@ TEST_F(NamedInputs, SourcesTakeTheFlagsInOrder) {
   read({.Named = {B, write("a.h"), A, B, Dir.path("absent.m")}, .Flags = {{"-DX"}}});
   EXPECT_THAT(compiles(), ElementsAre("b.c > ", "a.m > "));
   EXPECT_EQ(arguments(1), "clang -DX -fsyntax-only a.m");
-  EXPECT_EQ(Steps.Compiles[1].Listed, Listing::Named);
+  EXPECT_EQ(Steps.Compiles[1].Listed, OrderEvidence::Named);
   EXPECT_THAT(failures(), HasSubstr("cannot read absent.m"));
 }
 
@@ -27,7 +27,7 @@ TEST_F(NamedInputs, OverlappingInputsGiveASourceOnce) {
   Path Source = write("app/kit/a.m");
   read({.Named = {Source, Dir.path("app"), Dir.path("app/kit"), Dir.path("app")}});
   EXPECT_THAT(compiles(), ElementsAre("app/kit/a.m > "));
-  EXPECT_EQ(Steps.Compiles[0].Listed, Listing::Unordered);
+  EXPECT_EQ(Steps.Compiles[0].Listed, OrderEvidence::Unordered);
 }
 
 TEST_F(NamedInputs, BinariesByNameOrContent) {
@@ -106,7 +106,7 @@ TEST_F(Databases, FragmentsHaveNoOrderAndGoStale) {
   Fragment("cdb/gone.m.0003.json", "gone.m");
   read({.Named = {Dir.path("cdb")}});
   EXPECT_THAT(compiles(), ElementsAre("a.m > a.o"));
-  EXPECT_EQ(Steps.Compiles[0].Listed, Listing::Unordered);
+  EXPECT_EQ(Steps.Compiles[0].Listed, OrderEvidence::Unordered);
   EXPECT_THAT(Steps.Notes, ElementsAre("passed over 1 fragment whose source is gone"));
 }
 

@@ -51,8 +51,8 @@ protected:
         const char *Forms[] = {"", "-l", "-framework "};
         const char *Manners[] = {"", "^", "=", "+"};
         Line += text(" {0}{1}{2}{3}{4}", Input.ForceLoad ? "!" : "",
-                     Manners[static_cast<int>(Input.As)], Forms[static_cast<int>(Input.By)], File,
-                     Input.Library);
+                     Manners[static_cast<int>(Input.Linkage)], Forms[static_cast<int>(Input.Kind)],
+                     File, Input.Library);
       }
       Result.push_back(brief(Line));
     }

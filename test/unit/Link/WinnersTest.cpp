@@ -25,7 +25,7 @@ std::string outcome(const CompileStep &First, const CompileStep &Second, Linker 
   Programs Linked = link(Steps, {LinkedBy});
   Graph Classes(Linked.Processes.front());
   Resolution Found = resolve(Classes, *Classes.find("View"), {.Selector = "draw"});
-  EXPECT_EQ(Found.Sure.Level, Certainty::Certain);
+  EXPECT_EQ(Found.Confidence.Level, Certainty::Certain);
   return Found.Ranked[0].spell() + ": " + whyItLoses(Classes, Found.Ranked[1], Found.Ranked[0]);
 }
 

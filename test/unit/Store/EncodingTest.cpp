@@ -11,7 +11,7 @@ namespace {
 using testing::HasSubstr;
 
 Unit sample() {
-  Method Sit{.On = Side::Class, .Selector = "sit:", .Where = {"/old/Dog.m", 300, 9}};
+  Method Sit{.Side = MethodSide::Class, .Selector = "sit:", .Where = {"/old/Dog.m", 300, 9}};
   Sit.Code.Hash = UINT64_MAX;
   return {.File = "/old/Dog.m",
           .Implementations = {{.Class = "Dog", .LoadRank = 2, .Methods = {Sit}}},

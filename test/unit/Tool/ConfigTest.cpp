@@ -68,7 +68,7 @@ allow:
   const AllowedConflict &Entry = O.Workflow.Allowed.front();
   EXPECT_EQ(llvm::join_items(' ', Entry.Subject, Entry.Checks, Entry.Winner),
             "-[Dog fetch:from:] objc-category-clash, Dog(B)");
-  EXPECT_THAT(Entry.Parties, ElementsAre("Dog(A)", "Dog(B)"));
+  EXPECT_THAT(Entry.Participants, ElementsAre("Dog(A)", "Dog(B)"));
 }
 
 TEST_F(Config, ReadsFilesAsPeopleSaveThem) {

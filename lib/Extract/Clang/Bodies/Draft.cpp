@@ -8,14 +8,15 @@ namespace catscan {
 
 /// Each `[super load]` or `[super initialize]` runs a method once more, so none is a mere repeat.
 static bool countsEachTime(const Action &A) {
-  return A.Does == Action::Kind::Send && (A.What.str() == "load" || A.What.str() == "initialize");
+  return A.Kind == ActionKind::Send &&
+         (A.Operand.str() == "load" || A.Operand.str() == "initialize");
 }
 
 /// All of an action but its names and its place.
 static uint64_t traits(const Action &A) {
   uint64_t Bits = A.Guard;
   auto Append = [&](auto... Field) { ((Bits = Bits << 4 | static_cast<uint64_t>(Field)), ...); };
-  Append(A.Does, A.To, A.On, A.When, A.Stores, A.UsesSelf, A.UsesArguments, A.Local);
+  Append(A.Kind, A.Receiver, A.Side, A.Timing, A.StoredValue, A.UsesSelf, A.UsesArguments, A.Local);
   return Bits;
 }
 
@@ -44,18 +45,18 @@ Body Draft::finish(Guards &Tests, Scope &File) const {
   llvm::SmallDenseSet<std::tuple<Name, Name, uint64_t>, 32> Seen;
   llvm::SmallVector<Action, 32> Kept;
   for (const Site &S : Sites) {
-    Action A = S.Does;
+    Action A = S.Done;
     std::optional<ConditionSet> Set = Holding(S.Region, S.At);
     // The CFG has no way into a @catch.
     if (!Set)
-      A.When = Action::Timing::Unknown;
+      A.Timing = TimingKind::Unknown;
     if (Set.value_or(0) != 0 && Result.Guards.size() < UINT16_MAX) {
       auto [Entry, New] = Numbers.try_emplace(*Set, Result.Guards.size() + 1);
       if (New)
         Result.Guards.push_back(Tests.list(Entry->first));
       A.Guard = Entry->second;
     }
-    if (!Seen.insert({A.What, A.Class, traits(A)}).second && !countsEachTime(A))
+    if (!Seen.insert({A.Operand, A.Class, traits(A)}).second && !countsEachTime(A))
       continue;
     // A body may #include some of its statements.
     Location Where = File.locate(S.Where);

@@ -17,7 +17,7 @@ struct Region {
 };
 
 struct Site {
-  Action Does;
+  Action Done;
   const clang::Stmt *At = nullptr;
   clang::SourceLocation Where;
   unsigned Region = 0;

@@ -6,7 +6,7 @@
 namespace catscan {
 
 using namespace clang;
-using Kind = Condition::Kind;
+using Kind = ConditionKind;
 
 /// Bounds on the logical operators, and on the nodes, that are read of one test.
 constexpr unsigned MaxTestDepth = 10;
@@ -51,7 +51,7 @@ std::optional<Guards::Latch> Guards::classTest(const Expr *A, const Expr *B, boo
   bool OfArgument = isa_and_nonnull<ParmVarDecl>(Spelling::variable(Code.origin(A)));
   if (!Class || Code.inInstanceMethod() || (!OfArgument && !Code.isSelf(A)))
     return std::nullopt;
-  return Latch{{.Is = Kind::IsClass, .What = Class->Id, .OfArgument = OfArgument}, Equal};
+  return Latch{{.Kind = Kind::IsClass, .Operand = Class->Id, .OfArgument = OfArgument}, Equal};
 }
 
 std::optional<Guards::Latch> Guards::latchOf(const Expr *Test) const {
@@ -91,7 +91,7 @@ Guards::Outcomes Guards::outcomes(const Expr *Test, unsigned Depth) const {
   } else if (Code.isSelf(Operator && Operator->isAssignmentOp() ? Operator->getLHS() : Test)) {
     Result.True = true;
   } else if (std::optional<Latch> First = latchOf(Test)) {
-    bool OnClass = First->Holds.Is == Kind::IsClass;
+    bool OnClass = First->Holds.Kind == Kind::IsClass;
     Result = {OnClass || First->Outcome, OnClass || !First->Outcome};
   }
   return Same ? Result : Outcomes{Result.False, Result.True};
@@ -112,7 +112,7 @@ void Guards::mentions(const Stmt *S, SmallVectorImpl<Condition> &Found, unsigned
     else if (From & (FromState | FromAnswer))
       Found.push_back({Kind::Once}); // Too little is known of it to rule a guard out.
     else if (From != 0)
-      Found.push_back({.Is = Kind::AboutSubject, .OfArgument = (From & FromSelf) == 0});
+      Found.push_back({.Kind = Kind::AboutSubject, .OfArgument = (From & FromSelf) == 0});
   } else if (isa<RecoveryExpr>(S)) {
     Found.push_back({Kind::Once});
   } else if (const auto *Send = dyn_cast<ObjCMessageExpr>(S)) {
@@ -156,9 +156,9 @@ ConditionSet Guards::implied(const Expr *Test, bool Outcome, unsigned Depth) {
   if (std::optional<Latch> First = latchOf(Test)) {
     if (First->Outcome == Outcome)
       return bit(First->Holds, nullptr, true);
-    if (First->Holds.Is != Kind::IsClass)
+    if (First->Holds.Kind != Kind::IsClass)
       return 0;
-    First->Holds.Is = Kind::IsNotClass;
+    First->Holds.Kind = Kind::IsNotClass;
     return bit(First->Holds, Test, Outcome);
   }
   // Code that finds a method missing goes on to add it, and a method can be added only once.

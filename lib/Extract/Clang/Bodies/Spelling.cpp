@@ -7,7 +7,7 @@
 namespace catscan {
 
 using namespace clang;
-using Receiver = Action::Receiver;
+using Receiver = ReceiverKind;
 
 /// How many variables and messages are looked through for one answer.
 constexpr unsigned MaxHops = 12;
@@ -40,7 +40,7 @@ Lexicon::Word Lexicon::of(const NamedDecl &D) {
     W.Id = D.getName();
   else
     W.Id = D.getQualifiedNameAsString();
-  W.Does = Variable ? Purpose::None : purposeOfFunction(W.Id.str());
+  W.Kind = Variable ? Purpose::None : purposeOfFunction(W.Id.str());
   W.Local = !D.isExternallyVisible();
   W.System = D.isImplicit() || D.getLocation().isInvalid() || File.isSystem(D.getLocation());
   return W;
@@ -145,9 +145,9 @@ std::optional<Lexicon::Word> Spelling::namedClass(const Expr *E) const {
 Purpose Spelling::purposeOf(const Expr *E) const {
   E = origin(E);
   if (const auto *Send = dyn_cast<ObjCMessageExpr>(E))
-    return Names.wordOf(Send->getSelector()).Does;
+    return Names.wordOf(Send->getSelector()).Kind;
   const auto *Call = dyn_cast<CallExpr>(E);
-  return Call && Call->getDirectCallee() ? Names.of(*Call->getDirectCallee()).Does : Purpose::None;
+  return Call && Call->getDirectCallee() ? Names.of(*Call->getDirectCallee()).Kind : Purpose::None;
 }
 
 std::optional<Target> Spelling::objectOf(QualType Type, Receiver To) const {
@@ -155,7 +155,7 @@ std::optional<Target> Spelling::objectOf(QualType Type, Receiver To) const {
   if (!Pointer || !Pointer->getInterfaceDecl())
     return std::nullopt;
   Lexicon::Word Class = Names.of(*Pointer->getInterfaceDecl());
-  return Target{To, Side::Instance, Class.Id, Class.System};
+  return Target{To, MethodSide::Instance, Class.Id, Class.System};
 }
 
 std::optional<Target> Spelling::objectOf(const Expr *E, unsigned Depth) const {
@@ -165,15 +165,15 @@ std::optional<Target> Spelling::objectOf(const Expr *E, unsigned Depth) const {
   if (Maker) {
     ObjCMethodFamily Family = Send->getSelector().getMethodFamily();
     bool Singleton =
-        Maker->On == Side::Class && namesSingleton(Names.of(Send->getSelector()).str());
+        Maker->Side == MethodSide::Class && namesSingleton(Names.of(Send->getSelector()).str());
     Receiver To = Singleton ? Receiver::Singleton : Receiver::Object;
     const ObjCMethodDecl *Declared = Maker->System ? nullptr : Send->getMethodDecl();
     if (Declared && !Names.file().isSystem(Declared->getLocation()))
       if (std::optional<Target> Typed = objectOf(Declared->getReturnType(), To))
         return Typed;
-    if (Maker->On == Side::Class ? Singleton || Family == OMF_alloc || Family == OMF_new
-                                 : Family == OMF_init)
-      return Target{To, Side::Instance, Maker->Class, Maker->System};
+    if (Maker->Side == MethodSide::Class ? Singleton || Family == OMF_alloc || Family == OMF_new
+                                         : Family == OMF_init)
+      return Target{To, MethodSide::Instance, Maker->Class, Maker->System};
   }
   if (const auto *Opaque = dyn_cast<OpaqueValueExpr>(E->IgnoreParenImpCasts());
       Opaque && Opaque->getSourceExpr())
@@ -186,12 +186,13 @@ std::optional<Target> Spelling::objectOf(const Expr *E, unsigned Depth) const {
 
 std::optional<Target> Spelling::targetOf(const ObjCMessageExpr &Send, unsigned Depth) const {
   if (Send.getSuperLoc().isValid())
-    return Target{Receiver::Super, Send.isClassMessage() ? Side::Class : Side::Instance};
+    return Target{Receiver::Super,
+                  Send.isClassMessage() ? MethodSide::Class : MethodSide::Instance};
   const Expr *Object = Send.getInstanceReceiver();
   if (Object && isSelf(Object)) {
     const auto *Asked = dyn_cast<ObjCMessageExpr>(origin(Object));
     bool IsClass = !inInstanceMethod() || (Asked && isNamed(*Asked, {"class"}));
-    return Target{Receiver::Self, IsClass ? Side::Class : Side::Instance};
+    return Target{Receiver::Self, IsClass ? MethodSide::Class : MethodSide::Instance};
   }
   std::optional<Lexicon::Word> Class;
   if (Object)
@@ -199,34 +200,34 @@ std::optional<Target> Spelling::targetOf(const ObjCMessageExpr &Send, unsigned D
   else if (Send.getReceiverInterface())
     Class = Names.of(*Send.getReceiverInterface());
   if (Class)
-    return Target{Receiver::Class, Side::Class, Class->Id, Class->System};
+    return Target{Receiver::Class, MethodSide::Class, Class->Id, Class->System};
   return Object ? objectOf(Object, Depth) : std::nullopt;
 }
 
 void Spelling::describeValue(const Expr *E, Action &Store) const {
-  using Value = Action::Value;
+  using Value = ValueKind;
   bool IsPointer = E->getType()->isAnyPointerType() || E->getType()->isBlockPointerType();
   E = origin(E);
   if (IsPointer && literalTruth(E) == false) {
-    Store.Stores = Value::Nil;
+    Store.StoredValue = Value::Nil;
   } else if (isSelf(E)) {
-    Store.Stores = inInstanceMethod() ? Value::Other : Value::Self;
+    Store.StoredValue = inInstanceMethod() ? Value::Other : Value::Self;
   } else if (const auto *Call = dyn_cast<CallExpr>(E); Call && Call->getDirectCallee()) {
     Name Callee = Names.of(*Call->getDirectCallee()).Id;
     bool NamesSelf =
         Callee == "NSStringFromClass" && Call->getNumArgs() == 1 && isSelf(Call->getArg(0));
-    Store.Stores = NamesSelf ? Value::Self : valueOfFunction(Callee.str());
+    Store.StoredValue = NamesSelf ? Value::Self : valueOfFunction(Callee.str());
   } else if (const auto *Send = dyn_cast<ObjCMessageExpr>(E)) {
     ObjCMethodFamily Family = Send->getSelector().getMethodFamily();
     std::optional<Target> Maker = targetOf(*Send);
     bool IsNew = Family == OMF_init || Family == OMF_new;
     if (Family == OMF_mutableCopy) {
-      Store.Stores = Value::Container;
-    } else if (Maker && (IsNew || Maker->On == Side::Class)) {
+      Store.StoredValue = Value::Container;
+    } else if (Maker && (IsNew || Maker->Side == MethodSide::Class)) {
       // Of other class methods, only the collections' are known to make something new.
       Value Made = valueOfClass(Maker->Class.str());
       if (IsNew || (Made == Value::Container && !isNamed(*Send, {"class", "self"})))
-        std::tie(Store.Stores, Store.Class) = std::pair(Made, Maker->Class);
+        std::tie(Store.StoredValue, Store.Class) = std::pair(Made, Maker->Class);
     }
   }
 }

@@ -16,7 +16,7 @@ public:
 
   struct Word {
     Name Id;
-    Purpose Does = Purpose::None;
+    Purpose Kind = Purpose::None;
     bool Local = false;
     bool System = false;
   };
@@ -41,8 +41,8 @@ inline constexpr Sources FromState = 4;
 inline constexpr Sources FromAnswer = 8;
 
 struct Target {
-  Action::Receiver To = Action::Receiver::Class;
-  Side On = Side::Class;
+  ReceiverKind Receiver = ReceiverKind::Class;
+  MethodSide Side = MethodSide::Class;
   Name Class;
   bool System = false;
 };
@@ -82,7 +82,7 @@ public:
 
 private:
   std::optional<Target> objectOf(const clang::Expr *E, unsigned Depth) const;
-  std::optional<Target> objectOf(clang::QualType Type, Action::Receiver To) const;
+  std::optional<Target> objectOf(clang::QualType Type, ReceiverKind To) const;
 
   struct Local {
     const clang::Expr *Value = nullptr;

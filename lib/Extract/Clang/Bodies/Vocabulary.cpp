@@ -77,24 +77,24 @@ Purpose purposeOfSelector(StringRef Selector) {
   return Known;
 }
 
-Action::Value valueOfFunction(StringRef Function) {
+ValueKind valueOfFunction(StringRef Function) {
   if (Function.starts_with("dispatch_") && Function.contains("_create") &&
       !Function.contains("data"))
-    return Action::Value::Lock;
+    return ValueKind::Lock;
   if (Function == "malloc" || Function == "calloc" ||
       containsAny(Function, {"CreateMutable", "CreateMapTable", "CreateHashTable"}))
-    return Action::Value::Container;
-  return Action::Value::Other;
+    return ValueKind::Container;
+  return ValueKind::Other;
 }
 
-Action::Value valueOfClass(StringRef Class) {
+ValueKind valueOfClass(StringRef Class) {
   if (Class.ends_with("Lock") || Class == "NSCondition" || Class == "NSOperationQueue")
-    return Action::Value::Lock;
+    return ValueKind::Lock;
   if (Class.starts_with("NSMutable") ||
       llvm::is_contained({"NSCache", "NSMapTable", "NSHashTable", "NSPointerArray", "NSCountedSet"},
                          Class))
-    return Action::Value::Container;
-  return Action::Value::Object;
+    return ValueKind::Container;
+  return ValueKind::Object;
 }
 
 bool keepsRepeats(StringRef Class) {

@@ -47,8 +47,8 @@ Purpose purposeOfFunction(StringRef Function);
 Purpose purposeOfSelector(StringRef Selector);
 
 /// What a function's result, or a new instance of a class, is to those who share it.
-Action::Value valueOfFunction(StringRef Function);
-Action::Value valueOfClass(StringRef Class);
+ValueKind valueOfFunction(StringRef Function);
+ValueKind valueOfClass(StringRef Class);
 
 /// Whether adding the same thing twice to an instance differs from adding it once.
 bool keepsRepeats(StringRef Class);

@@ -11,9 +11,9 @@ namespace catscan {
 namespace {
 
 using namespace clang;
-using Kind = Action::Kind;
-using Receiver = Action::Receiver;
-using Timing = Action::Timing;
+using Kind = ActionKind;
+using Receiver = ReceiverKind;
+using Timing = TimingKind;
 
 /// A body that goes past these is marked incomplete.
 constexpr unsigned MaxNesting = 1000;
@@ -74,7 +74,7 @@ private:
       return visitSend(*cast<ObjCMessageExpr>(S));
     case Stmt::ObjCSelectorExprClass:
       if (!Code.inInstanceMethod())
-        add({.What = Names.of(cast<ObjCSelectorExpr>(S)->getSelector()), .Does = Kind::Selector},
+        add({.Operand = Names.of(cast<ObjCSelectorExpr>(S)->getSelector()), .Kind = Kind::Selector},
             *S);
       return 0;
     case Stmt::BinaryOperatorClass:
@@ -230,7 +230,7 @@ private:
     Lexicon::Word Callee = Names.of(*Reference->getDecl());
     Out.Regions.push_back({&Owner, &Call, Current, /*Once=*/true});
     llvm::SaveAndRestore<unsigned> Inside(Current, Out.Regions.size() - 1);
-    add({.What = Callee.Id, .Does = Kind::Call, .Local = Callee.Local}, *E);
+    add({.Operand = Callee.Id, .Kind = Kind::Call, .Local = Callee.Local}, *E);
     return 0;
   }
 
@@ -305,10 +305,11 @@ private:
     // A value that is built from the old one, as a list's new head is, loses nothing.
     bool KeepsOld =
         llvm::is_contained(Links, std::pair(Spelling::variable(E.getRHS()), Variable)) ||
-        llvm::any_of(llvm::drop_begin(Out.Sites, Before),
-                     [&](const Site &S) { return S.Does.isAccess() && S.Does.What == Store.What; });
+        llvm::any_of(llvm::drop_begin(Out.Sites, Before), [&](const Site &S) {
+          return S.Done.isAccess() && S.Done.Operand == Store.Operand;
+        });
     if (!E.isCompoundAssignmentOp() && !KeepsOld) {
-      Store.Does = Kind::Store;
+      Store.Kind = Kind::Store;
       Code.describeValue(E.getRHS(), Store);
     }
     Out.PassesSelf |= (From & FromSelf) != 0 && Code.purposeOf(E.getRHS()) != Purpose::Replace;
@@ -322,25 +323,25 @@ private:
         Reference ? dyn_cast<FunctionDecl>(Reference->getDecl()) : E.getDirectCallee();
     Lexicon::Word Callee = Function ? Names.of(*Function) : Lexicon::Word{.System = true};
     // A token on the stack is new each time.
-    if (const VarDecl *Token = Callee.Does == Purpose::RunOnce ? addressed(E) : nullptr;
+    if (const VarDecl *Token = Callee.Kind == Purpose::RunOnce ? addressed(E) : nullptr;
         Token && Token->hasLocalStorage())
-      Callee.Does = Purpose::RunNow;
+      Callee.Kind = Purpose::RunNow;
     Sources From = 0;
     for (auto [Index, Argument] : llvm::enumerate(E.arguments()))
       From |=
-          visitOperand(Argument, E, Callee.Does,
-                       Index == 0 && Callee.Does == Purpose::Change ? Kind::Change : Kind::Read);
+          visitOperand(Argument, E, Callee.Kind,
+                       Index == 0 && Callee.Kind == Purpose::Change ? Kind::Change : Kind::Read);
     // A C++ method may change its object.
     if (!Function || !Reference)
       From |= visitOperand(E.getCallee(), E, Purpose::RunNow, Function ? Kind::Change : Kind::Read);
     if (!Callee.System)
-      add({.What = Callee.Id, .Does = Kind::Call, .Local = Callee.Local}, E, From);
+      add({.Operand = Callee.Id, .Kind = Kind::Call, .Local = Callee.Local}, E, From);
     notePurpose(E, Callee, From, Use);
-    return From | (Callee.System && !asksForMethod(Callee.Does) ? 0 : FromAnswer);
+    return From | (Callee.System && !asksForMethod(Callee.Kind) ? 0 : FromAnswer);
   }
 
   void notePurpose(const CallExpr &E, const Lexicon::Word &Callee, Sources From, Kind Use) {
-    switch (Callee.Does) {
+    switch (Callee.Kind) {
     case Purpose::Replace:
       KeepsOldCode |= Use == Kind::Share;
       FetchesInstalled += llvm::any_of(
@@ -348,7 +349,7 @@ private:
       Replaces.push_back(&E);
       [[fallthrough]];
     case Purpose::Exchange:
-      return add({.What = Callee.Id, .Does = Kind::Swizzle}, E, From);
+      return add({.Operand = Callee.Id, .Kind = Kind::Swizzle}, E, From);
     case Purpose::FetchCode:
       ++Fetches;
       return;
@@ -358,7 +359,7 @@ private:
     case Purpose::RunLater:
       return;
     case Purpose::Register:
-      add({.What = Callee.Id, .Does = Kind::Register}, E, From);
+      add({.Operand = Callee.Id, .Kind = Kind::Register}, E, From);
       break;
     case Purpose::SendSuper:
       addSuper(E);
@@ -366,7 +367,7 @@ private:
     case Purpose::MakeLock:
       if (const VarDecl *Lock = addressed(E); Lock && Code.isShared(*Lock)) {
         Action Store = access(Kind::Store, *Lock);
-        Store.Stores = Action::Value::Lock;
+        Store.StoredValue = ValueKind::Lock;
         add(Store, E);
       }
       break;
@@ -379,20 +380,21 @@ private:
   Sources visitSend(const ObjCMessageExpr &E) {
     Lexicon::Word Selector = Names.wordOf(E.getSelector());
     const Expr *Object = E.getInstanceReceiver();
-    bool Changes = Selector.Does == Purpose::Change || Selector.Does == Purpose::Append;
+    bool Changes = Selector.Kind == Purpose::Change || Selector.Kind == Purpose::Append;
     Sources OfObject = visit(Object, Changes ? Kind::Change : Kind::Read);
     Sources From = 0;
     for (const Expr *Argument : E.arguments())
-      From |= visitOperand(Argument, E, Selector.Does);
+      From |= visitOperand(Argument, E, Selector.Kind);
     Out.PassesSelf |= (From & FromSelf) != 0;
-    Fetches += Selector.Does == Purpose::FetchCode;
+    Fetches += Selector.Kind == Purpose::FetchCode;
 
     std::optional<Target> To = Code.targetOf(E);
-    if (Selector.Does == Purpose::Register) {
+    if (Selector.Kind == Purpose::Register) {
       // Observing a new object each time is no repeat.
-      if (!To || To->To != Receiver::Object || To->System || !Selector.Id.str().contains("KeyPath"))
-        add({.What = Selector.Id, .Does = Kind::Register}, E, From | OfObject);
-    } else if (Selector.Does == Purpose::Append && To && keepsRepeats(To->Class.str())) {
+      if (!To || To->Receiver != Receiver::Object || To->System ||
+          !Selector.Id.str().contains("KeyPath"))
+        add({.Operand = Selector.Id, .Kind = Kind::Register}, E, From | OfObject);
+    } else if (Selector.Kind == Purpose::Append && To && keepsRepeats(To->Class.str())) {
       if (const VarDecl *List = Code.sharedVariable(Object))
         add(access(Kind::Accumulate, *List), E, From);
     } else if (Changes && Object && (From & FromSelf) != 0 && !Code.inInstanceMethod()) {
@@ -400,35 +402,37 @@ private:
         add(access(Kind::Change, *Table), E, From);
     }
     if (To && isWorthKeeping(*To, Selector))
-      add({.What = Selector.Id, .Class = To->Class, .To = To->To, .On = To->On}, E, From);
-    return From | OfObject | ((To && !To->System) || asksForMethod(Selector.Does) ? FromAnswer : 0);
+      add({.Operand = Selector.Id, .Class = To->Class, .Receiver = To->Receiver, .Side = To->Side},
+          E, From);
+    return From | OfObject | ((To && !To->System) || asksForMethod(Selector.Kind) ? FromAnswer : 0);
   }
 
   /// Instance methods are most of a program, and little of them runs under +load or +initialize.
   bool isWorthKeeping(const Target &To, const Lexicon::Word &Selector) const {
-    if (To.To == Receiver::Super || Selector.Does == Purpose::Register || !Code.inInstanceMethod())
+    if (To.Receiver == Receiver::Super || Selector.Kind == Purpose::Register ||
+        !Code.inInstanceMethod())
       return true;
     StringRef Id = Selector.Id.str();
-    if (To.On == Side::Class)
+    if (To.Side == MethodSide::Class)
       return !To.System || Id.contains('_') || Id == "load";
     return !To.System && (When == Timing::Always || Id.starts_with("init"));
   }
 
   Action access(Kind Does, const VarDecl &Variable) {
     Lexicon::Word Word = Names.of(Variable);
-    return {.What = Word.Id, .Does = Does, .Local = Word.Local};
+    return {.Operand = Word.Id, .Kind = Does, .Local = Word.Local};
   }
 
   void addSuper(const Stmt &At) {
     if (const auto *Method = dyn_cast<ObjCMethodDecl>(&Owner))
-      add({.What = Names.of(Method->getSelector()),
-           .To = Receiver::Super,
-           .On = Method->isClassMethod() ? Side::Class : Side::Instance},
+      add({.Operand = Names.of(Method->getSelector()),
+           .Receiver = Receiver::Super,
+           .Side = Method->isClassMethod() ? MethodSide::Class : MethodSide::Instance},
           At);
   }
 
   void add(Action A, const Stmt &At, Sources From = 0) {
-    A.When = When;
+    A.Timing = When;
     A.UsesSelf = (From & FromSelf) != 0;
     A.UsesArguments = (From & FromArgument) != 0;
     Out.Sites.push_back({A, &At, At.getBeginLoc(), Current});

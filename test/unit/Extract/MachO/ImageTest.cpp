@@ -116,9 +116,9 @@ TEST(Image, LoadCommands) {
   EXPECT_EQ(B.Kind, BinaryKind::Dylib);
   EXPECT_TRUE(B.System);
   EXPECT_EQ(B.Units[0].Platform, "visionos");
-  EXPECT_THAT(B.Libraries, ElementsAre(LibraryUse{"@rpath/Up", Linkage::Upward},
-                                       LibraryUse{"@rpath/NewUp", Linkage::Upward},
-                                       LibraryUse{"@rpath/Inner", Linkage::Reexport},
+  EXPECT_THAT(B.Libraries, ElementsAre(LibraryUse{"@rpath/Up", LinkageKind::Upward},
+                                       LibraryUse{"@rpath/NewUp", LinkageKind::Upward},
+                                       LibraryUse{"@rpath/Inner", LinkageKind::Reexport},
                                        LibraryUse{"/usr/lib/libobjc.A.dylib"}));
 }
 

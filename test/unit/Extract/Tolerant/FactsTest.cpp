@@ -75,7 +75,7 @@ TEST(NoSdkClasses, AreFoundThroughAliases) {
 std::string owners(ArrayRef<Declaration> Met) {
   std::vector<std::string> Words;
   for (const Declaration &D : Met)
-    Words.push_back(D.Class.string() + (D.In == Declaration::Place::SystemIndex ? "*" : ""));
+    Words.push_back(D.Class.string() + (D.Kind == DeclarationKind::SystemList ? "*" : ""));
   return llvm::join(Words, " ");
 }
 
@@ -85,7 +85,7 @@ std::string declarers(StringRef Class, StringRef Heading, const Snippet &Code = 
   return owners(Facts.Implementations.at(0).Methods.at(0).Declared);
 }
 
-TEST(SystemIndex, MatchesBySideNameAndArguments) {
+TEST(SystemList, MatchesBySideNameAndArguments) {
   EXPECT_EQ(declarers("UIScrollView", "- (void)layoutSubviews"), "UIView*");
   EXPECT_EQ(declarers("UIView", "+ (void)layoutSubviews"), "");
   EXPECT_EQ(declarers("UIView", "- (void)layoutSubviews:(id)a"), "");
@@ -97,7 +97,7 @@ TEST(SystemIndex, MatchesBySideNameAndArguments) {
   EXPECT_EQ(declarers("UIView", "- (BOOL)hidden"), "");
 }
 
-TEST(SystemIndex, HoldsOnlyWhatAClassItselfHas) {
+TEST(SystemList, HoldsOnlyWhatAClassItselfHas) {
   EXPECT_EQ(declarers("UIScrollView", "- (BOOL)isEqual:(id)o"), "NSObject*");
   EXPECT_EQ(declarers("UILabel", "- (id)initWithCoder:(id)c"), "UIView*");
   EXPECT_EQ(declarers("UIScrollView", "+ (id)appearance"), "UIView*");
@@ -106,14 +106,14 @@ TEST(SystemIndex, HoldsOnlyWhatAClassItselfHas) {
   EXPECT_EQ(declarers("NSObject", "- (void)fileManager:(id)m willProcessPath:(id)p"), "");
 }
 
-TEST(SystemIndex, ClaimsNoUIKitAdditionsOnAMac) {
+TEST(SystemList, ClaimsNoUIKitAdditionsOnAMac) {
   Snippet Mac{"arm64-apple-macos12"};
   EXPECT_EQ(declarers("NSValue", "- (CGRect)CGRectValue"), "NSValue*");
   EXPECT_EQ(declarers("NSValue", "- (CGRect)CGRectValue", Mac), "");
   EXPECT_EQ(declarers("NSArray", "- (id)firstObject", Mac), "NSArray*");
 }
 
-TEST(SystemIndex, ServesPropertiesAndKeepsTheProjectsDeclarations) {
+TEST(SystemList, ServesPropertiesAndKeepsTheProjectsDeclarations) {
   Unit Facts = Snippet().parse(R"(
 @interface UIView (Other) - (void)setDragging:(BOOL)on; @end
 @interface UITableView (Test) @property(getter=isDragging) BOOL dragging; @end

@@ -34,7 +34,7 @@ struct Snippet {
     std::vector<std::string> Words;
     for (const Implementation &Impl : Facts.Implementations)
       for (const Method &M : Impl.Methods)
-        Words.push_back(sign(M.On) + M.Selector.string());
+        Words.push_back(sign(M.Side) + M.Selector.string());
     if (Facts.Partial)
       Words.emplace_back("...");
     return llvm::join(Words, " ");

@@ -17,7 +17,7 @@ TEST_F(PlainFolder, IsUnorderedIosCode) {
   EXPECT_THAT(sources(), ElementsAre("a.m", "Kit/b.mm", "Kit/c.swift"));
   EXPECT_EQ(command("a.m"),
             "clang -x objective-c -target arm64-apple-ios15.0 -fobjc-arc -fmodules -c a.m");
-  EXPECT_EQ(compileOf("a.m").Listed, Listing::Unordered);
+  EXPECT_EQ(compileOf("a.m").Listed, OrderEvidence::Unordered);
   EXPECT_TRUE(compileOf("a.m").WithoutSdk);
   EXPECT_EQ(compileOf("Kit/c.swift").Lang, Language::Swift);
   EXPECT_THAT(notes(), HasSubstr("no SDK"));

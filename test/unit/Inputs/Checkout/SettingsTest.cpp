@@ -7,32 +7,32 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-Settings with(ArrayRef<Assignment> Layers) {
-  Settings S("iphoneos", "Debug", "arm64");
+BuildSettings with(ArrayRef<Assignment> Layers) {
+  BuildSettings S("iphoneos", "Debug", "arm64");
   for (const Assignment &A : Layers)
     S.assign(A);
   return S;
 }
 
-TEST(Settings, InheritsFromLowerLayers) {
-  Settings S = with({{"A", "1"}, {"A", "$(inherited) 2"}, {"A", "0 ${A} $B"}, {"B", "3"}});
+TEST(BuildSettings, InheritsFromLowerLayers) {
+  BuildSettings S = with({{"A", "1"}, {"A", "$(inherited) 2"}, {"A", "0 ${A} $B"}, {"B", "3"}});
   EXPECT_EQ(S.string("A"), "0 1 2 3");
   S.assign({"B", "4"});
   EXPECT_EQ(S.string("A"), "0 1 2 4");
 }
 
-TEST(Settings, MatchesConditions) {
-  Settings S = with({{"A", "a"},
-                     {"A[sdk=iphoneos*]", "$(inherited) b"},
-                     {"A[sdk=macosx*]", "no"},
-                     {"A[config=Debug][arch=arm*]", "$(inherited) c"},
-                     {"A[sdk=*,arch=x86_64]", "no"},
-                     {"A[config=Release]", "no"}});
+TEST(BuildSettings, MatchesConditions) {
+  BuildSettings S = with({{"A", "a"},
+                          {"A[sdk=iphoneos*]", "$(inherited) b"},
+                          {"A[sdk=macosx*]", "no"},
+                          {"A[config=Debug][arch=arm*]", "$(inherited) c"},
+                          {"A[sdk=*,arch=x86_64]", "no"},
+                          {"A[config=Release]", "no"}});
   EXPECT_EQ(S.string("A"), "a b c");
 }
 
-TEST(Settings, ExpandsNestedNamesAndOperators) {
-  Settings S = with({{"N", "3D Kit.v2"}, {"P", "/a/b/../c.m"}, {"K", "on"}, {"V_ON", "YES"}});
+TEST(BuildSettings, ExpandsNestedNamesAndOperators) {
+  BuildSettings S = with({{"N", "3D Kit.v2"}, {"P", "/a/b/../c.m"}, {"K", "on"}, {"V_ON", "YES"}});
   EXPECT_EQ(S.expand("$(V_$(K:upper)) $(V_ON:not) $(V_ON:lower) $(U:default=$(K))"),
             "YES NO yes on");
   EXPECT_EQ(S.expand("$(N:c99extidentifier) $(N:rfc1034identifier)"), "_D_Kit_v2 3D-Kit.v2");
@@ -40,14 +40,14 @@ TEST(Settings, ExpandsNestedNamesAndOperators) {
   EXPECT_THAT(S.words("$(N:quote)"), ElementsAre("3D Kit.v2"));
 }
 
-TEST(Settings, SplitsWordsButNotLiterals) {
-  Settings S = with({{"L", R"($(ROOT)/a "$(ROOT)/b c" X=\"y\" "")"}});
+TEST(BuildSettings, SplitsWordsButNotLiterals) {
+  BuildSettings S = with({{"L", R"($(ROOT)/a "$(ROOT)/b c" X=\"y\" "")"}});
   S.define("ROOT", "/Jo's $Work");
   EXPECT_THAT(S.list("L"), ElementsAre("/Jo's $Work/a", "/Jo's $Work/b c", "X=\"y\""));
 }
 
-TEST(Settings, SurvivesCirclesAndBombs) {
-  Settings S = with({{"A", "a$(B)"}, {"B", "b$(A)"}, {"X0", "word"}});
+TEST(BuildSettings, SurvivesCirclesAndBombs) {
+  BuildSettings S = with({{"A", "a$(B)"}, {"B", "b$(A)"}, {"X0", "word"}});
   EXPECT_EQ(S.string("A"), "ab");
   EXPECT_EQ(S.runaway(), "");
   for (int I = 1; I < 60; ++I)
@@ -65,7 +65,7 @@ TEST(ConfigFile, ReadsAssignmentsAndIncludes) {
                                "#include? \"Local.xcconfig\"\r\n#include \"Gone.xcconfig\"\r\n"
                                "// A = no\r\nA[sdk=iphone*] = $(inherited) \\\r\n B=1"),
                      Dir.path());
-  Settings S = with(File.Assignments);
+  BuildSettings S = with(File.Assignments);
   EXPECT_THAT(S.list("A"), ElementsAre("base", "B=1"));
   EXPECT_EQ(S.string("URL"), "https://host");
   EXPECT_THAT(File.Missing, ElementsAre(Dir.path("Config/Gone.xcconfig")));

@@ -12,7 +12,7 @@ struct TestTarget {
   std::string Title;
   std::string Type = "application";
   Strings Sources;
-  std::string Settings;
+  std::string BuildSettings;
   /// Build files.
   std::string Links;
   std::string Fields;
@@ -25,9 +25,9 @@ std::string file(StringRef File, StringRef Tree = "SOURCE_ROOT") {
 
 std::string uses(StringRef Item) { return text("{{fileRef = {0};},", Item); }
 
-std::string configurations(StringRef Settings, StringRef Config = "") {
-  std::string Body = text("buildSettings = {{{0}}; baseConfigurationReference = {1};", Settings,
-                          Config.empty() ? "none" : file(Config));
+std::string configurations(StringRef BuildSettings, StringRef Config = "") {
+  std::string Body = text("buildSettings = {{{0}}; baseConfigurationReference = {1};",
+                          BuildSettings, Config.empty() ? "none" : file(Config));
   return text("buildConfigurationList = {{defaultConfigurationName = Release; buildConfigurations "
               "= ({{name = Debug; {0}}, {{name = Release; {0}});};",
               Body);
@@ -51,8 +51,8 @@ protected:
                   "productType = com.apple.product-type.{1}; {2} {3} buildPhases = ("
                   "{{isa = PBXSourcesBuildPhase; files = ({4});},"
                   "{{isa = PBXFrameworksBuildPhase; files = ({5});});};\n{0}.out = {6};\n",
-                  T.Title, T.Type, configurations(T.Settings, T.Config), T.Fields, Files, T.Links,
-                  file(T.Title + ".out", "BUILT_PRODUCTS_DIR"));
+                  T.Title, T.Type, configurations(T.BuildSettings, T.Config), T.Fields, Files,
+                  T.Links, file(T.Title + ".out", "BUILT_PRODUCTS_DIR"));
       Ids += T.Title + ",";
     }
     Dir.write(
@@ -89,16 +89,17 @@ TEST_F(XcodeCheckout, TurnsSettingsIntoFlags) {
 
   Dir.write("My App/A.xcconfig", "GCC_PREPROCESSOR_DEFINITIONS[config=Debug] = $(inherited) DEBUG");
   touch({"My App/a.m", "My App/App.pch", "My App/inc/deep/I.h"});
-  project("My App/App.xcodeproj",
-          {{.Title = "App",
-            .Sources = {"{fileRef = " + file("a.m") + "; settings = {COMPILER_FLAGS = \"-DF\";};}",
-                        "b.mm"},
-            .Settings = R"x("GCC_PREPROCESSOR_DEFINITIONS[sdk=iphoneos*]" = ("$(inherited)", T);
+  project(
+      "My App/App.xcodeproj",
+      {{.Title = "App",
+        .Sources = {"{fileRef = " + file("a.m") + "; settings = {COMPILER_FLAGS = \"-DF\";};}",
+                    "b.mm"},
+        .BuildSettings = R"x("GCC_PREPROCESSOR_DEFINITIONS[sdk=iphoneos*]" = ("$(inherited)", T);
                            GCC_PREFIX_HEADER = "$(SRCROOT)/$(TARGET_NAME).pch";
                            HEADER_SEARCH_PATHS = ("$(SRCROOT)/inc/**", "$(UNSET)/**/", gone);
                            OTHER_CFLAGS = "-DO -fmodule-map-file=gone.modulemap";
                            CLANG_CXX_LANGUAGE_STANDARD = "c++17";)x",
-            .Config = "A.xcconfig"}});
+        .Config = "A.xcconfig"}});
   Wanted.Configuration = "Debug";
   read("My App");
   EXPECT_EQ(failures(), "");
@@ -124,8 +125,8 @@ TEST_F(XcodeCheckout, HonoursFileTypesFiltersAndExclusions) {
              "{fileRef = {path = flag.m;}; settings = {COMPILER_FLAGS = \"-x objective-c++\";};}",
              "{fileRef = {path = mac.m;}; platformFilters = (macos, tvos);}", "DebugA.m",
              "DebugB.m", "Old/c.m"},
-        .Settings = "EXCLUDED_SOURCE_FILE_NAMES = \"Debug*.m Old/*\";"
-                    "INCLUDED_SOURCE_FILE_NAMES = DebugB.m;"}});
+        .BuildSettings = "EXCLUDED_SOURCE_FILE_NAMES = \"Debug*.m Old/*\";"
+                         "INCLUDED_SOURCE_FILE_NAMES = DebugB.m;"}});
   read();
   EXPECT_THAT(sources(), ElementsAre("typed.c", "flag.m", "DebugB.m"));
   EXPECT_EQ(compileOf("typed.c").Lang, Language::ObjC);

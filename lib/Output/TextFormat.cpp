@@ -1,4 +1,4 @@
-#include "Output/Text.h"
+#include "Output/TextFormat.h"
 
 #include "Support/Files.h"
 #include "Support/Repository.h"

@@ -1,4 +1,4 @@
-#include "Output/Json.h"
+#include "Output/JsonFormat.h"
 
 #include "Support/Files.h"
 #include "Support/Text.h"
@@ -19,10 +19,10 @@ json::Value jsonLocation(const Location &Where) {
       {"file", jsonText(displayPath(Where.File))}, {"line", Where.Line}, {"column", Where.Column}};
 }
 
-void writeConfidence(json::OStream &J, const Confidence &Sure) {
-  J.attribute("certainty", spell(Sure.Level));
-  if (Sure.Level != Certainty::Certain)
-    J.attribute("reason", jsonText(Sure.Why.str()));
+void writeConfidence(json::OStream &J, const Confidence &Conf) {
+  J.attribute("certainty", spell(Conf.Level));
+  if (Conf.Level != Certainty::Certain)
+    J.attribute("reason", jsonText(Conf.Why.str()));
 }
 
 void writeJson(llvm::raw_ostream &OS, unsigned Indent,
@@ -60,11 +60,11 @@ static void writeFinding(json::OStream &J, const Finding &F) {
   J.attribute("severity", spell(F.Level));
   J.attribute("subject", jsonText(F.Subject));
   J.attribute("winner", jsonTextOrNull(F.Winner));
-  writeConfidence(J, F.Sure);
+  writeConfidence(J, F.Confidence);
   J.attribute("message", jsonText(F.Message));
   J.attribute("location", jsonLocation(F.Where));
   J.attributeArray("parties", [&] {
-    for (const Party &P : F.Parties)
+    for (const Participant &P : F.Participants)
       J.value(json::Object{{"name", jsonText(P.Spelling)}, {"location", jsonLocation(P.Where)}});
   });
   J.attributeArray("related", [&] {

@@ -17,7 +17,7 @@ llvm::json::Value jsonTextOrNull(StringRef Text);
 llvm::json::Value jsonLocation(const Location &Where);
 
 /// Writes `certainty`, and its `reason` unless it is certain.
-void writeConfidence(llvm::json::OStream &J, const Confidence &Sure);
+void writeConfidence(llvm::json::OStream &J, const Confidence &Conf);
 
 /// Writes one value, with escapes that keep it inert in a terminal, a CI log and a script element.
 void writeJson(llvm::raw_ostream &OS, unsigned Indent,
