@@ -6,8 +6,7 @@ find_package(Clang REQUIRED CONFIG HINTS ${LLVM_INSTALL_PREFIX})
 
 # Headers and flags only. The layers link no LLVM, because the plugins must use their host's.
 add_library(catscanFlags INTERFACE)
-target_include_directories(catscanFlags INTERFACE ${PROJECT_SOURCE_DIR}/lib ${PROJECT_BINARY_DIR}/lib
-                           ${PROJECT_SOURCE_DIR}/tool)
+target_include_directories(catscanFlags INTERFACE ${PROJECT_SOURCE_DIR}/lib ${PROJECT_BINARY_DIR}/lib)
 target_include_directories(catscanFlags SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS} ${CLANG_INCLUDE_DIRS})
 target_compile_options(catscanFlags INTERFACE -fPIC -fno-exceptions -ffunction-sections -fdata-sections
                        -Wall -Wextra -Wno-missing-field-initializers

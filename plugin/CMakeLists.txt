@@ -1,11 +1,11 @@
-add_library(catscanDiagnostics OBJECT Diagnostics.cpp)
-target_link_libraries(catscanDiagnostics PUBLIC catscanOutput)
-target_precompile_headers(catscanDiagnostics REUSE_FROM catscanClangHeaders)
+add_library(catscanEmit OBJECT Emit.cpp)
+target_link_libraries(catscanEmit PUBLIC catscanOutput)
+target_precompile_headers(catscanEmit REUSE_FROM catscanClangHeaders)
 
 # A module links no LLVM: the host that loads it supplies those symbols.
 function(catscan_module name)
   add_library(${name} MODULE ${ARGN})
-  target_link_libraries(${name} PRIVATE catscanDiagnostics)
+  target_link_libraries(${name} PRIVATE catscanEmit)
   target_precompile_headers(${name} REUSE_FROM catscanClangHeaders)
   if(APPLE)
     target_link_options(${name} PRIVATE LINKER:-undefined,dynamic_lookup LINKER:-dead_strip)

@@ -1,5 +1,5 @@
 // The compiler plugin: `clang -fplugin=libcatscan-plugin.so`. See docs/plugin.md.
-#include "Diagnostics.h"
+#include "Emit.h"
 #include "FactsWriter.h"
 
 #include "Extract/Clang/Collector.h"
@@ -58,9 +58,7 @@ public:
     if (Clang.getDiagnostics().hasErrorOccurred())
       return;
     Unit Facts = Gather.collect(Context);
-    Facts.Bitcode = Clang.getCodeGenOpts().PrepareForLTO;
-    if (!Clang.getCodeGenOpts().Autolink)
-      Facts.AutoLinks.clear();
+    applyOutputFlags(Clang.getInvocation(), Facts);
     if (Writer)
       Writer->write(Output, Facts);
     const clang::LangOptions &Language = Clang.getLangOpts();

@@ -1,5 +1,5 @@
 // The clang-tidy module: `clang-tidy -load libcatscan-tidy.so`. See docs/clang-tidy.md.
-#include "Diagnostics.h"
+#include "Emit.h"
 
 #include "Extract/Clang/Collector.h"
 #include "Support/Files.h"

@@ -12,6 +12,10 @@ target_link_libraries(catscan-unit PRIVATE catscanTool catscanStaticLLVM GTest::
 target_precompile_headers(catscan-unit REUSE_FROM catscanTestHeaders)
 add_test(NAME unit COMMAND catscan-unit --gtest_brief=1)
 
+get_property(layers GLOBAL PROPERTY CATSCAN_LAYERS)
+add_test(NAME layers COMMAND ${CMAKE_COMMAND} -DLIB=${PROJECT_SOURCE_DIR}/lib "-DUSES=${layers}"
+                             -P ${PROJECT_SOURCE_DIR}/cmake/CheckLayers.cmake)
+
 find_program(CATSCAN_LIT lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py)
 add_test(NAME lit COMMAND ${CATSCAN_LIT} -sv --no-progress-bar ${CMAKE_CURRENT_BINARY_DIR}/lit)

@@ -22,13 +22,13 @@ namespace catscan {
 static Error writeBaseline(Report R, const Options &O, std::vector<Identity> &Known) {
   if (!R.Failed.empty())
     return makeError("{0} was not written, because the analysis is incomplete",
-                     displayPath(O.Workflow.NewBaseline));
-  hideUnwanted(R, O, /*Narrowed=*/false);
+                     displayPath(O.NewBaseline));
+  hideUnwanted(R, O.Filter, /*Narrowed=*/false);
   std::vector<Identity> All;
   All.reserve(R.Findings.size());
   for (const Finding &F : R.Findings)
     All.push_back(identify(F, R.Root));
-  if (Error Failed = saveBaseline(O.Workflow.NewBaseline, All))
+  if (Error Failed = saveBaseline(O.NewBaseline, All))
     return Failed;
   Known = std::move(All);
   return Error::success();
@@ -43,13 +43,13 @@ static void applyBaseline(Report &R, ArrayRef<Identity> Known, Path File) {
 
 static std::vector<Finding> unusedInBaseline(ArrayRef<Finding> All, ArrayRef<Identity> Known,
                                              const Options &O) {
-  std::vector<const CheckInfo *> Ran = selectChecks(O.Checks);
+  std::vector<const CheckInfo *> Ran = selectChecks(O.Analysis.Checks);
   std::vector<Finding> Unused;
   for (size_t Index : findGone(All, Known))
     if (const Identity &Entry = Known[Index];
         llvm::any_of(Ran, [&](const CheckInfo *Check) { return Check->Id == Entry.Check; }))
       Unused.push_back(
-          unusedSuppression({O.Workflow.Baseline}, Entry.Subject,
+          unusedSuppression({O.Baseline}, Entry.Subject,
                             text("{0} is no longer a finding of {1}; --write-baseline drops it",
                                  Entry.Subject, Entry.Check)));
   return Unused;
@@ -57,28 +57,27 @@ static std::vector<Finding> unusedInBaseline(ArrayRef<Finding> All, ArrayRef<Ide
 
 /// An error means that nothing can be said about what is new.
 static Error checkInto(Report &R, const Options &O, Console &Log) {
-  const WorkflowOptions &W = O.Workflow;
   std::vector<Identity> Known;
-  if (!W.Baseline.empty() && W.NewBaseline.empty())
-    if (Error Failed = readBaseline(W.Baseline).moveInto(Known))
+  if (!O.Baseline.empty() && O.NewBaseline.empty())
+    if (Error Failed = readBaseline(O.Baseline).moveInto(Known))
       return Failed;
   std::optional<Base> From;
-  if (W.DiffBase)
-    if (Error Failed = findBase(*W.DiffBase, R.Root).moveInto(From))
+  if (O.DiffBase)
+    if (Error Failed = findBase(*O.DiffBase, R.Root).moveInto(From))
       return Failed;
 
-  R = analyse(loadProject(O, Log), O, R.Root);
+  R = analyse(loadProject(O.Load, Log), O.Load.Given, O.Analysis, R.Root);
   const std::vector<Finding> All = R.Findings;
-  std::vector<Finding> Unused = suppress(R, O);
-  if (W.ListUnused && R.Failed.empty())
+  std::vector<Finding> Unused = suppress(R, O.Filter);
+  if (O.Filter.ListUnused && R.Failed.empty())
     llvm::append_range(Unused, unusedInBaseline(All, Known, O));
-  if (!W.NewBaseline.empty())
+  if (!O.NewBaseline.empty())
     if (Error Failed = writeBaseline(R, O, Known))
-      R.Failed.push_back({W.NewBaseline, llvm::toString(std::move(Failed))});
-  hideUnwanted(R, O, narrow(R, O));
-  applyBaseline(R, Known, W.NewBaseline.empty() ? W.Baseline : W.NewBaseline);
+      R.Failed.push_back({O.NewBaseline, llvm::toString(std::move(Failed))});
+  hideUnwanted(R, O.Filter, narrow(R, O.Load.Given));
+  applyBaseline(R, Known, O.NewBaseline.empty() ? O.Baseline : O.NewBaseline);
   if (From)
-    if (Error Failed = compareWith(*From, R, All, O, Log))
+    if (Error Failed = compareWith(*From, R, All, {O.Load, O.Analysis, O.Filter}, Log))
       return Failed;
 
   for (Finding &F : R.Findings)
@@ -90,20 +89,20 @@ static Error checkInto(Report &R, const Options &O, Console &Log) {
 
 /// The repository that chose what was analysed: by its configuration, its inputs or its sources.
 static Path checkoutOf(const Report &R, const Options &O) {
-  if (Path Configured = folderWith(".git", O.Workflow.ConfigFile.value_or(Path()));
-      !Configured.empty() && O.Workflow.ConfiguredInputs)
+  if (Path Configured = folderWith(".git", O.ConfigFile.value_or(Path()));
+      !Configured.empty() && O.ConfiguredInputs)
     return Configured;
   auto Inside = [&](Path File) { return pathBelow(R.Root, File).has_value(); };
-  bool Chose = Inside(O.Given.BuildDir) || llvm::any_of(O.Given.Named, Inside) ||
-               llvm::any_of(O.Given.CommandFiles, Inside) ||
-               (R.Steps && llvm::any_of(R.Steps->Compiles, [&](const CompileStep &Step) {
+  bool Chose = Inside(O.Load.Given.BuildDir) || llvm::any_of(O.Load.Given.Named, Inside) ||
+               llvm::any_of(O.Load.Given.CommandFiles, Inside) ||
+               (R.Steps && llvm::any_of(R.Steps->Plan.Compiles, [&](const CompileStep &Step) {
                   return isUnder(Step.Source.str(), R.Root.str());
                 }));
   return Chose ? folderWith(".git", R.Root) : Path();
 }
 
 Report check(const Options &O, Console &Log) {
-  Report R{.Root = folderAround(O.Given, ".git")};
+  Report R{.Root = folderAround(O.Load.Given, ".git")};
   if (R.Root.empty())
     R.Root = absolutePath(".");
   if (Error Failed = checkInto(R, O, Log)) {
@@ -129,7 +128,7 @@ static Error appendJobSummary(const Report &R) {
 
 static Error saveCopies(const Report &R, const Options &O) {
   Error Faults = O.Format == "github" ? appendJobSummary(R) : Error::success();
-  for (auto [As, File] : O.Workflow.Saves) {
+  for (auto [As, File] : O.Saves) {
     std::string Text;
     llvm::raw_string_ostream Out(Text);
     As->Print(R, Out);
@@ -141,12 +140,12 @@ static Error saveCopies(const Report &R, const Options &O) {
 }
 
 ExitStatus runCheck(const Options &O, Console &Log, llvm::raw_ostream &Out) {
-  if (selectChecks(O.Checks).empty()) {
+  if (selectChecks(O.Analysis.Checks).empty()) {
     Log.error("no checks are on");
     return Incomplete;
   }
   Report R = check(O, Log);
-  if (O.wantsFixes())
+  if (O.Load.ForFixes)
     keepTrustedFixes(R);
   llvm::handleAllErrors(saveCopies(R, O), [&](const llvm::ErrorInfoBase &Fault) {
     R.Failed.push_back({{}, Fault.message()});

@@ -22,28 +22,29 @@ public:
       : In(File, Text), Folder(llvm::sys::path::parent_path(File.str())), Out(Out) {}
 
   Error read() {
-    Variant &Wanted = Out.Given.Wanted;
-    WorkflowOptions &W = Out.Workflow;
-    W.Excluded.Folder = W.Hidden.Folder = Folder;
+    Variant &Wanted = Out.Load.Given.Wanted;
+    Out.Filter.Excluded.Folder = Out.Filter.Hidden.Folder = Folder;
     return In.read({
         {"version", [&](Node &N) { version(N); }},
-        {"checks", [&](Node &N) { Out.Checks += globs(N); }},
-        {"category-prefixes", [&](Node &N) { strings(N, Out.Settings.CategoryPrefixes); }},
+        {"checks", [&](Node &N) { Out.Analysis.Checks += globs(N); }},
+        {"category-prefixes", [&](Node &N) { strings(N, Out.Analysis.Settings.CategoryPrefixes); }},
         {"severities", [&](Node &N) { severities(N); }},
-        {"inputs", [&](Node &N) { paths(N, Out.Given.Named); }},
-        {"build-dir", [&](Node &N) { Out.Given.BuildDir = path(N); }},
-        {"commands", [&](Node &N) { paths(N, Out.Given.CommandFiles); }},
-        {"extra-args", [&](Node &N) { strings(N, Out.ExtraArgs); }},
+        {"inputs", [&](Node &N) { paths(N, Out.Load.Given.Named); }},
+        {"build-dir", [&](Node &N) { Out.Load.Given.BuildDir = path(N); }},
+        {"commands", [&](Node &N) { paths(N, Out.Load.Given.CommandFiles); }},
+        {"extra-args", [&](Node &N) { strings(N, Out.Load.ExtraArgs); }},
         {"configuration", [&](Node &N) { Wanted.Configuration = In.string(N); }},
         {"target", [&](Node &N) { Wanted.Target = In.string(N); }},
         {"arch", [&](Node &N) { Wanted.Arch = In.string(N); }},
-        {"platform", [&](Node &N) { Wanted.Platform = In.choice(N, platformNames()); }},
-        {"linker", [&](Node &N) { Out.LinkedBy = linkerChosen(In.choice(N, linkerNames())); }},
-        {"exclude", [&](Node &N) { patterns(N, W.Excluded); }},
-        {"hide", [&](Node &N) { patterns(N, W.Hidden); }},
+        {"platform",
+         [&](Node &N) { Wanted.Platform = platformChosen(In.choice(N, platformNames())); }},
+        {"linker",
+         [&](Node &N) { Out.Analysis.LinkedBy = linkerChosen(In.choice(N, linkerNames())); }},
+        {"exclude", [&](Node &N) { patterns(N, Out.Filter.Excluded); }},
+        {"hide", [&](Node &N) { patterns(N, Out.Filter.Hidden); }},
         {"show-dependencies",
-         [&](Node &N) { Out.ShowDependencies = In.choice(N, {"true", "false"}) == "true"; }},
-        {"baseline", [&](Node &N) { W.Baseline = path(N); }},
+         [&](Node &N) { Out.Filter.ShowDependencies = In.choice(N, {"true", "false"}) == "true"; }},
+        {"baseline", [&](Node &N) { Out.Baseline = path(N); }},
         {"allow", [&](Node &N) { In.list(N, [&](Node &Item) { allow(Item); }); }},
     });
   }
@@ -110,7 +111,7 @@ private:
       In.fail(Value, "an allowed conflict needs a 'subject', such as '-[Person life]'");
     if (StringRef(Reason).trim().empty())
       In.fail(Value, text("allowing {0} needs a 'reason'", Entry.Subject));
-    Out.Workflow.Allowed.push_back(std::move(Entry));
+    Out.Filter.Allowed.push_back(std::move(Entry));
   }
 
   YamlReader In;
@@ -126,12 +127,12 @@ template <typename T> void byDefault(T &Given, T &Configured) {
 /// The command line's inputs replace the configured ones, except that sources without flags are
 /// looked up in the configured build. Returns whether any configured one is used.
 bool chooseInputs(Inputs &Given, Inputs &Configured) {
-  if (hasBuild(Given) || (Given.Flags && !Given.Named.empty()) ||
-      !llvm::all_of(Given.Named, isSourceOrHeader))
+  if (Given.hasBuild() || (Given.Flags && !Given.Named.empty()) ||
+      !llvm::all_of(Given.Named, [](Path File) { return isSourceOrHeader(File.str()); }))
     return false;
   Given.BuildDir = Configured.BuildDir;
   Given.CommandFiles = std::move(Configured.CommandFiles);
-  bool Used = Given.Named.empty() || hasBuild(Given);
+  bool Used = Given.Named.empty() || Given.hasBuild();
   byDefault(Given.Named, Configured.Named);
   return Used;
 }
@@ -139,23 +140,24 @@ bool chooseInputs(Inputs &Given, Inputs &Configured) {
 void merge(Options &O, Options Configured) {
   // In Xcode, the running build says what is analysed.
   if (!O.InXcode) {
-    O.Workflow.ConfiguredInputs = chooseInputs(O.Given, Configured.Given);
-    for (auto Field :
-         {&Variant::Configuration, &Variant::Target, &Variant::Arch, &Variant::Platform})
-      byDefault(O.Given.Wanted.*Field, Configured.Given.Wanted.*Field);
+    O.ConfiguredInputs = chooseInputs(O.Load.Given, Configured.Load.Given);
+    byDefault(O.Load.Given.Wanted.Platform, Configured.Load.Given.Wanted.Platform);
+    for (auto Field : {&Variant::Configuration, &Variant::Target, &Variant::Arch})
+      byDefault(O.Load.Given.Wanted.*Field, Configured.Load.Given.Wanted.*Field);
   }
-  byDefault(O.Settings.CategoryPrefixes, Configured.Settings.CategoryPrefixes);
-  byDefault(O.LinkedBy, Configured.LinkedBy);
-  byDefault(O.ShowDependencies, Configured.ShowDependencies);
+  byDefault(O.Analysis.Settings.CategoryPrefixes, Configured.Analysis.Settings.CategoryPrefixes);
+  byDefault(O.Analysis.LinkedBy, Configured.Analysis.LinkedBy);
+  byDefault(O.Filter.ShowDependencies, Configured.Filter.ShowDependencies);
   // Of globs and of flags, the last decides.
-  O.Checks.insert(0, Configured.Checks);
+  O.Analysis.Checks.insert(0, Configured.Analysis.Checks);
   O.WarningsAsErrors.insert(0, Configured.WarningsAsErrors);
-  O.ExtraArgs.insert(O.ExtraArgs.begin(), Configured.ExtraArgs.begin(), Configured.ExtraArgs.end());
+  O.Load.ExtraArgs.insert(O.Load.ExtraArgs.begin(), Configured.Load.ExtraArgs.begin(),
+                          Configured.Load.ExtraArgs.end());
 
-  byDefault(O.Workflow.Baseline, Configured.Workflow.Baseline);
-  O.Workflow.Excluded = std::move(Configured.Workflow.Excluded);
-  O.Workflow.Hidden = std::move(Configured.Workflow.Hidden);
-  O.Workflow.Allowed = std::move(Configured.Workflow.Allowed);
+  byDefault(O.Baseline, Configured.Baseline);
+  O.Load.Excluded = O.Filter.Excluded = std::move(Configured.Filter.Excluded);
+  O.Filter.Hidden = std::move(Configured.Filter.Hidden);
+  O.Filter.Allowed = std::move(Configured.Filter.Allowed);
 }
 
 } // namespace
@@ -175,9 +177,9 @@ Path folderAround(const Inputs &Given, StringRef Entry) {
 Error configure(Options &O) {
   if (O.Run == Mode::Help || O.Run == Mode::Version)
     return Error::success();
-  std::optional<Path> &File = O.Workflow.ConfigFile;
+  std::optional<Path> &File = O.ConfigFile;
   if (!File) {
-    Path Folder = folderAround(O.Given, ConfigName);
+    Path Folder = folderAround(O.Load.Given, ConfigName);
     File = Folder.empty() ? Path() : absolutePath(ConfigName, Folder);
   }
   if (File->empty())
@@ -191,7 +193,7 @@ Error configure(Options &O) {
   Options Configured;
   if (Error Failed = OptionsReader(*File, Unicode, Configured).read())
     return Failed;
-  if (Inputs &Own = Configured.Given; Own.Named.empty() && !hasBuild(Own))
+  if (Inputs &Own = Configured.Load.Given; Own.Named.empty() && !Own.hasBuild())
     Own.Named = {llvm::sys::path::parent_path(File->str())};
   merge(O, std::move(Configured));
   return Error::success();

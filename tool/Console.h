@@ -9,14 +9,14 @@ namespace catscan {
 /// Flushes a stream. LLVM aborts at exit if a stream's error is not taken from it.
 Error finishOutput(llvm::raw_fd_ostream &Out, StringRef What = "the output");
 
-class Console {
+class Console : public LoadObserver {
 public:
   Console(const Options &O, llvm::raw_ostream &Err);
 
   /// Redraws one line, on a terminal only.
-  void progress(size_t Done, size_t Total, Path File);
-  /// For `--verbose`: how a file was read, such as "parsed".
-  void route(Path File, StringRef How);
+  void progress(size_t Done, size_t Total, Path File) override;
+  /// Only under `--verbose`.
+  void route(Path File, StringRef How) override;
   void note(StringRef Line);
   void error(StringRef Line);
   /// The failures, then the notes.

@@ -1,7 +1,6 @@
 #include "Driver.h"
 
 #include "Checks/Registry.h"
-#include "Load/Indexes.h"
 #include "Output/Table.h"
 #include "Subcommands.h"
 #include "Support/Files.h"
@@ -19,7 +18,7 @@ namespace catscan {
 
 static void listChecks(const Options &O, llvm::raw_ostream &Out) {
   Table Rows;
-  for (const CheckInfo *Check : selectChecks(O.Checks))
+  for (const CheckInfo *Check : selectChecks(O.Analysis.Checks))
     Rows.add({Check->Id.str(), Check->Summary.str()});
   Rows.print(Out << "Enabled checks:\n", 4);
 }

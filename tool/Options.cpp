@@ -107,46 +107,47 @@ Path defaultCacheDir() {
   return llvm::sys::path::cache_directory(Caches) ? absolutePath(Caches + "/catscan") : Path();
 }
 
-void readWorkflow(Values &V, WorkflowOptions &W) {
+void readWorkflow(Values &V, Options &O) {
   if (V.has(OPT_no_config) || V.has(OPT_config_file))
-    W.ConfigFile = V.has(OPT_no_config) ? Path() : V.path(OPT_config_file);
-  W.ListUnused = V.has(OPT_unused_suppressions);
-  W.Baseline = V.path(OPT_baseline);
-  W.NewBaseline = V.path(OPT_write_baseline);
+    O.ConfigFile = V.has(OPT_no_config) ? Path() : V.path(OPT_config_file);
+  O.Filter.ListUnused = V.has(OPT_unused_suppressions);
+  O.Baseline = V.path(OPT_baseline);
+  O.NewBaseline = V.path(OPT_write_baseline);
   if (V.has(OPT_diff_base))
-    W.DiffBase = V.string(OPT_diff_base);
+    O.DiffBase = V.string(OPT_diff_base);
   for (const std::string &Value : V.all(OPT_save)) {
     auto [Format, File] = StringRef(Value).split(':');
     if (File.empty() || !findFormat(Format))
       V.Complaint = text("--save takes {0}, a colon and a file, not '{1}'",
                          prose(formatNames(), "or"), Value);
-    W.Saves.emplace_back(findFormat(Format), absolutePath(File));
+    O.Saves.emplace_back(findFormat(Format), absolutePath(File));
   }
 }
 
 void readValues(Values &V, Options &O) {
-  O.Given.BuildDir = V.path(OPT_p);
+  O.Load.Given.BuildDir = V.path(OPT_p);
   for (const std::string &File : V.all(OPT_commands))
-    O.Given.CommandFiles.push_back(File == "-" ? Path("-") : absolutePath(File));
+    O.Load.Given.CommandFiles.push_back(File == "-" ? Path("-") : absolutePath(File));
   if (V.has(OPT_flags))
-    O.Given.Flags = V.all(OPT_flags);
-  O.Given.Wanted = {.Configuration = V.string(OPT_configuration),
-                    .Arch = V.string(OPT_arch),
-                    .Platform = V.choice(OPT_platform, platformNames()),
-                    .Sdk = V.path(OPT_sdk),
-                    .Plan = V.string(OPT_plan),
-                    .Target = V.string(OPT_target)};
-  O.ExtraArgs = V.all(OPT_extra_arg);
-  O.ExtraArgsBefore = V.all(OPT_extra_arg_before);
-  O.LinkedBy = linkerChosen(V.choice(OPT_linker, linkerNames()));
+    O.Load.Given.Flags = V.all(OPT_flags);
+  O.Load.Given.Wanted = {.Configuration = V.string(OPT_configuration),
+                         .Arch = V.string(OPT_arch),
+                         .Platform = platformChosen(V.choice(OPT_platform, platformNames())),
+                         .Sdk = V.path(OPT_sdk),
+                         .Plan = V.string(OPT_plan),
+                         .Target = V.string(OPT_target)};
+  O.Load.ExtraArgs = V.all(OPT_extra_arg);
+  O.Load.ExtraArgsBefore = V.all(OPT_extra_arg_before);
+  O.Analysis.LinkedBy = linkerChosen(V.choice(OPT_linker, linkerNames()));
 
-  O.Checks = V.globs(OPT_checks);
+  O.Analysis.Checks = V.globs(OPT_checks);
   O.WarningsAsErrors = V.globs(OPT_warnings_as_errors);
-  O.Settings.CategoryPrefixes = splitList(llvm::join(V.all(OPT_category_prefixes), ","));
+  O.Analysis.Settings.CategoryPrefixes = splitList(llvm::join(V.all(OPT_category_prefixes), ","));
   O.ApplyFixes = V.has(OPT_fix);
   O.ExportFixes = V.path(OPT_export_fixes);
-  O.ShowDependencies = V.has(OPT_show_dependencies);
-  readWorkflow(V, O.Workflow);
+  O.Filter.ShowDependencies = V.has(OPT_show_dependencies);
+  O.Load.ForFixes = O.ApplyFixes || !O.ExportFixes.empty();
+  readWorkflow(V, O);
 
   if (V.has(OPT_format))
     O.Format = V.choice(OPT_format, formatNames());
@@ -159,10 +160,10 @@ void readValues(Values &V, Options &O) {
   O.Quiet = V.has(OPT_quiet);
   O.Verbose = V.has(OPT_verbose);
 
-  O.Jobs = V.number(OPT_j, llvm::hardware_concurrency().compute_thread_count());
-  O.Timeout = std::chrono::seconds(V.number(OPT_timeout, O.Timeout.count()));
-  if (!V.has(OPT_no_cache) && !O.wantsFixes())
-    O.CacheDir = V.has(OPT_cache_dir) ? V.path(OPT_cache_dir) : defaultCacheDir();
+  O.Load.Jobs = V.number(OPT_j, llvm::hardware_concurrency().compute_thread_count());
+  O.Load.Timeout = std::chrono::seconds(V.number(OPT_timeout, O.Load.Timeout.count()));
+  if (!V.has(OPT_no_cache) && !O.Load.ForFixes)
+    O.Load.CacheDir = V.has(OPT_cache_dir) ? V.path(OPT_cache_dir) : defaultCacheDir();
 }
 
 /// A bare name is a class unless it is a file, or a folder that no other input lies in.
@@ -192,17 +193,31 @@ Error readWords(ArrayRef<std::string> Words, Options &O) {
       O.Topic = Words.consume_front();
   }
   for (const std::string &Word : Words)
-    O.Given.Named.push_back(Word == "-" ? Path("-") : absolutePath(Word));
+    O.Load.Given.Named.push_back(Word == "-" ? Path("-") : absolutePath(Word));
   return Error::success();
+}
+
+std::vector<FactNeed> needsOfCheck(const Options &O) {
+  std::vector<FactNeed> Needs = findFormat(O.Format)->Needs;
+  for (const Format *As : llvm::make_first_range(O.Saves))
+    llvm::append_range(Needs, As->Needs);
+  for (const CheckInfo *Check : selectChecks(O.Analysis.Checks))
+    llvm::append_range(Needs, Check->Needs);
+  return Needs;
 }
 
 } // namespace
 
 std::vector<std::string> platformNames() {
   std::vector<std::string> Names;
-  for (const Platform &Each : platforms())
-    Names.push_back(Each.Option.str());
+  for (const PlatformInfo &Each : platforms())
+    Names.push_back(spell(Each.Id).str());
   return Names;
+}
+
+Platform platformChosen(StringRef Word) {
+  const PlatformInfo *Named = platformNamed(Word);
+  return Named ? Named->Id : Platform::Unknown;
 }
 
 Expected<Options> parseOptions(ArrayRef<const char *> Argv) {
@@ -231,13 +246,18 @@ Expected<Options> parseOptions(ArrayRef<const char *> Argv) {
   readValues(V, O);
   if (!V.Complaint.empty())
     return llvm::createStringError(V.Complaint);
-  O.Program = llvm::sys::fs::getMainExecutable(Argv.front(), reinterpret_cast<void *>(&printHelp));
+  O.Load.Program =
+      llvm::sys::fs::getMainExecutable(Argv.front(), reinterpret_cast<void *>(&printHelp));
   if (V.has(OPT_help) || V.has(OPT_version) || V.has(OPT_list_checks))
     O.Run = V.has(OPT_help) ? Mode::Help : (V.has(OPT_version) ? Mode::Version : Mode::ListChecks);
   else if (Error Failed = readWords(Words, O))
     return Failed;
   if (Error Failed = configure(O))
     return Failed;
+  O.Load.ForIndex = O.Run == Mode::Index;
+  // Questions print the place of whatever they are asked about, and any file may hold a comment.
+  if (O.Run == Mode::Check && !O.Filter.ListUnused)
+    O.Load.Needs = needsOfCheck(O);
   return O;
 }
 

@@ -1,13 +1,14 @@
 // The command line.
 #pragma once
 
-#include "Checks/Context.h"
-#include "Inputs/Inputs.h"
-#include "WorkflowOptions.h"
+#include "Findings/Selection.h"
+#include "Load/LoadOptions.h"
 
 #include <chrono>
 
 namespace catscan {
+
+struct Format;
 
 enum class Mode : uint8_t {
   Check,
@@ -30,53 +31,39 @@ struct Options {
   /// The class or method that a question is about.
   std::string Topic;
 
-  Inputs Given;
-  std::vector<std::string> ExtraArgs;
-  std::vector<std::string> ExtraArgsBefore;
-  Linker LinkedBy = Linker::Unknown;
+  LoadOptions Load;
+  AnalysisOptions Analysis;
+  FilterOptions Filter;
 
+  /// Unset if the nearest one is to be read; an empty path if none is.
+  std::optional<Path> ConfigFile;
+  /// Whether that file named the inputs.
+  bool ConfiguredInputs = false;
   /// Globs; see `matchesGlobs`.
-  std::string Checks;
   std::string WarningsAsErrors;
-  CheckOptions Settings;
-  bool ShowDependencies = false;
   bool ApplyFixes = false;
   Path ExportFixes;
-  WorkflowOptions Workflow;
+  Path Baseline;
+  /// `--write-baseline`.
+  Path NewBaseline;
+  /// A git revision, or the name of an index.
+  std::optional<std::string> DiffBase;
 
   std::string Format = "text";
   /// Empty for standard output.
   Path Output;
+  std::vector<std::pair<const catscan::Format *, Path>> Saves;
   /// Empty if it depends on the terminal.
   std::optional<bool> Colour;
   bool ExitZero = false;
   bool Quiet = false;
   bool Verbose = false;
-
-  unsigned Jobs = 1;
-  std::chrono::seconds Timeout{300};
-  /// Empty if there is no cache.
-  Path CacheDir;
-  /// The running program.
-  Path Program;
-
-  /// Extra flags make the user's question differ from what was built.
-  bool changesFlags() const { return !ExtraArgs.empty() || !ExtraArgsBefore.empty(); }
-
-  /// Edits are never taken from stored facts, so every source is then parsed.
-  bool wantsFixes() const { return ApplyFixes || !ExportFixes.empty(); }
 };
-
-inline bool hasBuild(const Inputs &Given) {
-  return !Given.BuildDir.empty() || !Given.CommandFiles.empty();
-}
-
-inline bool isSourceOrHeader(Path File) {
-  return languageOf(File.str()) != Language::Other || isHeader(File.str());
-}
 
 /// The values of `--platform`.
 std::vector<std::string> platformNames();
+/// `Platform::Unknown` for any other word.
+Platform platformChosen(StringRef Word);
 
 Expected<Options> parseOptions(ArrayRef<const char *> Argv);
 

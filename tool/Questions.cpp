@@ -7,6 +7,7 @@
 #include "Output/Orders.h"
 #include "Subcommands.h"
 #include "Support/Text.h"
+#include "Topic.h"
 
 namespace catscan {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 class Answerer {
 public:
   Answerer(const Project &Steps, const Options &O, Report &R)
-      : Steps(Steps), O(O), R(R), Programs(Steps, {.LinkedBy = O.LinkedBy}) {
+      : Steps(Steps), O(O), R(R), Programs(Steps, {.LinkedBy = O.Analysis.LinkedBy}) {
     llvm::append_range(R.Failed, Programs.faults());
   }
 
@@ -53,7 +54,7 @@ private:
     llvm::copy_if(Known, std::back_inserter(Meant),
                   [&](StringRef Runtime) { return isSwiftNameOf(Written.str(), Runtime); });
     if (Meant.empty())
-      for (Name Class : classesWrittenAs(Written, Steps, O))
+      for (Name Class : classesWrittenAs(Written, Steps, O.Load))
         if (Known.contains(Class.string()))
           Meant.push_back(Class.string());
     if (Meant.empty())
@@ -88,8 +89,8 @@ private:
     Resolution Found = lookUp(G, Receiver, Sent);
     for (const ClassNode *Class : classesPassed(Receiver, Sent, Found))
       if (Class->Bodies.empty())
-        return declarationsOf(*Class, Sent, Steps,
-                              Found.Ranked.front().Owner->From->Facts->Platform, O);
+        return declarationsOf(Class->name(), Sent.Side, Sent.Selector,
+                              *Found.Ranked.front().Owner->From->Facts, Steps, O.Load);
     return {};
   }
 
@@ -111,8 +112,8 @@ ExitStatus runQuestion(const Options &O, Console &Log, llvm::raw_ostream &Out) {
     Log.error(llvm::toString(About.takeError()));
     return Incomplete;
   }
-  Project Steps = loadProject(O, Log);
-  Report R = reportOn(Steps, O);
+  Project Steps = loadProject(O.Load, Log);
+  Report R = reportOn(Steps, O.Load.Given);
   if (O.Run == Mode::Methods)
     printMethods(Steps, O.Format == "json", Out);
   else if (R.Analysed > 0)

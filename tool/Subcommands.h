@@ -15,4 +15,6 @@ ExitStatus runCheck(const Options &O, Console &Log, llvm::raw_ostream &Out);
 /// `explain`, `load-order` and `init-order`.
 ExitStatus runQuestion(const Options &O, Console &Log, llvm::raw_ostream &Out);
 
+ExitStatus runIndex(const Options &O, Console &Log, llvm::raw_ostream &Out);
+
 } // namespace catscan

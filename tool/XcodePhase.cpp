@@ -33,7 +33,7 @@ static std::string withoutMarkers(StringRef Message) {
 
 static void printLine(llvm::raw_ostream &Out, const Location &Where, StringRef Label,
                       StringRef Message) {
-  std::string Position = Where.Line == 0 ? "" : text(":{0}:{1}", Where.Line, Where.Column);
+  std::string Position = !Where.hasLine() ? "" : text(":{0}:{1}", Where.Line, Where.Column);
   // A quote in a path hides the whole line from Xcode, and a colon hides the place. The script runs
   // in the project's folder, so the path from there may still do.
   for (const std::string &File : {Where.File.string(), displayPath(Where.File)}) {
@@ -52,7 +52,7 @@ static void printFinding(llvm::raw_ostream &Out, const Finding &F, bool IsError)
   std::vector<std::string> Others;
   for (const Participant &Each : F.Participants) {
     std::string Place = llvm::sys::path::filename(Each.Where.File.str()).str();
-    if (Each.Where.Line != 0)
+    if (Each.Where.hasLine())
       Place += text(":{0}", Each.Where.Line);
     if (Each.Where != F.Where && !Place.empty() && !llvm::is_contained(Others, Place))
       Others.push_back(Place);
@@ -85,9 +85,9 @@ static ExitStatus checkBuild(Options O, bool Strict, llvm::raw_ostream &Out) {
                 "'catscan xcode' runs in a Run Script phase, where Xcode sets OBJROOT; "
                 "elsewhere, give catscan the DerivedData folder");
   Path Plans = absolutePath(setting("OBJROOT") + "/XCBuildData");
-  O.Given.Named.insert(O.Given.Named.begin(), Plans);
+  O.Load.Given.Named.insert(O.Load.Given.Named.begin(), Plans);
   if (std::string Folder = setting("TARGET_TEMP_DIR"); !Folder.empty())
-    O.Given.Wanted.RunningTarget = absolutePath(Folder);
+    O.Load.Given.Wanted.RunningTarget = absolutePath(Folder);
 
   Console Log(O, llvm::errs());
   Report R = check(O, Log);

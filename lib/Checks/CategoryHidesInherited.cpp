@@ -10,7 +10,7 @@ namespace {
 struct Inherited {
   Participant Method;
   std::string Mention;
-  const Signature *Types = nullptr;
+  Signature Types;
   /// It is a default, which its author or ours means subclasses to replace.
   bool IsDefault = false;
   bool IsSystem = false;
@@ -21,10 +21,10 @@ bool isDefault(const Graph &G, const Definition &Base, const Definition &Ours) {
   if (!Base.inCategory() || Base.isSystem())
     return false;
   const Implementation &Theirs = *Base.Owner->Impl;
-  Name Home = dependencyOf(Theirs.Where.File);
+  Name Home = packageByLayout(Theirs.Where.File).Title;
   return !G.classOf(*Base.Owner).Super || Theirs.Category == Ours.Owner->Impl->Category ||
          Base.Owner->From == Ours.Owner->From ||
-         (Home == dependencyOf(Ours.Entry->Where.File) &&
+         (Home == packageByLayout(Ours.Entry->Where.File).Title &&
           (!Home.empty() || llvm::any_of(Ours.Entry->Declared, [&](const Declaration &D) {
             return D.Class == Theirs.Class && D.Container == Theirs.Category;
           })));
@@ -33,24 +33,25 @@ bool isDefault(const Graph &G, const Definition &Base, const Definition &Ours) {
 std::optional<Inherited> findInherited(const Context &In, const Definition &Ours) {
   const Graph &G = In.Classes;
   const Method &M = *Ours.Entry;
+  std::vector<Declaration> Declared = G.declarations(Ours);
   for (const ClassNode *Class = G.classOf(*Ours.Owner).Super; Class; Class = Class->Super) {
     Resolution Found = resolve(G, *Class, {M.Side, M.Selector});
     const Definition *Base = Found.Ranked.empty() ? nullptr : &Found.Ranked.front();
     if (Base && !Base->isSystem())
-      return Inherited{participantOf(*Base),      mention(*Base), &Base->Entry->Types,
+      return Inherited{participantOf(*Base),      mention(*Base), Base->Entry->Types,
                        isDefault(G, *Base, Ours), false,          Found.Confidence};
-    for (const Declaration &D : M.Declared)
+    for (const Declaration &D : Declared)
       if (D.Class == Class->name() && promisesUnseenMethod(G, D))
         return Inherited{{spell(M.Side, D.Class, M.Selector), D.Where},
                          spell(M.Side, D.Class, M.Selector),
-                         &D.Types,
+                         D.Types,
                          false,
                          D.System,
                          Confidence::assuming(D.Kind == DeclarationKind::SystemList
                                                   ? "catscan's list of system methods is right"
                                                   : "")};
     if (Base)
-      return Inherited{participantOf(*Base), Base->spell(), &Base->Entry->Types, false, true};
+      return Inherited{participantOf(*Base), Base->spell(), Base->Entry->Types, false, true};
   }
   return std::nullopt;
 }
@@ -85,7 +86,7 @@ std::vector<Finding> checkCategoryHidesInherited(const Context &In) {
       std::optional<Inherited> Base = findInherited(In, Ours);
       if (!Base)
         continue;
-      bool Retypes = encodingsDiffer(M.Types, *Base->Types);
+      bool Retypes = encodingsDiffer(M.Types, Base->Types);
       if (!Retypes && (Base->IsDefault || !M.Code.Complete || callsSuper(*P, M)))
         continue;
       Findings.push_back(

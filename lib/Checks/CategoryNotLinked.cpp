@@ -7,8 +7,9 @@
 namespace catscan {
 
 static std::string cure(const LinkedImage &Linked, const Member &Dropped) {
-  if (StringRef Triple = Linked.Step->Triple.str();
-      Triple.empty() ? Dropped.Facts->Platform == "linux" : !llvm::Triple(Triple).isOSDarwin())
+  if (StringRef Triple = Linked.Step->Triple.str(); Triple.empty()
+                                                        ? Dropped.Facts->Platform == Platform::Linux
+                                                        : !llvm::Triple(Triple).isOSDarwin())
     return text("link {0} between -Wl,--whole-archive and -Wl,--no-whole-archive",
                 displayPath(Dropped.Archive));
   // -ObjC misses automatically linked archives, and categories on Swift stub classes.
@@ -21,7 +22,7 @@ static std::string cure(const LinkedImage &Linked, const Member &Dropped) {
 std::vector<Finding> checkCategoryNotLinked(const Context &In) {
   const Graph &G = In.Classes;
   std::vector<Finding> Findings;
-  llvm::DenseMap<Name, std::vector<const Implementation *>> Reported;
+  llvm::DenseMap<Name, std::vector<LinkedImpl>> Reported;
   for (const Loaded &L : G.process().Images) {
     if (L.Image->SymbolsUnread)
       continue;
@@ -33,17 +34,18 @@ std::vector<Finding> checkCategoryNotLinked(const Context &In) {
 
     for (const Member &M : L.Image->Dropped)
       for (const Implementation &Impl : M.Facts->Implementations) {
+        LinkedImpl Lost{&Impl, &M, L.Image};
         // A category is not missed if its class is dropped too, or if another image has it.
         const ClassNode *Class = G.find(Impl.Class);
         bool ClassIsGone = DroppedClasses.contains(Impl.Class) && (!Class || Class->Bodies.empty());
         bool HasCopy = Class && llvm::any_of(Class->Written, [&](const LinkedImpl *P) {
-                         return isSameCode(*P->Impl, Impl);
+                         return isSameCode(*P, Lost);
                        });
-        auto IsSame = [&](const Implementation *Other) { return isSameCode(*Other, Impl); };
+        auto IsSame = [&](const LinkedImpl &Other) { return isSameCode(Other, Lost); };
         if (!Impl.IsCategory || ClassIsGone || HasCopy ||
             llvm::any_of(Reported[Impl.Class], IsSame))
           continue;
-        Reported[Impl.Class].push_back(&Impl);
+        Reported[Impl.Class].push_back(Lost);
         Findings.push_back(
             {.Subject = spell(Impl),
              .Message = text("{0} is left out of {1}, because no symbol of {2} is needed; {3}",

@@ -66,8 +66,10 @@ bool isMissing(const Context &In, const LinkedImpl &Category, Message M,
                ArrayRef<Declaration> Declared) {
   const Graph &G = In.Classes;
   const ClassNode &Class = G.classOf(Category);
+  // A declaration only excuses a missing accessor, so a possible one is enough.
   if (M.Selector.empty() || !In.Calls.answer(Class, M).Ranked.empty() ||
-      llvm::any_of(Declared, [&](const Declaration &D) { return promisesUnseenMethod(G, D); }))
+      llvm::any_of(G.declarations(Category, M, Declared, Listing::Perhaps),
+                   [&](const Declaration &D) { return promisesUnseenMethod(G, D); }))
     return false;
   for (const ClassNode *Next = &Class; Next; Next = Next->Super)
     if ((Next->Bodies.empty() ? !G.isUnseen(*Next) : Next->Info.Opaque) ||
@@ -83,7 +85,7 @@ std::vector<Finding> checkCategoryPropertyUnimplemented(const Context &In) {
   for (const LinkedImpl *P : ownCategories(In.Classes))
     for (const Property &Prop : P->Impl->Properties) {
       // A binary does not say which accessors the headers of its superclasses promise.
-      if (Prop.Dynamic || Prop.Where.Line == 0)
+      if (Prop.Dynamic || P->isBinary())
         continue;
       std::vector<std::string> Missing;
       if (isMissing(In, *P, {Prop.Side, Prop.Getter}, Prop.GetterDeclared))

@@ -45,7 +45,7 @@ std::vector<Finding> checkCategoryUnprefixed(const Context &In) {
       std::string Subject = spell(M.Side, Class.name(), M.Selector);
       // An override, or a protocol's method, cannot have another name.
       bool IsFixed = isCalledByRuntime(M) || M.Deliberate || M.Code.MeetsProtocol ||
-                     llvm::any_of(M.Declared, std::mem_fn(&Declaration::System));
+                     llvm::any_of(In.Classes.declarations(Ours), std::mem_fn(&Declaration::System));
       if (IsFixed || isPrefixed(M.Selector.str(), In.Options.CategoryPrefixes) ||
           In.contestFor(Class, {M.Side, M.Selector}) || Taken.contains(Subject) ||
           In.Classes.isCopy(Ours))

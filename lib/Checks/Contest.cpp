@@ -3,6 +3,7 @@
 #include "Model/Package.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
+#include "System/SystemPaths.h"
 
 namespace catscan {
 namespace {
@@ -20,9 +21,7 @@ bool isInformalProtocol(const Declaration &D) {
 
 /// Any library's headers may be given as the system's, and its sources then implement them.
 bool isApples(const Declaration &D) {
-  StringRef Header = D.Where.File.str();
-  return D.System &&
-         (Header.contains("/System/Library/Frameworks/") || Header.contains(".sdk/usr/include/"));
+  return D.System && providerOf(D.Where.File.str()) == Provider::Apple;
 }
 
 /// Whether the program holds, or may hold, a class's methods that catscan has not read.
@@ -44,10 +43,10 @@ std::optional<Contest> judge(const Graph &G, const ClassNode &Class, Message M,
       llvm::any_of(All, [](const Definition &D) { return !D.inCategory() || D.isSystem(); });
   if (!HasOwn && hasUnseenMethods(G, Class)) {
     for (const Definition &D : All)
-      for (const Declaration &Seen : D.Entry->Declared)
+      for (const Declaration &Seen : G.declarations(D))
         if ((!C.Promised || C.Promised->Kind == Place::SystemList) && !Initialize &&
             Seen.Class == Class.name() && promisesUnseenMethod(G, Seen))
-          C.Promised = &Seen;
+          C.Promised = Seen;
     C.WithUnseen = C.Promised ||
                    (G.isUnseen(Class) && (Initialize || (!IsClassSide && M.Selector == "dealloc")));
   }
@@ -73,7 +72,7 @@ std::vector<std::string> mentionAll(ArrayRef<Definition> Rivals) {
   for (const Definition &D : Rivals)
     ++Uses[Mentions.emplace_back(mention(D))];
   for (auto [Mention, D] : llvm::zip(Mentions, Rivals))
-    if (Uses[Mention] > 1 && D.Entry->Where.Line != 0)
+    if (Uses[Mention] > 1 && !D.Owner->isBinary())
       Mention += " in " + displayPath(D.Entry->Where.File);
     else if (Uses[Mention] > 1 && D.Owner == Rivals.front().Owner && &D != &Rivals.front())
       Mention = "another " + D.spell();
@@ -105,7 +104,7 @@ std::vector<Contest> findContests(const Graph &G) {
     auto IsOurs = [](const LinkedImpl *P) { return !P->Image->System; };
     if (llvm::none_of(Class->Categories, IsOurs) &&
         llvm::none_of(Class->Bodies,
-                      [&](const LinkedImpl *P) { return IsOurs(P) && P->Impl->Where.Line == 0; }))
+                      [&](const LinkedImpl *P) { return IsOurs(P) && P->isBinary(); }))
       continue;
     for (const auto &[Selector, All] : G.methods(*Class))
       if (std::optional<Contest> C = judge(G, *Class, Selector, All))
@@ -116,8 +115,8 @@ std::vector<Contest> findContests(const Graph &G) {
 
 std::string mention(const Definition &D) {
   const Location &Where = D.Entry->Where;
-  Name Origin = dependencyOf(Where.File);
-  if (Origin.empty() && Where.Line == 0)
+  Name Origin = packageByLayout(Where.File).Title;
+  if (Origin.empty() && D.Owner->isBinary())
     Origin = fileName(Where.File);
   return Origin.empty() ? D.spell() : text("{0} from {1}", D.spell(), Origin);
 }
@@ -132,7 +131,7 @@ Finding describeContest(const Graph &G, const Contest &C, StringRef Unseen) {
             .Confidence = R.Confidence,
             .ConcernsApp = Imported || (R.Class->Info.System && C.Kind != ContestKind::Clash)};
   // People act on source, so a winner in a binary is reported at a rival that has a line.
-  auto Anchor = llvm::find_if(R.Ranked, [](const Definition &D) { return D.Entry->Where.Line; });
+  auto Anchor = llvm::find_if(R.Ranked, [](const Definition &D) { return !D.Owner->isBinary(); });
   if (Anchor == R.Ranked.end())
     Anchor = R.Ranked.begin();
   F.Where = Anchor->Entry->Where;

@@ -14,8 +14,8 @@ struct Contest {
   Resolution Rivals;
   /// One rival is the class's own method, which cannot be seen.
   bool WithUnseen = false;
-  /// The header that promises that method; null for `+initialize` and `-dealloc`.
-  const Declaration *Promised = nullptr;
+  /// The header that promises that method; none for `+initialize` and `-dealloc`.
+  std::optional<Declaration> Promised;
   /// A lone category overrides its class under Clang's pragma.
   bool Deliberate = false;
 };

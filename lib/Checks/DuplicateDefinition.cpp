@@ -17,7 +17,8 @@ static Finding describeCopies(const Graph &G, ArrayRef<const LinkedImpl *> Copie
   for (const LinkedImpl *P : Copies) {
     bool ByImage = SeveralImages && !P->Image->File.empty();
     // A dependency's header makes a copy in each of the app's files that imports it.
-    F.ConcernsApp |= dependencyOf(P->From->File) != dependencyOf(P->Impl->Where.File);
+    F.ConcernsApp |=
+        packageByLayout(P->From->File).Title != packageByLayout(P->Impl->Where.File).Title;
     Places.push_back(ByImage ? describe(*P->Image) : describe(*P->From));
     F.Participants.push_back({F.Subject, P->Impl->Where});
     if (P->Impl->Where != F.Where)

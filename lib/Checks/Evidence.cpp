@@ -32,18 +32,14 @@ std::string spellSend(const Action &Send) {
   return text("[{0} {1}]", Send.Class.empty() ? Self : Send.Class.str(), Send.Operand);
 }
 
-bool isFunctionStatic(const Action &Access) {
-  return Access.Operand.str().rtrim("0123456789").ends_with(":");
-}
-
 std::string spellVariable(const Action &Access) {
   StringRef Variable = Access.Operand.str();
-  return text("'{0}'", isFunctionStatic(Access) ? Variable.rsplit(':').first : Variable);
+  return text("'{0}'", Access.Scope == NameScope::Function ? Variable.rsplit(':').first : Variable);
 }
 
 std::vector<Fix> fixesFor(const Routine &In, const Location &Where) {
   std::vector<Fix> Fixes;
-  if (In.Code->Complete && dependencyOf(Where.File).empty())
+  if (In.Code->Complete && !packageByLayout(Where.File).IsDependency)
     for (const Edit &E : In.From->Facts->Code.Edits)
       if (E.For == Where)
         Fixes.push_back({Where.File, E.Offset, E.Length, E.Text.string(), E.FileHash});

@@ -16,9 +16,6 @@ Location startOf(const Frame &Last, const Action &A);
 /// A message as it was written, such as `[super load]`.
 std::string spellSend(const Action &Send);
 
-/// Whether an action's variable is a function's own static, such as a flag.
-bool isFunctionStatic(const Action &Access);
-
 /// The variable of an action, in quotes.
 std::string spellVariable(const Action &Access);
 

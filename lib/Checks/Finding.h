@@ -2,7 +2,7 @@
 
 #include "Checks/Fix.h"
 #include "Runtime/Certainty.h"
-#include "Support/Record.h"
+#include "Support/Location.h"
 
 #include <string>
 

@@ -27,7 +27,7 @@ Preparation preparationOf(const CallGraph &Calls, const Definition &Load) {
     Swizzles |= A.Kind == Kind::Swizzle;
     if (A.Kind == Kind::Selector && In.isNear())
       Result.Swizzled.insert(A.Operand);
-    bool Sets = A.isWrite() && !isFunctionStatic(A);
+    bool Sets = A.isWrite() && A.Scope != NameScope::Function;
     bool Configures = A.Kind == Kind::Send && !In.Caller &&
                       (A.Operand.str() == "registerDefaults:" ||
                        (A.Receiver == ReceiverKind::Singleton &&

@@ -8,8 +8,10 @@
 namespace catscan {
 
 ArrayRef<CheckInfo> allChecks() {
-  static constexpr CheckInfo Checks[] = {
-#define CHECK(Function, Id, OnByDefault, Summary) {Id, OnByDefault, Summary, Function},
+  using namespace need;
+  static const CheckInfo Checks[] = {
+#define CHECK(Function, Id, OnByDefault, Summary, First, ...)                                      \
+  {Id, OnByDefault, Summary, Function, {First, __VA_ARGS__}},
 #include "Checks/Checks.def"
 #undef CHECK
   };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Checks/Context.h"
+#include "Model/FactNeeds.h"
 
 namespace catscan {
 
@@ -17,6 +18,7 @@ struct CheckInfo {
   bool OnByDefault = true;
   StringRef Summary;
   CheckFunction *Run = nullptr;
+  std::initializer_list<FactNeed> Needs;
 };
 
 ArrayRef<CheckInfo> allChecks();

@@ -88,7 +88,7 @@ private:
         return true;
       case ConditionKind::State:
         return Written.contains(In.Runs.symbolOf(C)) ||
-               (!C.Local && Calls.classes().process().Partial);
+               (C.Scope == NameScope::Program && Calls.classes().process().Partial);
       case ConditionKind::Answer:
         return mayAnswerDifferently(In, C.Operand);
       default:
@@ -212,7 +212,7 @@ private:
       return true;
     Action Call{.Operand = By.Plain ? By.Plain->Identifier : By.Method.Entry->Selector,
                 .Kind = By.Plain ? Kind::Call : Kind::Send,
-                .Local = By.Plain && By.Plain->Local};
+                .Scope = By.Plain ? By.Plain->Scope : NameScope::Program};
     return llvm::any_of(Calls.usesOf(By, Call),
                         [&](const CallGraph::Use &U) { return !Reached.contains(U.User->Code); });
   }

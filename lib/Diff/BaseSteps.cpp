@@ -4,8 +4,6 @@
 #include "Diff/Reuse.h"
 #include "Inputs/Checkout/FolderWalk.h"
 #include "Load/Load.h"
-#include "Store/Encoding.h"
-#include "Store/Index.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 
@@ -14,18 +12,13 @@ namespace {
 
 using Change = Snapshot::Change;
 
-/// A copy with every path rewritten. Header tables are not copied.
-template <typename T> T withPaths(const T &Value, PathMap Map) {
-  return llvm::cantFail(decode<T>("steps", encode("steps", Value, Map)));
-}
-
 /// Finds the step that a deleted source was most likely compiled as: that of an added file of its
 /// name, of a file in its folder, or of any added file.
 class Models {
 public:
   Models(const Project &Head, const Snapshot &Copy) {
-    for (const CompileStep &Step : Head.Compiles) {
-      if (!isObjC(Step.Lang) || Step.Arguments.empty())
+    for (const CompileStep &Step : Head.Plan.Compiles) {
+      if (!isObjC(Step.Lang) || !Step.isParsable())
         continue;
       if (Copy.changeOf(Step.Source) == Change::Added)
         ByName[fileName(Step.Source)] = ByFolder[parentOf(Step.Source)] = AnyAdded = &Step;
@@ -55,12 +48,12 @@ public:
   void rewrite(Project &Steps) {
     if (listsWorkTree(Steps))
       restoreDeleted(Steps);
-    relocate(Steps);
-    for (CompileStep &Step : Steps.Compiles)
+    moveToCopy(Steps);
+    for (CompileStep &Step : Steps.Plan.Compiles)
       if (isAdded(Step.Source))
-        Step.Facts = Unit{.File = Step.Source};
+        Steps.Facts.set(Step, {.File = Step.Source});
     // The base cannot miss what the change added, and its pods are judged by the lock files.
-    llvm::erase_if(Steps.Failures, [&](const Failure &F) {
+    llvm::erase_if(Steps.Log.Failures, [&](const Failure &F) {
       return isAdded(F.File) || isLockFile(F.File) ||
              (languageOf(F.File.str()) != Language::Other &&
               llvm::is_contained(Given.Named, inWorkTree(F.File)));
@@ -78,20 +71,18 @@ private:
     };
     bool BuildIsHeld =
         llvm::any_of(Given.CommandFiles, Held) || (!Given.BuildDir.empty() && Held(Given.BuildDir));
-    return llvm::any_of(Steps.Failures, [&](const Failure &F) { return isAdded(F.File); }) ||
-           llvm::any_of(Steps.Compiles, [&](const CompileStep &Step) {
+    return llvm::any_of(Steps.Log.Failures, [&](const Failure &F) { return isAdded(F.File); }) ||
+           llvm::any_of(Steps.Plan.Compiles, [&](const CompileStep &Step) {
              return Step.Listed == OrderEvidence::Named || isAdded(Step.Source) ||
-                    (Step.Listed == OrderEvidence::Recorded && !Step.Headers && !BuildIsHeld);
+                    (Step.Listed == OrderEvidence::Recorded &&
+                     Step.Origin != StepOrigin::Checkout && !BuildIsHeld);
            });
   }
 
   void restoreDeleted(Project &Steps) {
     llvm::DenseSet<Name> Listed;
-    std::shared_ptr<HeaderTable> Headers;
-    for (const CompileStep &Step : Steps.Compiles) {
+    for (const CompileStep &Step : Steps.Plan.Compiles)
       Listed.insert(inWorkTree(Step.Source));
-      Headers = Step.Headers ? Step.Headers : Headers;
-    }
     Models Alike(Head, Copy);
     for (auto [File, How] : Copy.changes()) {
       Language Lang = languageOf(File.str());
@@ -100,13 +91,12 @@ private:
                                      : nullptr;
       if (!Model)
         continue;
-      CompileStep &Step = Steps.Compiles.emplace_back(*Model);
+      CompileStep &Step = Steps.Plan.Compiles.emplace_back(*Model);
       Step.Source = File;
       Step.Object = File.string() + ".o";
       Step.Lang = Lang;
-      Step.Facts.reset();
-      Step.Headers = Model->Headers ? Headers : nullptr;
-      for (LinkStep &Link : Steps.Links)
+      Step.Package = {};
+      for (LinkStep &Link : Steps.Plan.Links)
         if (llvm::any_of(Link.Inputs, [&](const LinkInput &Input) {
               return !Input.File.empty() && inWorkTree(Input.File) == Model->Object;
             }))
@@ -115,11 +105,11 @@ private:
     }
   }
 
-  void relocate(Project &Steps) {
+  void moveToCopy(Project &Steps) {
     // A build's objects were made from the work tree. Nothing exists below a device.
     llvm::DenseMap<Name, Path> Unbuilt;
     llvm::DenseMap<Name, Path> Entered;
-    for (CompileStep &Step : Steps.Compiles) {
+    for (CompileStep &Step : Steps.Plan.Compiles) {
       Path &Folder = Entered[Step.Directory];
       if (Folder.empty())
         Folder = Copy.enter(inWorkTree(Step.Directory));
@@ -129,9 +119,8 @@ private:
       if (Path Object = inWorkTree(Step.Object); !Object.empty())
         Step.Object = Unbuilt[Object] = "/dev/null" + Object.string();
     }
-    Steps.Links = withPaths(Steps.Links, [&](StringRef File) {
-      return Unbuilt.lookup_or(inWorkTree(File), Copy.toCopy(Path(File))).string();
-    });
+    mapPaths(Steps.Plan.Links,
+             [&](Path File) { return Unbuilt.lookup_or(inWorkTree(File), Copy.toCopy(File)); });
   }
 
   Snapshot &Copy;
@@ -156,26 +145,28 @@ Inputs inputsIn(Snapshot &Copy, Inputs Given) {
 
 } // namespace
 
-Expected<BaseSteps> loadBase(Snapshot &Copy, const Project &Head, const Options &O, Console &Log) {
+Expected<BaseSteps> loadBase(Snapshot &Copy, const Project &Head, const LoadOptions &O,
+                             LoadObserver &Observer) {
   if (llvm::is_contained(llvm::concat<const Path>(O.Given.Named, O.Given.CommandFiles), "-"))
     return makeError("--diff-base reads the inputs twice, which standard input does not allow; "
                      "save it to a file");
   BaseSteps Base;
   Rewriter Adjust(Copy, Head, O.Given, Base.Guessed);
-  Options Then = O;
+  LoadOptions Then = O;
   Then.Given = inputsIn(Copy, O.Given);
-  Then.Workflow.Rewrite = [&](Project &Steps) {
-    Adjust.rewrite(Steps);
-    reuseFacts(Steps, Head, Copy, O);
-  };
-  if (!O.Workflow.Excluded.empty())
-    Then.Workflow.Excluded.Folder = Copy.enter(O.Workflow.Excluded.Folder);
+  if (!O.Excluded.empty())
+    Then.Excluded.Folder = Copy.enter(O.Excluded.Folder);
   // The copy's paths never come back.
   Then.CacheDir = {};
-  Base.Steps =
-      withPaths(loadProject(Then, Log), [&](StringRef File) { return Copy.fromCopy(File).str(); });
+  PlannedInputs Planned = planInputs(Then);
+  if (Planned.Live) {
+    Adjust.rewrite(*Planned.Live);
+    reuseFacts(*Planned.Live, Head, Copy, O);
+  }
+  Base.Steps = loadFacts(std::move(Planned), Then, Observer);
+  relocate(Base.Steps, [&](Path File) { return Copy.fromCopy(File.str()); });
   forgetProducts(Base.Steps);
-  for (Failure &F : Base.Steps.Failures)
+  for (Failure &F : Base.Steps.Log.Failures)
     F.Reason = Copy.scrub(F.Reason);
   return Base;
 }

@@ -1,8 +1,8 @@
 // Loads the base of a change with the inputs that were given for the work tree.
 #pragma once
 
-#include "Console.h"
 #include "Diff/Snapshot.h"
+#include "Load/LoadOptions.h"
 
 namespace catscan {
 
@@ -14,6 +14,7 @@ struct BaseSteps {
 };
 
 /// `Head` is what the same options loaded from the work tree.
-Expected<BaseSteps> loadBase(Snapshot &Copy, const Project &Head, const Options &O, Console &Log);
+Expected<BaseSteps> loadBase(Snapshot &Copy, const Project &Head, const LoadOptions &O,
+                             LoadObserver &Observer);
 
 } // namespace catscan

@@ -3,11 +3,10 @@
 #include "Diff/LockFiles.h"
 #include "Inputs/Checkout/FolderWalk.h"
 #include "Model/Package.h"
-#include "Model/Units.h"
+#include "Model/Project.h"
 #include "Support/Files.h"
 #include "Support/Repository.h"
 #include "Support/Text.h"
-#include "Support/Words.h"
 
 namespace catscan {
 
@@ -76,7 +75,7 @@ static bool isInName(char C) { return llvm::isAlnum(C) || C == '+'; }
 std::optional<Location> ChangedSide::buildLineFor(const Finding &F) const {
   std::vector<StringRef> Names;
   for (const Participant &P : F.Participants) {
-    Name Package = dependencyOf(P.Where.File);
+    Name Package = packageByLayout(P.Where.File).Title;
     Names.push_back(Package.empty() ? llvm::sys::path::stem(containerOf(P.Where.File).str())
                                     : Package.str());
   }

@@ -36,7 +36,7 @@ public:
       for (const LockChange &Lock : Locks)
         if (!Copy->holds(File) && !Copy->changeOf(File) && Lock.reaches(File))
           return text("{0} changed, and git does not hold the old {1}", displayPath(Lock.LockFile),
-                      dependencyOf(File));
+                      packageByLayout(File).Title);
     }
     return "";
   }
@@ -46,11 +46,11 @@ private:
   std::vector<LockChange> Locks;
 };
 
-Expected<BaseSteps> loadIndex(Path Index, const Options &O, Console &Log) {
-  Options Then = O;
+Expected<BaseSteps> loadIndex(Path Index, const LoadOptions &O, LoadObserver &Observer) {
+  LoadOptions Then = O;
   Then.Given = {.Named = {Index}, .Wanted = O.Given.Wanted};
-  BaseSteps Base{loadProject(Then, Log)};
-  for (const Failure &F : Base.Steps.Failures)
+  BaseSteps Base{loadProject(Then, Observer)};
+  for (const Failure &F : Base.Steps.Log.Failures)
     if (F.File == Index)
       return llvm::createStringError(F.Reason);
   return Base;
@@ -60,15 +60,14 @@ Expected<BaseSteps> loadIndex(Path Index, const Options &O, Console &Log) {
 /// given, no finding could ever be new.
 Error checkHasHistory(Report &R, const Snapshot &Copy) {
   auto HasHistory = [&](Path File) { return Copy.holds(File) || Copy.changeOf(File); };
-  bool Any = llvm::any_of(R.Steps->Compiles, [&](const CompileStep &Step) {
-    return !Step.Arguments.empty() &&
-           (HasHistory(Step.Source) || !dependencyOf(Step.Source).empty());
+  bool Any = llvm::any_of(R.Steps->Plan.Compiles, [&](const CompileStep &Step) {
+    return Step.isParsable() && (HasHistory(Step.Source) || Step.Package.IsDependency);
   });
   std::vector<std::string> Fixed;
-  for (Path File : R.Steps->NamedBinaries)
+  for (Path File : R.Steps->Plan.NamedBinaries)
     if (HasHistory(File))
       Any = true;
-    else if (dependencyOf(File).empty())
+    else if (!packageByLayout(File).IsDependency)
       Fixed.push_back(displayPath(File));
   if (!Any)
     return makeError("git holds nothing of what was analysed, so the base is not known; run "
@@ -80,20 +79,20 @@ Error checkHasHistory(Report &R, const Snapshot &Copy) {
 }
 
 void compareSides(Report &R, ArrayRef<Finding> All, BaseSteps Base, const Snapshot *Copy,
-                  const Options &O) {
+                  const Treatment &O) {
   // A failure at the base can only make more findings look new, so it does not fail the run.
   std::vector<std::string> Unread;
-  for (const Failure &F : Base.Steps.Failures)
+  for (const Failure &F : Base.Steps.Log.Failures)
     if (!llvm::is_contained(R.Failed, F))
       Unread.push_back(F.Reason);
   if (!Unread.empty())
     R.Notes.push_back(text("part of the base is unread, so old findings may count as new: {0}",
                            prose(Unread, "and", 2)));
 
-  Report Old = analyse(std::move(Base.Steps), O, R.Root);
+  Report Old = analyse(std::move(Base.Steps), O.Load.Given, O.Analysis, R.Root);
   Doubts Unsure(Copy);
   llvm::erase_if(Old.Findings, [&](const Finding &F) { return !Unsure.about(F).empty(); });
-  suppress(Old, O);
+  suppress(Old, O.Filter);
   auto Identities = [&] {
     std::vector<Identity> Known;
     for (const Finding &F : Old.Findings) {
@@ -107,7 +106,7 @@ void compareSides(Report &R, ArrayRef<Finding> All, BaseSteps Base, const Snapsh
 
   std::vector<Identity> Known = Identities();
   std::vector<BaselineMatch> Matches = compare(R.Findings, Known, R.Root);
-  ChangedSide Side(*Old.Steps, *R.Steps, R.Findings, Copy, O.Given.CommandFiles);
+  ChangedSide Side(*Old.Steps, *R.Steps, R.Findings, Copy, O.Load.Given.CommandFiles);
   for (auto [F, Match] : llvm::zip(R.Findings, Matches)) {
     if (Match.Kind == MatchKind::Known)
       continue;
@@ -125,7 +124,7 @@ void compareSides(Report &R, ArrayRef<Finding> All, BaseSteps Base, const Snapsh
   // What is missing from an incomplete run may only be unread.
   if (!R.Failed.empty())
     return;
-  hideUnwanted(Old, O, /*Narrowed=*/false);
+  hideUnwanted(Old, O.Filter, /*Narrowed=*/false);
   for (size_t Index : findGone(All, Identities()))
     R.Since->Fixed.push_back(std::move(Old.Findings[Index]));
 }
@@ -136,29 +135,29 @@ Expected<Base> findBase(StringRef Given, Path Root) {
   bool InRepository = llvm::sys::fs::exists(Root.str() + "/.git");
   // A revision comes first, or a change could bring its own base in a file of that name.
   if (Path File = absolutePath(Given); isIndex(File) && !(InRepository && Git(Root).commit(Given)))
-    return Base{.Index = File};
+    return Base{.Title = Given.str(), .Index = File};
   if (!InRepository)
     return makeError("'{0}' is not an index, and the inputs are not in a git repository", Given);
   Expected<std::string> Commit = Git(Root).mergeBase(Given);
   if (!Commit)
     return Commit.takeError();
-  return Base{.Commit = *Commit};
+  return Base{.Title = Given.str(), .Commit = *Commit};
 }
 
-Error compareWith(const Base &From, Report &R, ArrayRef<Finding> All, const Options &O,
-                  Console &Log) {
-  R.Since = {*O.Workflow.DiffBase};
+Error compareWith(const Base &From, Report &R, ArrayRef<Finding> All, const Treatment &O,
+                  LoadObserver &Observer) {
+  R.Since = {From.Title};
   if (R.Analysed == 0)
     return Error::success();
   std::optional<Snapshot> Copy;
   if (From.Index.empty()) {
-    if (Error Failed = Copy.emplace(R.Root, O.Given.BuildDir).unpack(From.Commit))
+    if (Error Failed = Copy.emplace(R.Root, O.Load.Given.BuildDir).unpack(From.Commit))
       return Failed;
     if (Error Failed = checkHasHistory(R, *Copy))
       return Failed;
   }
   Expected<BaseSteps> Steps =
-      Copy ? loadBase(*Copy, *R.Steps, O, Log) : loadIndex(From.Index, O, Log);
+      Copy ? loadBase(*Copy, *R.Steps, O.Load, Observer) : loadIndex(From.Index, O.Load, Observer);
   if (!Steps)
     return Steps.takeError();
   compareSides(R, All, std::move(*Steps), Copy ? &*Copy : nullptr, O);

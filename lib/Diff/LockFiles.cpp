@@ -95,7 +95,7 @@ Pins readNpm(StringRef Text) {
           Whole.getObject(Whole.get("packages") ? "packages" : "dependencies"))
     for (const auto &[Key, Item] : *List)
       if (const json::Object *Pin = Item.getAsObject()) {
-        Name Package = dependencyOf(text("node_modules/{0}/package.json", StringRef(Key)));
+        Name Package = packageByLayout(text("node_modules/{0}/package.json", StringRef(Key))).Title;
         Copies[Package.string()].insert(text("{0} {1}", Pin->getString("version").value_or(""),
                                              Pin->getString("resolved").value_or("")));
       }
@@ -142,7 +142,7 @@ Pins readPins(Path LockFile, StringRef Text) {
 }
 
 bool LockChange::reaches(Path File) const {
-  std::string Package = dependencyOf(File).string();
+  std::string Package = packageByLayout(File).Title.string();
   if (Package.empty() || llvm::none_of(Managers, [&](const Manager &M) {
         return M.LockFile == fileName(LockFile) && File.str().contains(M.Folder);
       }))

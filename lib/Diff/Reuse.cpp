@@ -40,30 +40,30 @@ private:
 
 } // namespace
 
-void reuseFacts(Project &Base, const Project &Head, const Snapshot &Copy, const Options &O) {
-  std::optional<Cache> Stored;
-  if (!O.CacheDir.empty())
-    Stored.emplace(O.CacheDir, projectKey(O.Given).str(), O.Program);
+void reuseFacts(Project &Base, const Project &Head, const Snapshot &Copy, const LoadOptions &O) {
+  std::optional<Cache> Stored = openCache(Head.Plan, O);
   Differences Differ(Copy);
   auto IsUntouched = [&](const CompileStep &Step) {
     // A header table finds files by name, and leaves no trace of those that it lacks.
-    if (!Step.Facts || Differ.at(Step.Source) || (Step.Headers && Differ.LostHeader))
+    if (!Head.Facts.find(Step) || Differ.at(Step.Source) ||
+        (Step.Origin == StepOrigin::Checkout && Differ.LostHeader))
       return false;
     // The base has no other way to get what came from a Swift file's object.
     return Step.Lang == Language::Swift ||
            (Stored && Stored->avoids(Step, [&](Path File) { return Differ.at(File); }));
   };
   llvm::DenseMap<Name, llvm::SmallVector<const CompileStep *, 1>> Untouched;
-  for (const CompileStep &Step : Head.Compiles)
+  for (const CompileStep &Step : Head.Plan.Compiles)
     if (IsUntouched(Step))
       Untouched[Copy.toCopy(Step.Source)].push_back(&Step);
 
-  for (CompileStep &Step : Base.Compiles)
+  for (CompileStep &Step : Base.Plan.Compiles)
     for (const CompileStep *Twin : Untouched.lookup(Step.Source))
-      if (!Step.Facts && Twin->Lang == Step.Lang && Twin->WithoutSdk == Step.WithoutSdk &&
+      if (!Base.Facts.find(Step) && Twin->Lang == Step.Lang &&
+          Twin->WithoutSdk == Step.WithoutSdk &&
           Twin->Directory.str() == Copy.fromCopy(Step.Directory.str()) &&
           Copy.toCopy(Twin->Arguments) == Step.Arguments)
-        Step.Facts = Twin->Facts;
+        Base.Facts.set(Step, *Head.Facts.find(*Twin));
 }
 
 } // namespace catscan

@@ -126,7 +126,7 @@ Error Snapshot::add(const Git::Entry &Stored, StringRef Bytes, StringRef Staged)
 
 bool Snapshot::isNewCode(Path File) const {
   StringRef Below = File.str().drop_front(Root.str().size());
-  if (!dependencyOf(Below).empty() || Below.contains("/Pods/") ||
+  if (packageByLayout(Below).IsDependency || Below.contains("/Pods/") ||
       (!pathBelow(BuildDir, Root) && pathBelow(BuildDir, File)))
     return false;
   return languageOf(Below) != Language::Other || looksLinkable(fileName(File)) ||

@@ -3,13 +3,15 @@
 #include "Extract/Clang/AnyCase.h"
 #include "Extract/Clang/Collector.h"
 #include "Extract/Clang/Confinement.h"
+#include "Extract/Clang/HeaderFileSystem.h"
 #include "Extract/Clang/RecordingFileSystem.h"
 #include "Extract/Tolerant/TolerantAction.h"
-#include "Model/HeaderTable.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 
 #include "clang/AST/ASTConsumer.h"
+#include "clang/Basic/DiagnosticFrontend.h"
+#include "clang/Basic/DiagnosticLex.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 
@@ -21,6 +23,15 @@ StringRef lineAt(const clang::SourceManager &Sources, clang::SourceLocation Wher
   auto [File, Offset] = Sources.getDecomposedExpansionLoc(Where);
   StringRef Rest = Sources.getBufferDataIfLoaded(File).value_or("").substr(Offset);
   return Rest.take_front(Rest.find_first_of("\r\n"));
+}
+
+bool isAboutMissingFile(unsigned Diagnostic) {
+  using namespace clang::diag;
+  return llvm::is_contained<unsigned>(
+      {err_pp_file_not_found, err_pp_file_not_found_angled_include_not_fatal,
+       err_pp_file_not_found_typo_not_fatal, err_module_header_missing, err_module_not_found,
+       err_missing_vfs_overlay_file, err_module_header_file_not_found, err_module_map_not_found},
+      Diagnostic);
 }
 
 /// Keeps the first error, with its place.
@@ -35,6 +46,9 @@ public:
     llvm::SmallString<128> Words;
     Info.FormatDiagnostic(Words);
     Message = Words.str();
+    if (isAboutMissingFile(Info.getID()))
+      Missing =
+          Info.getArgKind(0) == clang::DiagnosticsEngine::ak_std_string ? Info.getArgStdStr(0) : "";
     if (!Info.hasSourceManager() || Info.getLocation().isInvalid())
       return;
     clang::PresumedLoc Where = Info.getSourceManager().getPresumedLoc(Info.getLocation(), false);
@@ -46,11 +60,15 @@ public:
       Message += "; the line is not UTF-8, which Clang expects";
   }
 
-  Error take() const { return llvm::createStringError(Message); }
+  Error take() const {
+    return Missing ? llvm::make_error<MissingFileError>(Message, *Missing)
+                   : llvm::createStringError(Message);
+  }
 
 private:
   Path Directory;
   std::string Message = "Clang could not run the command";
+  std::optional<std::string> Missing;
 };
 
 class CollectAction : public clang::ASTFrontendAction {
@@ -114,7 +132,7 @@ Expected<Extraction> parseWith(const CompileStep &Step, ArrayRef<std::string> Fl
                                 std::make_shared<clang::PCHContainerOperations>(),
                                 createModuleCache(Options.ModuleCache));
   Clang.createVirtualFileSystem(
-      withHeaders(Step.Headers, Options.AnyCase ? withAnyCase(Files) : Files), &Errors);
+      withHeaders(Options.Headers, Options.AnyCase ? withAnyCase(Files) : Files), &Errors);
   Clang.createDiagnostics(&Errors, /*ShouldOwnClient=*/false);
   std::unique_ptr<clang::FrontendAction> Action =
       Tolerant ? makeTolerantAction(Result.Facts, /*HasSdk=*/!Step.WithoutSdk)
@@ -131,17 +149,16 @@ Expected<Extraction> parseWith(const CompileStep &Step, ArrayRef<std::string> Fl
 }
 
 Expected<Extraction> parseStrictly(const CompileStep &Step, const ParseOptions &Options) {
-  std::vector<std::string> Flags = parseFlags(Step);
+  std::vector<std::string> Flags = parseFlags(Step, *Options.Headers);
   Expected<Extraction> Result = parseWith(Step, Flags, Options);
   if (Result)
     return Result;
-  if (!Options.AnyCase && !Step.Headers) {
-    std::string Fault = llvm::toString(Result.takeError());
+  if (!Options.AnyCase && Step.Origin != StepOrigin::Checkout &&
+      Result.errorIsA<MissingFileError>()) {
+    llvm::consumeError(Result.takeError());
     ParseOptions Lenient = Options;
     Lenient.AnyCase = true;
-    if (StringRef(Fault).contains("file not found"))
-      return parseStrictly(Step, Lenient);
-    Result = llvm::createStringError(Fault);
+    return parseStrictly(Step, Lenient);
   }
   // The modules of an SDK newer than this Clang may not build, while its headers still parse.
   if (llvm::is_contained(Flags, "-fmodules"))
@@ -160,21 +177,15 @@ Expected<Extraction> parseStrictly(const CompileStep &Step, const ParseOptions &
 
 } // namespace
 
-void applyOutputFlags(const clang::CompilerInvocation &Invocation, Unit &Facts) {
-  Facts.Bitcode = Invocation.getCodeGenOpts().PrepareForLTO;
-  if (!Invocation.getCodeGenOpts().Autolink)
-    Facts.AutoLinks.clear();
-}
-
 Expected<Extraction> parse(const CompileStep &Step, const ParseOptions &Options) {
   if (!Step.WithoutSdk) {
     // Even with an SDK, a checkout lacks the headers and modules that a build would make.
     Expected<Extraction> Result = parseStrictly(Step, Options);
-    if (Result || !Step.Headers)
+    if (Result || Step.Origin != StepOrigin::Checkout)
       return Result;
     llvm::consumeError(Result.takeError());
   }
-  std::vector<std::string> Flags = parseFlags(Step);
+  std::vector<std::string> Flags = parseFlags(Step, *Options.Headers);
   addTolerantFlags(Flags, /*HasSdk=*/!Step.WithoutSdk);
   return parseWith(Step, Flags, Options, /*Tolerant=*/true);
 }

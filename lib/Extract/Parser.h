@@ -14,11 +14,19 @@ struct Extraction {
   CATSCAN_RECORD(Extraction, Facts, Files);
 };
 
+/// A parse failed for want of a header, a module or a file that a flag names.
+class MissingFileError : public llvm::ErrorInfo<MissingFileError, llvm::StringError> {
+public:
+  MissingFileError(const std::string &Message, std::string Wanted)
+      : ErrorInfo(Message, llvm::inconvertibleErrorCode()), Wanted(std::move(Wanted)) {}
+
+  /// As it was asked for, if Clang says.
+  std::string Wanted;
+  static inline char ID = 0;
+};
+
 /// The facts of a step's source, or its first error. Clang may crash or hang, so call this in a
 /// worker process. Nothing is written outside `Options.ModuleCache`.
 Expected<Extraction> parse(const CompileStep &Step, const ParseOptions &Options);
-
-/// Adds what only the command says about the object file.
-void applyOutputFlags(const clang::CompilerInvocation &Invocation, Unit &Facts);
 
 } // namespace catscan

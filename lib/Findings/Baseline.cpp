@@ -1,6 +1,5 @@
 #include "Findings/Baseline.h"
 
-#include "Output/JsonFormat.h"
 #include "Support/Files.h"
 #include "Support/Json.h"
 #include "Support/Text.h"

@@ -11,9 +11,9 @@ namespace {
 class Comments {
 public:
   explicit Comments(const Project &Steps) {
-    for (const CompileStep &Step : Steps.Compiles)
-      if (Step.Facts)
-        All.insert(Step.Facts->Suppressions.begin(), Step.Facts->Suppressions.end());
+    for (const CompileStep &Step : Steps.Plan.Compiles)
+      if (const Unit *Facts = Steps.Facts.find(Step))
+        All.insert(Facts->Suppressions.begin(), Facts->Suppressions.end());
     for (const Suppression &S : All)
       if (!S.From.File.empty())
         (S.From.Line == S.To.Line ? ByLine[{S.From.File, S.From.Line}] : Blocks[S.From.File])

@@ -48,10 +48,10 @@ size_t keepFixesFrom(std::vector<Finding> &Findings, ArrayRef<Edit> Parsed) {
 
 void keepTrustedFixes(Report &R) {
   std::vector<Edit> Parsed;
-  for (const CompileStep &Step : R.Steps ? ArrayRef(R.Steps->Compiles) : ArrayRef<CompileStep>())
-    // The steps of an index have no commands.
-    if (Step.Facts && !Step.Arguments.empty())
-      llvm::copy_if(Step.Facts->Code.Edits, std::back_inserter(Parsed),
+  for (const CompileStep &Step :
+       R.Steps ? ArrayRef(R.Steps->Plan.Compiles) : ArrayRef<CompileStep>())
+    if (const Unit *Facts = R.Steps->Facts.find(Step); Facts && Step.isParsable())
+      llvm::copy_if(Facts->Code.Edits, std::back_inserter(Parsed),
                     [&](const Edit &E) { return staysIn(R.Checkout, E.For.File); });
   if (size_t Dropped = keepFixesFrom(R.Findings, Parsed))
     R.Notes.push_back(text("{0} left out, as an index or a file outside the checkout is not fixed",

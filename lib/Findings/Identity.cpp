@@ -41,7 +41,7 @@ std::vector<std::string> namesBeyond(ArrayRef<std::string> Names, ArrayRef<std::
 }
 
 static std::string originOf(const Participant &P, Path Root) {
-  Name Dependency = dependencyOf(P.Where.File);
+  Name Dependency = packageByLayout(P.Where.File).Title;
   if (!Dependency.empty())
     return Dependency.string();
   return repositoryPath(Root, P.Where.File)

@@ -5,6 +5,7 @@
 #include "Findings/Fixes.h"
 #include "Findings/OptionValues.h"
 #include "Findings/Report.h"
+#include "Load/Resolve.h"
 #include "Store/Index.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
@@ -26,7 +27,8 @@ void OneFileOptions::setPrefixes(StringRef List) { Settings.CategoryPrefixes = s
 
 namespace {
 
-std::vector<Finding> findingsOf(const Project &Steps, const OneFileOptions &Options) {
+std::vector<Finding> findingsOf(Project &Steps, const OneFileOptions &Options) {
+  resolveFacts(Steps);
   Analysis Program(Steps, {.LinkedBy = Options.LinkedBy, .Partial = Options.Index.empty()});
   std::vector<Finding> Findings = Program.check(Options.Checks, Options.Settings);
   applyComments(Findings, Steps);
@@ -43,11 +45,12 @@ std::vector<Finding> checkAlone(Unit Fresh, const OneFileOptions &Options) {
   if (Fresh.Implementations.empty())
     return {};
   Project Steps;
-  Steps.Compiles.push_back(
-      {.Source = Fresh.File, .Listed = OrderEvidence::Named, .Facts = std::move(Fresh)});
+  const CompileStep &Only = Steps.Plan.Compiles.emplace_back(
+      CompileStep{.Source = Fresh.File, .Listed = OrderEvidence::Named});
+  Steps.Facts.set(Only, std::move(Fresh));
   std::vector<Finding> Findings = findingsOf(Steps, Options);
   // This stands for the user's code, so that a dependency's file is not taken for it.
-  Steps.Compiles.emplace_back();
+  Steps.Plan.Compiles.emplace_back();
   return withoutHidden(std::move(Findings), Steps);
 }
 
@@ -69,19 +72,24 @@ size_t distance(const Unit &A, const Unit &B) {
 
 /// The steps that `Fresh` is the outcome of. A source may be compiled with several sets of flags;
 /// if the object does not tell which this is, the likeness of the facts does.
-std::vector<CompileStep *> stepsOf(const Unit &Fresh, Path Object, Project &Steps) {
-  std::vector<CompileStep *> Found;
-  for (CompileStep &Step : Steps.Compiles)
+std::vector<const CompileStep *> stepsOf(const Unit &Fresh, Path Object, const Project &Steps) {
+  std::vector<const CompileStep *> Found;
+  for (const CompileStep &Step : Steps.Plan.Compiles)
     if (Step.Source == Fresh.File)
       Found.push_back(&Step);
   if (Found.size() < 2)
     return Found;
-  auto Rank = [&](const CompileStep *Step) {
-    return std::tuple(Object.empty() || Step->Object != Object, Step->Facts != Fresh,
-                      Step->Facts ? distance(*Step->Facts, Fresh) : 0);
+  auto Has = [&](const CompileStep *Step, const Unit *Facts) {
+    const Unit *Own = Steps.Facts.find(*Step);
+    return Own && Facts ? *Own == *Facts : Own == Facts;
   };
-  const CompileStep *Best = *std::ranges::min_element(Found, {}, Rank);
-  llvm::erase_if(Found, [&](const CompileStep *Step) { return Step->Facts != Best->Facts; });
+  auto Rank = [&](const CompileStep *Step) {
+    const Unit *Own = Steps.Facts.find(*Step);
+    return std::tuple(Object.empty() || Step->Object != Object, !Has(Step, &Fresh),
+                      Own ? distance(*Own, Fresh) : 0);
+  };
+  const Unit *Best = Steps.Facts.find(**std::ranges::min_element(Found, {}, Rank));
+  llvm::erase_if(Found, [&](const CompileStep *Step) { return !Has(Step, Best); });
   return Found;
 }
 
@@ -89,12 +97,13 @@ std::vector<CompileStep *> stepsOf(const Unit &Fresh, Path Object, Project &Step
 class Owners {
 public:
   explicit Owners(const Project &Steps) {
-    for (const CompileStep &Step : Steps.Compiles) {
-      if (!Step.Facts || !isObjC(Step.Lang))
+    for (const CompileStep &Step : Steps.Plan.Compiles) {
+      const Unit *Facts = Steps.Facts.find(Step);
+      if (!Facts || !isObjC(Step.Lang))
         continue;
       First = First.empty() ? Step.Source : First;
       Holders[Step.Source].insert(Step.Source);
-      for (const Implementation &I : Step.Facts->Implementations) {
+      for (const Implementation &I : Facts->Implementations) {
         Holders[I.Where.File].insert(Step.Source);
         for (const Method &M : I.Methods)
           Holders[M.Where.File].insert(Step.Source);
@@ -148,19 +157,22 @@ Expected<OneFileReport> checkOneFile(Unit Fresh, Path Object, const OneFileOptio
   for (const Finding &F : Findings)
     Indexed.insert(identityOf(F));
 
-  std::vector<CompileStep *> Mine = stepsOf(Fresh, Object, *Steps);
+  std::vector<const CompileStep *> Mine = stepsOf(Fresh, Object, *Steps);
   // A file that the index lacks may be new. Without classes, it cannot add to any finding.
   if (Mine.empty() && !Fresh.Implementations.empty())
-    Mine.push_back(&Steps->Compiles.emplace_back(
+    Mine.push_back(&Steps->Plan.Compiles.emplace_back(
         CompileStep{.Source = Source, .Listed = OrderEvidence::Unordered}));
   bool Changed = false;
-  for (CompileStep *Step : Mine) {
+  for (const CompileStep *Step : Mine) {
+    std::optional<Unit> Old = Steps->Facts.take(*Step);
     // clang-tidy does not know how the file is compiled.
-    if (Object.empty() && Step->Facts)
-      Fresh.Bitcode = Step->Facts->Bitcode;
-    Changed |= std::exchange(Step->Facts, Fresh) != Fresh;
+    if (Object.empty() && Old)
+      Fresh.Bitcode = Old->Bitcode;
+    Changed |= Old != Fresh;
+    Steps->Facts.set(*Step, Fresh);
   }
-  Changed |= std::erase_if(Steps->Failures, [&](const Failure &F) { return F.File == Source; }) > 0;
+  Changed |=
+      std::erase_if(Steps->Log.Failures, [&](const Failure &F) { return F.File == Source; }) > 0;
   if (Changed) {
     forgetProducts(*Steps);
     Findings = Check();
@@ -176,10 +188,9 @@ Expected<OneFileReport> checkOneFile(Unit Fresh, Path Object, const OneFileOptio
     else if (llvm::is_contained(Sources, Source))
       Result.Shared.push_back(std::move(F));
   }
-  explainMissingParts(*Steps);
-  if (!Steps->Failures.empty())
+  if (!Steps->Log.Failures.empty())
     Result.Caveat = text("the index {0} is incomplete, so findings may be missing: {1}",
-                         displayPath(Options.Index), Steps->Failures.front().Reason);
+                         displayPath(Options.Index), Steps->Log.Failures.front().Reason);
   return Result;
 }
 

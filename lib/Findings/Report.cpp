@@ -4,6 +4,7 @@
 #include "Support/PathPatterns.h"
 #include "Support/Repository.h"
 #include "Support/Text.h"
+#include "System/SystemPaths.h"
 
 #include <set>
 
@@ -36,8 +37,8 @@ size_t hidePaths(Report &R, const PathPatterns &Files) {
   auto Listed = [&](const Participant &P) { return Files.contains(P.Where.File); };
   auto Shown = [&](const Participant &P) {
     Path File = containerOf(P.Where.File);
-    bool InSdk = File.str().contains(".sdk/") ||
-                 (!pathBelow(Files.Folder, File) && dependencyOf(File).empty());
+    bool InSdk = providerOf(File.str()) == Provider::Apple ||
+                 (!pathBelow(Files.Folder, File) && !packageByLayout(File).IsDependency);
     return !InSdk && !Listed(P);
   };
   return std::erase_if(R.Findings, [&](const Finding &F) {
@@ -46,23 +47,23 @@ size_t hidePaths(Report &R, const PathPatterns &Files) {
 }
 
 static bool liesWhollyIn(const Project &Steps, Name Dependency) {
-  return llvm::all_of(Steps.Compiles,
-                      [&](const CompileStep &S) { return dependencyOf(S.Source) == Dependency; }) &&
-         llvm::all_of(Steps.Binaries, [&](const Binary &B) {
-           return B.System || dependencyOf(B.File) == Dependency;
-         });
+  return llvm::all_of(Steps.Plan.Compiles,
+                      [&](const CompileStep &S) { return S.Package.Title == Dependency; }) &&
+         llvm::all_of(Steps.Facts.Binaries,
+                      [&](const Binary &B) { return B.System || B.Package.Title == Dependency; });
 }
 
 void hideDependencies(Report &R, const Project &Steps) {
   std::set<std::string> Owners;
   size_t Before = R.Findings.size();
   llvm::erase_if(R.Findings, [&](const Finding &F) {
-    Name Owner = dependencyOf(F.Where.File);
-    bool Hidden =
-        !Owner.empty() && !F.ConcernsApp &&
-        llvm::all_of(F.Participants,
-                     [&](const Participant &P) { return dependencyOf(P.Where.File) == Owner; }) &&
-        !liesWhollyIn(Steps, Owner);
+    Name Owner = packageByLayout(F.Where.File).Title;
+    bool Hidden = !Owner.empty() && !F.ConcernsApp &&
+                  llvm::all_of(F.Participants,
+                               [&](const Participant &P) {
+                                 return packageByLayout(P.Where.File).Title == Owner;
+                               }) &&
+                  !liesWhollyIn(Steps, Owner);
     if (Hidden)
       Owners.insert(Owner.string());
     return Hidden;

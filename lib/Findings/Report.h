@@ -7,6 +7,7 @@
 namespace catscan {
 
 class Analysis;
+struct CheckInfo;
 class PathPatterns;
 
 /// What a change was compared with, and what came of it besides the new findings.
@@ -19,6 +20,7 @@ struct Comparison {
 
 struct Report {
   std::vector<Finding> Findings;
+  std::vector<const CheckInfo *> Ran;
   /// The sources and binaries that were read.
   size_t Analysed = 0;
   std::vector<Failure> Failed;

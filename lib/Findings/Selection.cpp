@@ -2,63 +2,105 @@
 
 #include "Checks/Analysis.h"
 #include "Findings/Comments.h"
-#include "Load/Load.h"
 #include "Model/Package.h"
+#include "Support/Files.h"
 #include "Support/Text.h"
+
+#include <set>
 
 namespace catscan {
 
-Report analyse(Project Steps, const Options &O, Path Root) {
-  Report R = reportOn(Steps, O);
+Report reportOn(const Project &Steps, const Inputs &Given) {
+  Report R{.Failed = Steps.Log.Failures, .Notes = Steps.Log.Notes};
+  llvm::DenseSet<Name> Read;
+  llvm::DenseSet<Name> Swift;
+  std::set<std::string> Partial;
+  for (const CompileStep &Step : Steps.Plan.Compiles) {
+    const Unit *Facts = Steps.Facts.find(Step);
+    if (Facts && Facts->Partial)
+      Partial.insert(displayPath(Step.Source));
+    if (Facts && (isObjC(Step.Lang) || Step.Lang == Language::Swift))
+      Read.insert(Step.Source);
+    else if (Step.Lang == Language::Swift)
+      Swift.insert(Step.Source);
+  }
+  // A linked product holds only code that is counted already.
+  llvm::DenseSet<Name> Binaries;
+  for (const Binary &File : Steps.Facts.Binaries)
+    Binaries.insert(File.File);
+  for (const LinkStep &Step : Steps.Plan.Links)
+    Binaries.erase(Step.Output);
+  R.Analysed = Read.size() + Binaries.size();
+  if (!Swift.empty())
+    R.Notes.push_back(text("{0} left unread", counted(Swift.size(), "Swift file")));
+  if (!Partial.empty())
+    R.Notes.push_back(text("{0} only partly understood, so some findings may be missing: {1}",
+                           counted(Partial.size(), "file"),
+                           prose(llvm::to_vector(Partial), "and", 3)));
+  if (R.Analysed == 0 && R.Failed.empty()) {
+    Path First = !Given.BuildDir.empty()       ? Given.BuildDir
+                 : !Given.CommandFiles.empty() ? Given.CommandFiles.front()
+                 : !Given.Named.empty()        ? Given.Named.front()
+                                               : Path();
+    R.Failed.push_back({First, First.empty() ? "no input; `catscan --help` lists the kinds"
+                                             : text("nothing was analysed: {0} has no Objective-C "
+                                                    "source and no binary",
+                                                    displayPath(First))});
+  }
+  return R;
+}
+
+Report analyse(Project Steps, const Inputs &Given, const AnalysisOptions &O, Path Root) {
+  Report R = reportOn(Steps, Given);
+  R.Ran = selectChecks(O.Checks);
   R.Root = Root;
   R.Steps = std::make_shared<Project>(std::move(Steps));
   R.Program = std::make_shared<Analysis>(*R.Steps, LinkOptions{.LinkedBy = O.LinkedBy});
   llvm::append_range(R.Failed, R.Program->faults());
-  R.Findings = R.Program->check(selectChecks(O.Checks), O.Settings);
+  R.Findings = R.Program->check(R.Ran, O.Settings);
   return R;
 }
 
-std::vector<Finding> suppress(Report &R, const Options &O) {
-  const WorkflowOptions &W = O.Workflow;
+std::vector<Finding> suppress(Report &R, const FilterOptions &O) {
   // Each kind is judged on all findings, so that one does not make the other look unused.
-  std::vector<Finding> All = W.ListUnused ? R.Findings : std::vector<Finding>();
+  std::vector<Finding> All = O.ListUnused ? R.Findings : std::vector<Finding>();
   size_t Before = R.Findings.size();
   std::vector<Suppression> Comments = applyComments(R.Findings, *R.Steps);
-  applyAllowed(R.Findings, W.Allowed);
+  applyAllowed(R.Findings, O.Allowed);
   if (R.Findings.size() < Before)
     R.Notes.push_back(text("{0} suppressed", counted(Before - R.Findings.size(), "finding")));
-  if (!W.ListUnused)
+  if (!O.ListUnused)
     return {};
   if (!R.Failed.empty()) {
     R.Notes.emplace_back("unused suppressions are not listed, because the analysis is incomplete");
     return {};
   }
 
-  std::vector<const CheckInfo *> Ran = selectChecks(O.Checks);
   std::vector<Finding> Unused;
   for (const Suppression &Comment : Comments)
-    if (isNeedless(Comment, Ran) && dependencyOf(Comment.Where.File).empty() &&
-        !W.Hidden.contains(Comment.Where.File) && !W.Excluded.contains(Comment.Where.File))
+    if (isNeedless(Comment, R.Ran) && !packageByLayout(Comment.Where.File).IsDependency &&
+        !O.Hidden.contains(Comment.Where.File) && !O.Excluded.contains(Comment.Where.File))
       Unused.push_back(describeUnused(Comment));
-  for (const AllowedConflict *Entry : applyAllowed(All, W.Allowed))
-    if (allRan(Entry->Checks, Ran))
+  for (const AllowedConflict *Entry : applyAllowed(All, O.Allowed))
+    if (allRan(Entry->Checks, R.Ran))
       Unused.push_back(unusedSuppression(
           Entry->Where, Entry->Subject,
           text("{0} is allowed, but matches no finding; remove the entry", Entry->Subject)));
   return Unused;
 }
 
-bool narrow(Report &R, const Options &O) {
+bool narrow(Report &R, const Inputs &Given) {
   std::vector<Path> Files;
-  if (!O.Given.Flags)
-    llvm::copy_if(O.Given.Named, std::back_inserter(Files), isSourceOrHeader);
+  if (!Given.Flags)
+    llvm::copy_if(Given.Named, std::back_inserter(Files),
+                  [](Path File) { return isSourceOrHeader(File.str()); });
   if (!Files.empty())
     narrowTo(R, Files);
   return !Files.empty();
 }
 
-void hideUnwanted(Report &R, const Options &O, bool Narrowed) {
-  if (size_t Count = hidePaths(R, O.Workflow.Excluded) + hidePaths(R, O.Workflow.Hidden))
+void hideUnwanted(Report &R, const FilterOptions &O, bool Narrowed) {
+  if (size_t Count = hidePaths(R, O.Excluded) + hidePaths(R, O.Hidden))
     R.Notes.push_back(text("{0} hidden by the configuration", counted(Count, "finding")));
   if (!Narrowed && !O.ShowDependencies)
     hideDependencies(R, *R.Steps);

@@ -37,7 +37,7 @@ static Expected<Words> targetFolders(Path TargetList, StepBuilder &Steps) {
     return Steps.lists().lines(TargetList);
   Words Folders;
   llvm::StringSet<> Seen;
-  for (const CompileStep &Step : Steps.project().Compiles)
+  for (const CompileStep &Step : Steps.project().Plan.Compiles)
     if (StringRef Object = Step.Object.str(); !cmakeTarget(Object).empty())
       if (StringRef Folder =
               Object.take_front(Object.find(".dir/", Object.find("CMakeFiles/")) + 4);
@@ -69,9 +69,9 @@ void readGeneratedLinks(Path Folder, StepBuilder &Steps) {
       fs::is_symlink_file(Database.str()) && !fs::real_path(Database.str(), Real))
     Folder = path::parent_path(Real);
   // Commands and database must spell the folder alike, whatever link the user came through.
-  Project &Into = Steps.project();
-  if (!Into.Compiles.empty())
-    for (StringRef Spelt = Into.Compiles.back().Directory.str(); !Spelt.empty();
+  PlannedBuild &Into = Steps.project();
+  if (!Into.Plan.Compiles.empty())
+    for (StringRef Spelt = Into.Plan.Compiles.back().Directory.str(); !Spelt.empty();
          Spelt = path::parent_path(Spelt))
       if (fs::equivalent(Spelt, Folder.str()))
         Folder = Spelt;
@@ -83,12 +83,12 @@ void readGeneratedLinks(Path Folder, StepBuilder &Steps) {
   Path TargetList = absolutePath("CMakeFiles/TargetDirectories.txt", Folder);
   if (fs::exists(Ninja.str())) {
     if (Error Failed = readNinja(Ninja, Folder, Steps))
-      Into.fail(Ninja, std::move(Failed));
+      Into.Log.fail(Ninja, std::move(Failed));
   } else if (Error Failed = readMakefiles(TargetList, Steps)) {
-    Into.fail(TargetList, std::move(Failed));
+    Into.Log.fail(TargetList, std::move(Failed));
   }
-  if (!Into.Links.empty())
-    for (CompileStep &Step : Into.Compiles)
+  if (!Into.Plan.Links.empty())
+    for (CompileStep &Step : Into.Plan.Compiles)
       if (Step.Target.empty())
         Step.Target = cmakeTarget(Step.Object.str());
 }

@@ -64,8 +64,8 @@ static void readScript(StringRef Script, Path File, Path Directory, StepBuilder 
     if (followMake(Taken.rtrim(), Directories))
       continue;
     if (Error Failed = checkLine(Line)) {
-      Steps.project().fail(File, makeError("{0}:{1}: {2}", displayPath(File), Number,
-                                           llvm::toString(std::move(Failed))));
+      Steps.project().Log.fail(File, makeError("{0}:{1}: {2}", displayPath(File), Number,
+                                               llvm::toString(std::move(Failed))));
       continue;
     }
     bool Alone = Line.size() == 1;
@@ -95,14 +95,15 @@ static Path startingFolder(StringRef Script, Path File) {
 }
 
 void readCommandFile(Path File, StepBuilder &Steps) {
-  Project &Into = Steps.project();
+  PlannedBuild &Into = Steps.project();
   Expected<std::string> Text = readText(File);
   if (!Text)
-    return Into.fail(File, Text.takeError());
-  size_t Before = Steps.commandCount() + Into.Failures.size();
+    return Into.Log.fail(File, Text.takeError());
+  size_t Before = Steps.commandCount() + Into.Log.Failures.size();
   readScript(*Text, File, startingFolder(*Text, File), Steps);
-  if (Steps.commandCount() + Into.Failures.size() == Before)
-    Into.fail(File, makeError("{0} has no compile, archive or link command", displayPath(File)));
+  if (Steps.commandCount() + Into.Log.Failures.size() == Before)
+    Into.Log.fail(File,
+                  makeError("{0} has no compile, archive or link command", displayPath(File)));
 }
 
 } // namespace catscan

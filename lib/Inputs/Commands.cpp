@@ -15,7 +15,7 @@ namespace path = llvm::sys::path;
 /// How many further names an output may have. It bounds copies of a folder into itself.
 constexpr size_t MaxAliases = 32;
 
-void addCommand(Project &Into, Words Argv, Path Directory, Name Target) {
+void addCommand(PlannedBuild &Into, Words Argv, Path Directory, Name Target) {
   StepBuilder(Into, {}).add({std::move(Argv), Directory, Target});
 }
 
@@ -88,34 +88,34 @@ void StepBuilder::add(Command Given) {
     return Error::success();
   };
   if (Error Failed = Read())
-    Into.fail(subjectOf(Given),
-              makeError("the command for {0} is unusable: {1}", displayPath(subjectOf(Given)),
-                        llvm::toString(std::move(Failed))));
+    Into.Log.fail(subjectOf(Given),
+                  makeError("the command for {0} is unusable: {1}", displayPath(subjectOf(Given)),
+                            llvm::toString(std::move(Failed))));
 }
 
 Path StepBuilder::temporaryObject(Path Source, Path Output) {
-  return text("{0}.{1}.tmp/{2}.o", Output, Into.Compiles.size(), path::stem(Source.str()));
+  return text("{0}.{1}.tmp/{2}.o", Output, Into.Plan.Compiles.size(), path::stem(Source.str()));
 }
 
 void StepBuilder::addStep(CompileStep Step) {
   if (!Step.Object.empty()) {
-    auto [Entry, New] = Objects.try_emplace(Step.Object, Into.Compiles.size());
+    auto [Entry, New] = Objects.try_emplace(Step.Object, Into.Plan.Compiles.size());
     if (!New) {
-      CompileStep &Earlier = Into.Compiles[Entry->second];
+      CompileStep &Earlier = Into.Plan.Compiles[Entry->second];
       if (Earlier.Source == Step.Source) {
         Earlier = std::move(Step);
         return;
       }
       // The name is reused. Links so far took the earlier object.
       Earlier.Object = temporaryObject(Earlier.Source, Step.Object);
-      for (LinkStep &Link : Into.Links)
+      for (LinkStep &Link : Into.Plan.Links)
         for (LinkInput &Input : Link.Inputs)
           if (Input.File == Step.Object)
             Input.File = Earlier.Object;
-      Entry->second = Into.Compiles.size();
+      Entry->second = Into.Plan.Compiles.size();
     }
   }
-  Into.Compiles.push_back(std::move(Step));
+  Into.Plan.Compiles.push_back(std::move(Step));
 }
 
 void StepBuilder::addStep(LinkStep Step) {
@@ -124,11 +124,11 @@ void StepBuilder::addStep(LinkStep Step) {
     for (const LinkInput &Input : Step.Inputs)
       Members.insert(fileName(Input.File));
   }
-  auto [Entry, New] = Outputs.try_emplace(Step.Output, Into.Links.size());
+  auto [Entry, New] = Outputs.try_emplace(Step.Output, Into.Plan.Links.size());
   if (New)
-    Into.Links.push_back(std::move(Step));
+    Into.Plan.Links.push_back(std::move(Step));
   else
-    Into.Links[Entry->second] = std::move(Step);
+    Into.Plan.Links[Entry->second] = std::move(Step);
 }
 
 Error StepBuilder::addLink(const Command &Given, Words Arguments, LinkStep Step) {
@@ -174,7 +174,7 @@ void StepBuilder::addAr(const Command &Given) {
   Path Archive = absolutePath(Rest.consume_front(), Given.Directory);
   if (!OpenArchives.contains(Archive))
     addStep(LinkStep{.Output = Archive, .Kind = BinaryKind::Archive, .Target = Given.Target});
-  std::vector<LinkInput> &Members = Into.Links[Outputs[Archive]].Inputs;
+  std::vector<LinkInput> &Members = Into.Plan.Links[Outputs[Archive]].Inputs;
 
   // Members are known by their file names. One run never replaces what it added itself. A makefile
   // may add thousands in a run each, so the members are looked through only if that can matter.
@@ -255,10 +255,10 @@ void StepBuilder::nameCopies() {
   };
   // An object has one name, so links that use a copy of it are pointed at the original.
   llvm::DenseMap<Name, Path> Originals;
-  for (const CompileStep &Step : Into.Compiles)
+  for (const CompileStep &Step : Into.Plan.Compiles)
     for (Path Copy : NamesOf(Step.Object, {}))
       Originals.try_emplace(Copy, Step.Object);
-  for (LinkStep &Step : Into.Links) {
+  for (LinkStep &Step : Into.Plan.Links) {
     Step.Aliases = NamesOf(Step.Output, Step.Aliases);
     for (LinkInput &Input : Step.Inputs)
       Input.File = Originals.lookup_or(Input.File, Input.File);
@@ -267,7 +267,7 @@ void StepBuilder::nameCopies() {
 
 /// `-l:libkit.a` (ELF) and `-lstart.o` (ld64) name a file exactly, so no rule of search applies.
 void StepBuilder::findExactLibraries() {
-  for (LinkStep &Step : Into.Links) {
+  for (LinkStep &Step : Into.Plan.Links) {
     for (LinkInput &Input : Step.Inputs) {
       StringRef File = Input.Library.str();
       if (Input.Kind != LinkInputKind::Library ||
@@ -288,7 +288,7 @@ void StepBuilder::findExactLibraries() {
 void StepBuilder::finish() {
   findExactLibraries();
   nameCopies();
-  restorePrefixHeaders(Into.Compiles, Precompiled);
+  restorePrefixHeaders(Into.Plan.Compiles, Precompiled);
 }
 
 } // namespace catscan

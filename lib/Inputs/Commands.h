@@ -25,12 +25,12 @@ struct Command {
 
 /// Adds the steps of one command to `Into`: a compiler, a linker, libtool or ar. A command that
 /// cannot be read becomes a failure, and other tools are passed over.
-void addCommand(Project &Into, Words Argv, Path Directory, Name Target = {});
+void addCommand(PlannedBuild &Into, Words Argv, Path Directory, Name Target = {});
 
 /// Adds the steps of a series of commands, which may refer to each other's files, to a project.
 class StepBuilder {
 public:
-  StepBuilder(Project &Into, Variant Wanted) : Into(Into), Wanted(std::move(Wanted)) {}
+  StepBuilder(PlannedBuild &Into, Variant Wanted) : Into(Into), Wanted(std::move(Wanted)) {}
 
   /// A command that cannot be read becomes a failure.
   void add(Command Given);
@@ -41,7 +41,7 @@ public:
   /// How many compile, archive and link commands were added.
   size_t commandCount() const { return CommandCount; }
 
-  Project &project() { return Into; }
+  PlannedBuild &project() { return Into; }
   const Variant &wanted() const { return Wanted; }
   ListFiles &lists() { return Lists; }
 
@@ -63,7 +63,7 @@ private:
   void nameCopies();
   void findExactLibraries();
 
-  Project &Into;
+  PlannedBuild &Into;
   Variant Wanted;
   ListFiles Lists;
   DriverLineParser Parser;

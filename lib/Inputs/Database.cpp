@@ -66,10 +66,10 @@ static Expected<Command> takeEntry(JsonCursor &Json, Path Folder) {
 }
 
 /// Accepts entries with or without the brackets round them, and with a comma after the last.
-static std::vector<Command> readEntries(Path File, Project &Into) {
+static std::vector<Command> readEntries(Path File, PlannedBuild &Into) {
   Expected<std::string> Text = readText(File);
   if (!Text) {
-    Into.fail(File, Text.takeError());
+    Into.Log.fail(File, Text.takeError());
     return {};
   }
   std::vector<Command> Entries;
@@ -81,9 +81,10 @@ static std::vector<Command> readEntries(Path File, Project &Into) {
     while (Bracketed ? Json.more(']') || !Json.Fault.empty() : !Json.atEnd()) {
       Expected<Command> Entry = takeEntry(Json, Folder);
       if (!Entry) {
-        Into.fail(File, makeError("cannot read entry {0} of {1}: {2}; generate the database again",
-                                  Entries.size() + 1, displayPath(File),
-                                  llvm::toString(Entry.takeError())));
+        Into.Log.fail(File,
+                      makeError("cannot read entry {0} of {1}: {2}; generate the database again",
+                                Entries.size() + 1, displayPath(File),
+                                llvm::toString(Entry.takeError())));
         return Entries;
       }
       Entries.push_back(std::move(*Entry));
@@ -91,9 +92,10 @@ static std::vector<Command> readEntries(Path File, Project &Into) {
     }
   }
   if (Entries.empty())
-    Into.fail(File, makeError("{0} has no entries; record a clean build, since an incremental one "
-                              "compiles nothing",
-                              displayPath(File)));
+    Into.Log.fail(File,
+                  makeError("{0} has no entries; record a clean build, since an incremental one "
+                            "compiles nothing",
+                            displayPath(File)));
   return Entries;
 }
 
@@ -147,7 +149,7 @@ void readFragments(ArrayRef<Path> Fragments, StepBuilder &Steps) {
   auto Gone = [](const Command &Entry) { return !llvm::sys::fs::exists(Entry.Source.str()); };
   if (size_t Stale = llvm::count_if(Entries, Gone); Stale > 0 && Stale < Entries.size()) {
     llvm::erase_if(Entries, Gone);
-    Steps.project().Notes.push_back(
+    Steps.project().Log.Notes.push_back(
         text("passed over {0} whose source is gone", counted(Stale, "fragment")));
   }
   llvm::sort(Entries, [](const Command &A, const Command &B) {

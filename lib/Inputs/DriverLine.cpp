@@ -1,17 +1,12 @@
 #include "Inputs/DriverLine.h"
 
 #include "Inputs/LinkLine.h"
+#include "Model/AppleOptions.h"
 
 #include "llvm/Option/ArgList.h"
 
 namespace catscan {
 using namespace clang::options;
-
-bool isAppleOptionWithValue(StringRef Word) {
-  return llvm::is_contained({"-ivfsstatcache", "-index-store-path", "-index-unit-output-path",
-                             "-iapinotes-path", "-target-variant", "-target-arch-variant"},
-                            Word);
-}
 
 DriverLineParser::Shape DriverLineParser::shapeOf(const std::string &Word) {
   if (isAppleOptionWithValue(Word))

@@ -8,9 +8,6 @@
 
 namespace catscan {
 
-/// Options of Apple's clang that take the next word. Upstream would take that word for an input.
-bool isAppleOptionWithValue(StringRef Word);
-
 /// One option with its values, or one input. It points into the words that it came from.
 struct DriverArgument {
   /// After aliases. `OPT_INPUT` for an input; `OPT_UNKNOWN` for what only other compilers know.

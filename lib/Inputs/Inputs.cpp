@@ -24,22 +24,6 @@ namespace path = llvm::sys::path;
 
 constexpr StringRef DatabaseName = "compile_commands.json";
 
-Language languageOf(StringRef File) {
-  return llvm::StringSwitch<Language>(path::extension(File))
-      .Cases({".m", ".mi"}, Language::ObjC)
-      .Cases({".mm", ".M", ".mii"}, Language::ObjCXX)
-      .Cases({".c", ".i"}, Language::C)
-      .Cases({".cpp", ".cc", ".cxx", ".c++", ".cp", ".C", ".ii"}, Language::CXX)
-      .Case(".swift", Language::Swift)
-      .Default(Language::Other);
-}
-
-bool isHeader(StringRef File) {
-  return llvm::is_contained(
-      {".h", ".hh", ".hpp", ".hxx", ".H", ".pch", ".inc", ".inl", ".ipp", ".def"},
-      path::extension(File));
-}
-
 static bool isBinaryFile(Path Input) {
   llvm::file_magic Magic;
   return looksLinkable(fileName(Input)) ||
@@ -56,9 +40,9 @@ static Path findAbove(Path Source, StringRef Wanted) {
   return {};
 }
 
-static llvm::DenseSet<Name> sourcesOf(const Project &Steps) {
+static llvm::DenseSet<Name> sourcesOf(const PlannedBuild &Steps) {
   llvm::DenseSet<Name> Sources;
-  for (const CompileStep &Step : Steps.Compiles)
+  for (const CompileStep &Step : Steps.Plan.Compiles)
     Sources.insert(Step.Source);
   return Sources;
 }
@@ -73,7 +57,7 @@ class InputReader {
 public:
   explicit InputReader(const Inputs &Given) : Given(Given), Steps(Result, Given.Wanted) {}
 
-  Project read() {
+  PlannedBuild read() {
     if (!Given.BuildDir.empty())
       readBuildFolder(Given.BuildDir);
     for (Path File : Given.CommandFiles)
@@ -84,31 +68,31 @@ public:
         readNamed(Input);
     // A source that another input compiles only narrows the report.
     llvm::DenseSet<Name> Supplied = sourcesOf(Result);
-    for (const Project &Part : Whole)
+    for (const PlannedBuild &Part : Whole)
       Supplied.insert_range(sourcesOf(Part));
     for (Path Source : Sources)
       if (Given.Flags || !Supplied.contains(Source))
         readSource(Source);
     Steps.finish();
-    keepOneVariant(Result, Given.Wanted);
-    for (Project &Part : Whole) {
+    keepOneVariant(Result.Plan, Given.Wanted);
+    for (PlannedBuild &Part : Whole) {
       // Named folders may overlap.
       llvm::DenseSet<Name> Earlier = sourcesOf(Result);
-      llvm::erase_if(Part.Compiles, [&](const CompileStep &Step) {
+      llvm::erase_if(Part.Plan.Compiles, [&](const CompileStep &Step) {
         return Step.Object.empty() && Earlier.contains(Step.Source);
       });
-      moveAll(Part.Compiles, Result.Compiles);
-      moveAll(Part.Links, Result.Links);
-      moveAll(Part.NamedBinaries, Result.NamedBinaries);
-      moveAll(Part.Failures, Result.Failures);
-      for (std::string &Note : Part.Notes)
-        if (!llvm::is_contained(Result.Notes, Note))
-          Result.Notes.push_back(std::move(Note));
+      moveAll(Part.Plan.Compiles, Result.Plan.Compiles);
+      moveAll(Part.Plan.Links, Result.Plan.Links);
+      moveAll(Part.Plan.NamedBinaries, Result.Plan.NamedBinaries);
+      moveAll(Part.Log.Failures, Result.Log.Failures);
+      for (std::string &Note : Part.Log.Notes)
+        if (!llvm::is_contained(Result.Log.Notes, Note))
+          Result.Log.Notes.push_back(std::move(Note));
     }
     checkNarrowing();
-    if (!Given.Wanted.Target.empty() && Result.Failures.empty())
-      if (Error Failed = keepTarget(Result, Given.Wanted.Target))
-        Result.fail({}, std::move(Failed));
+    if (!Given.Wanted.Target.empty() && Result.Log.Failures.empty())
+      if (Error Failed = keepTarget(Result.Plan, Given.Wanted.Target))
+        Result.Log.fail({}, std::move(Failed));
     return std::move(Result);
   }
 
@@ -124,11 +108,11 @@ private:
           return Whole.push_back(readXcodeBuild(Folder, Given.Wanted));
       if (std::vector<Path> Fragments = findFragments(Named); !Fragments.empty())
         return readFragments(Fragments, Steps);
-      return Result.fail(Database,
-                         makeError("there is no {0}; have CMake write one with "
-                                   "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON, or record a clean "
-                                   "build with bear",
-                                   displayPath(Database)));
+      return Result.Log.fail(Database,
+                             makeError("there is no {0}; have CMake write one with "
+                                       "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON, or record a clean "
+                                       "build with bear",
+                                       displayPath(Database)));
     }
     readDatabase(Database, Steps);
     readGeneratedLinks(path::parent_path(Database.str()), Steps);
@@ -138,8 +122,8 @@ private:
     if (Input == "-")
       return Whole.push_back(readXcodeLog(Input, Given.Wanted));
     if (fs::file_status Status; std::error_code Code = fs::status(Input.str(), Status))
-      return Result.fail(Input,
-                         makeError("cannot read {0}: {1}", displayPath(Input), Code.message()));
+      return Result.Log.fail(Input,
+                             makeError("cannot read {0}: {1}", displayPath(Input), Code.message()));
     if (isXcodeBuild(Input))
       return Whole.push_back(readXcodeBuild(Input, Given.Wanted));
     if (isFolder(Input))
@@ -153,7 +137,7 @@ private:
     if (extensionOf(Input) == ".json" || fileName(Input) == ".compile")
       return readBuildFolder(Input);
     if (isBinaryFile(Input))
-      return Result.NamedBinaries.push_back(Input);
+      return Result.Plan.NamedBinaries.push_back(Input);
     if (Given.Flags && llvm::any_of(*Given.Flags, [](StringRef W) { return W.starts_with("-x"); }))
       return Sources.push_back(Input);
     Whole.push_back(readXcodeLog(Input, Given.Wanted));
@@ -161,19 +145,19 @@ private:
 
   void readFolder(Path Folder) {
     if (isBinaryFolder(Folder))
-      return Result.NamedBinaries.push_back(Folder);
+      return Result.Plan.NamedBinaries.push_back(Folder);
     if (std::vector<Path> Fragments = findFragments(Folder); !Fragments.empty())
       return readFragments(Fragments, Steps);
     // Beside a database, a folder only narrows the report.
     if (!Given.BuildDir.empty())
       return;
-    Project Found;
-    readCheckout(Folder, Given.Wanted, Found, Headers);
-    if (Given.Flags && Found.Links.empty()) {
+    PlannedBuild Found{{.Headers = Result.Plan.Headers}};
+    readCheckout(Folder, Given.Wanted, Found);
+    if (Given.Flags && Found.Plan.Links.empty()) {
       // The user's flags replace those that were guessed for a plain folder.
-      for (const CompileStep &Step : std::exchange(Found.Compiles, {}))
+      for (const CompileStep &Step : std::exchange(Found.Plan.Compiles, {}))
         addSource(Step.Source, *Given.Flags, absolutePath("."), OrderEvidence::Unordered);
-      Found.Notes.clear();
+      Found.Log.Notes.clear();
     }
     Whole.push_back(std::move(Found));
   }
@@ -195,19 +179,17 @@ private:
       return addBareSource(Source);
     Expected<Words> Flags = Steps.lists().lines(FlagsFile);
     if (!Flags)
-      return Result.fail(FlagsFile, Flags.takeError());
+      return Result.Log.fail(FlagsFile, Flags.takeError());
     addSource(Source, *Flags, path::parent_path(FlagsFile.str()));
   }
 
   /// A source with no flags is read as those of a plain folder are, with an SDK if there is one.
   void addBareSource(Path Source) {
     if (!Bare)
-      Bare.emplace(Source, Given.Wanted, Result, Headers);
-    CompileStep &Step =
-        Bare->compile(Source, languageOf(Source.str()), Bare->destination(Bare->defaultPlatform()),
-                      {"-fobjc-arc", "-fmodules"});
-    Step.Listed = OrderEvidence::Named;
-    Step.Headers = Bare->Headers;
+      Bare.emplace(Source, Given.Wanted, Result);
+    Bare->compile(Source, languageOf(Source.str()), Bare->destination(Bare->defaultPlatform()),
+                  {"-fobjc-arc", "-fmodules"})
+        .Listed = OrderEvidence::Named;
   }
 
   void addSource(Path Source, const Words &Flags, Path Directory,
@@ -222,28 +204,28 @@ private:
 
   /// A named source that the build does not compile would otherwise pass as clean.
   void checkNarrowing() {
-    if (Narrowing.empty() || Result.Compiles.empty())
+    if (Narrowing.empty() || Result.Plan.Compiles.empty())
       return;
     llvm::DenseSet<Name> Compiled = sourcesOf(Result);
     for (Path Source : Narrowing) {
       auto Same = [&](const CompileStep &Step) {
         return fs::equivalent(Step.Source.str(), Source.str());
       };
-      if (!Compiled.contains(Source) && llvm::none_of(Result.Compiles, Same))
-        Result.fail(Source, makeError("the build has no command for {0}; record it again, or give "
-                                      "the file's flags after '--'",
-                                      displayPath(Source)));
+      if (!Compiled.contains(Source) && llvm::none_of(Result.Plan.Compiles, Same))
+        Result.Log.fail(Source,
+                        makeError("the build has no command for {0}; record it again, or give "
+                                  "the file's flags after '--'",
+                                  displayPath(Source)));
     }
   }
 
   const Inputs &Given;
-  Project Result;
+  PlannedBuild Result;
   StepBuilder Steps;
   /// Inputs whose readers choose a variant themselves, and share no files with other inputs.
-  std::vector<Project> Whole;
+  std::vector<PlannedBuild> Whole;
   std::optional<CheckoutContext> Bare;
   llvm::DenseSet<Name> Databases;
-  std::shared_ptr<HeaderTable> Headers = std::make_shared<HeaderTable>();
   /// Named sources. They are read after the other inputs.
   std::vector<Path> Sources;
   /// Named sources that a recorded build should compile.
@@ -252,10 +234,10 @@ private:
 
 } // namespace
 
-Project readInputs(const Inputs &Given) {
-  Project Steps = InputReader(Given).read();
-  if (Given.Flags && !Steps.NamedBinaries.empty())
-    Steps.Listed = Given.Named;
+PlannedBuild readInputs(const Inputs &Given) {
+  PlannedBuild Steps = InputReader(Given).read();
+  if (Given.Flags && !Steps.Plan.NamedBinaries.empty())
+    Steps.Plan.Listed = Given.Named;
   return Steps;
 }
 

@@ -11,8 +11,8 @@ struct Variant {
   std::string Configuration;
   /// `--arch`, such as `arm64`.
   std::string Arch;
-  /// `--platform`: `ios`, `macos`, `tvos`, `watchos` or `visionos`.
-  std::string Platform;
+  /// `--platform`: one of `platforms`.
+  catscan::Platform Platform = Platform::Unknown;
   /// `--sdk`: an SDK for inputs that name none.
   Path Sdk;
   /// `--plan`: an `.xcbuilddata` folder, or its id.
@@ -34,15 +34,11 @@ struct Inputs {
   /// The words after `--`, if that was given.
   std::optional<std::vector<std::string>> Flags;
   Variant Wanted;
+
+  bool hasBuild() const { return !BuildDir.empty() || !CommandFiles.empty(); }
 };
 
-/// The language that a file's extension stands for.
-Language languageOf(StringRef File);
-
-/// Whether a file's extension is that of a header.
-bool isHeader(StringRef File);
-
-/// Reduces the inputs to steps. What cannot be read is listed in `Project::Failures`.
-Project readInputs(const Inputs &Given);
+/// Reduces the inputs to steps. What cannot be read is listed in `Diagnostics::Failures`.
+PlannedBuild readInputs(const Inputs &Given);
 
 } // namespace catscan

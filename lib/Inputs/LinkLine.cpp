@@ -173,26 +173,10 @@ private:
     else if (Option == "-arch" || Option == "-arch_only")
       Arch = Value;
     else if (Option == "-platform_version")
-      setPlatform(Value, Values[1]);
+      System = tripleSystem(Value, Values[1]);
     else if (Option.consume_back("_version_min"))
-      setPlatform(Option.drop_front(), Value);
+      System = tripleSystem(Option.drop_front(), Value);
     return Error::success();
-  }
-
-  void setPlatform(StringRef Platform, StringRef Version) {
-    // Platforms may be given by their numbers in <mach-o/loader.h>.
-    constexpr StringRef Numbered[] = {
-        "unknown",   "macos",        "ios",           "tvos",           "watchos",
-        "bridgeos",  "mac-catalyst", "ios-simulator", "tvos-simulator", "watchos-simulator",
-        "driverkit", "xros",         "xros-simulator"};
-    if (size_t Number = 0; !Platform.getAsInteger(10, Number) && Number < std::size(Numbered))
-      Platform = Numbered[Number];
-    if (Platform.ends_with("catalyst"))
-      System = text("ios{0}-macabi", Version);
-    else if (Platform.consume_back("simulator"))
-      System = text("{0}{1}-simulator", Platform.rtrim("-_"), Version);
-    else
-      System = text("{0}{1}", Platform == "iphoneos" ? "ios" : Platform, Version);
   }
 
   /// False if the word is not one that catscan knows.

@@ -91,7 +91,8 @@ Error StepBuilder::addSwift(const Command &Given) {
                .Object = Object,
                .Lang = Language::Swift,
                .Target = Given.Target,
-               .Listed = Given.Listed});
+               .Listed = Given.Listed,
+               .CompiledBy = Compiler::Swift});
     Arguments.push_back(Object.string());
   }
   if (!Links)

@@ -22,10 +22,9 @@ unsigned archRank(StringRef Arch, const Variant &Wanted) {
       .Default(3);
 }
 
-/// `Platform` is spelt as for `--platform`, and suits all if it is empty.
-static bool suitsPlatform(StringRef Triple, StringRef Platform) {
-  return Platform.empty() ||
-         llvm::Triple(Triple).getOS() == llvm::Triple("arm64", "apple", Platform).getOS();
+static bool suitsPlatform(StringRef Triple, Platform Wanted) {
+  const PlatformInfo *On = infoOf(Wanted);
+  return !On || llvm::Triple(Triple).getOS() == llvm::Triple("arm64", "apple", On->System).getOS();
 }
 
 /// Enough of a compile's triple to rank it.
@@ -63,7 +62,7 @@ static std::string recipeOf(const LinkStep &Step,
   return Recipe;
 }
 
-static llvm::DenseSet<Name> linkedFiles(const Project &Steps) {
+static llvm::DenseSet<Name> linkedFiles(const BuildPlan &Steps) {
   llvm::DenseSet<Name> Files;
   for (const LinkStep &Step : Steps.Links)
     for (const LinkInput &Input : Step.Inputs)
@@ -72,7 +71,7 @@ static llvm::DenseSet<Name> linkedFiles(const Project &Steps) {
   return Files;
 }
 
-static void keepOneLink(Project &Steps, const Variant &Wanted) {
+static void keepOneLink(BuildPlan &Steps, const Variant &Wanted) {
   std::vector<LinkStep> &Links = Steps.Links;
   if (Links.size() < 2)
     return;
@@ -123,7 +122,7 @@ static void keepOneLink(Project &Steps, const Variant &Wanted) {
   keepIf(Links, [&](size_t I) { return Best[Products[I]] == I; });
 }
 
-void keepOneVariant(Project &Steps, const Variant &Wanted) {
+void keepOneVariant(BuildPlan &Steps, const Variant &Wanted) {
   llvm::DenseSet<Name> OnceLinked = linkedFiles(Steps);
   keepOneLink(Steps, Wanted);
   llvm::DenseSet<Name> Linked = linkedFiles(Steps);
@@ -151,7 +150,7 @@ static std::vector<Path> namesOf(const LinkStep &Step) {
   return Names;
 }
 
-Error keepTarget(Project &Steps, StringRef Target, Embedded With) {
+Error keepTarget(BuildPlan &Steps, StringRef Target, Embedded With) {
   // Libraries are matched by name alone, which can only keep too much.
   llvm::DenseMap<Name, std::vector<size_t>> Makers;
   std::set<std::string> Targets;

@@ -11,13 +11,13 @@ unsigned archRank(StringRef Arch, const Variant &Wanted);
 
 /// Keeps one of the link steps that make the same product; the others' outputs become its aliases.
 /// Then a source that is compiled more than once keeps only the objects that are linked, or one.
-void keepOneVariant(Project &Steps, const Variant &Wanted);
+void keepOneVariant(BuildPlan &Steps, const Variant &Wanted);
 
 /// What of an app's bundle belongs to its target: frameworks, or extensions too.
 enum class Embedded : uint8_t { Libraries, Programs };
 
 /// Keeps only `Target` and what it links or embeds. Fails if no link step has that target.
-Error keepTarget(Project &Steps, StringRef Target, Embedded With = Embedded::Libraries);
+Error keepTarget(BuildPlan &Steps, StringRef Target, Embedded With = Embedded::Libraries);
 
 /// Keeps the steps whose index `Keep` accepts.
 template <typename T, typename Predicate> void keepIf(std::vector<T> &Steps, Predicate Keep) {

@@ -66,10 +66,10 @@ void ImageMaker::fill(LinkedImage &Made, const Artefact &File) {
     Made.Product = File.Read;
     Made.System = File.Read->System;
     for (const Unit &U : File.Read->Units)
-      Made.Members.push_back({.Facts = &U, .File = U.File, .Target = Made.File});
+      Made.Members.push_back(memberOf(*File.Read, U));
     // Which of the system's libraries load which does not matter: all lose to the program.
     for (const LibraryUse &Use : File.Read->Libraries)
-      if (const Artefact *Library = Made.System ? nullptr : Files.findLibrary(Use.InstallName))
+      if (const Artefact *Library = Made.System ? nullptr : Files.findLibrary(Use))
         Libraries.emplace_back(Library, Use.Linkage);
   }
   finish(Made);

@@ -18,7 +18,7 @@ struct Object {
   /// From a library that only auto-linking names.
   bool Automatic = false;
 
-  template <typename Fn> void forEach(std::vector<Name> Unit::*Symbols, Fn Visit) const {
+  template <typename T> void forEach(std::vector<T> Unit::*Symbols, auto Visit) const {
     for (const Member &M : Members)
       if (M.Facts)
         llvm::for_each(M.Facts->*Symbols, Visit);
@@ -220,9 +220,10 @@ private:
       for (Object *Needed : llvm::drop_begin(Fetched, Before))
         for (Member &M : Needed->Members)
           M.Unordered = true;
-    O.forEach(&Unit::AutoLinks, [&](Name Option) {
-      if (Step.Kind != BinaryKind::Object && AutoLinked.insert(Option).second)
-        add(autoLinkInput(Option), /*Automatic=*/true);
+    O.forEach(&Unit::AutoLinkedLibraries, [&](const AutoLink &Asked) {
+      if (Step.Kind != BinaryKind::Object &&
+          AutoLinked.insert({Asked.Library, Asked.IsFramework}).second)
+        add(inputOf(Asked), /*Automatic=*/true);
     });
     for (Member &M : O.Members)
       if (!Reason.empty())
@@ -280,7 +281,7 @@ private:
   bool InputUnread = false;
   std::deque<Source> Sources;
   llvm::DenseMap<const Artefact *, Source *> Seen;
-  llvm::DenseSet<Name> AutoLinked;
+  llvm::DenseSet<std::pair<Name, unsigned>> AutoLinked;
   llvm::DenseSet<Name> Defined;
   llvm::DenseSet<Name> Undefined;
   llvm::DenseMap<Name, Offer> Offers;
@@ -303,12 +304,12 @@ std::vector<Object> Unpacker::contents(const Artefact &File, Name Target) {
   std::vector<Object> Result;
   BinaryKind Kind = File.kind();
   if (File.Compile) {
-    Member M = memberOf(*File.Compile);
+    Member M = memberOf(*File.Compile, File.Facts);
     M.Target = M.Target.empty() ? Target : M.Target;
     Result.push_back({{M}});
   } else if (!File.Link) {
     for (const Unit &U : File.Read->Units)
-      Result.push_back({{{.Facts = &U, .File = U.File, .Target = File.Read->File}}});
+      Result.push_back({{memberOf(*File.Read, U)}});
   } else if (Kind == BinaryKind::Object) {
     Result.push_back({select(*File.Link).Members});
   } else {
@@ -339,20 +340,16 @@ std::vector<Member> allMembers(const Artefact &File, const Catalog &Files, LinkL
   return Members;
 }
 
-Member memberOf(const CompileStep &Step) {
-  return {.Facts = Step.Facts ? &*Step.Facts : nullptr,
+Member memberOf(const CompileStep &Step, const Unit *Facts) {
+  return {.Facts = Facts,
           .File = Step.Source,
           .Lang = Step.Lang,
-          .Target = Step.Target};
+          .Target = Step.Target,
+          .Package = Step.Package};
 }
 
-bool linksOnDemand(const LinkStep &Step, const Catalog &Files) {
-  if (Step.Kind == BinaryKind::Archive || Step.ObjC || Step.AllLoad)
-    return Step.DeadStripDylibs;
-  return Step.DeadStripDylibs || llvm::any_of(Step.Inputs, [&](const LinkInput &Input) {
-           const Artefact *File = Files.resolve(Input, Step);
-           return File && File->kind() == BinaryKind::Archive && !Input.ForceLoad;
-         });
+Member memberOf(const Binary &File, const Unit &Facts) {
+  return {.Facts = &Facts, .File = Facts.File, .Target = File.File, .Package = File.Package};
 }
 
 } // namespace catscan

@@ -26,10 +26,7 @@ Selection selectMembers(const LinkStep &Step, const Catalog &Files, Linker Linke
 /// Every unit of an object or an archive, in order.
 std::vector<Member> allMembers(const Artefact &File, const Catalog &Files, LinkLimits &Limits);
 
-Member memberOf(const CompileStep &Step);
-
-/// Whether a step takes some archive's members only on demand. The symbols of C and C++ units then
-/// decide which categories are linked.
-bool linksOnDemand(const LinkStep &Step, const Catalog &Files);
+Member memberOf(const CompileStep &Step, const Unit *Facts);
+Member memberOf(const Binary &File, const Unit &Facts);
 
 } // namespace catscan

@@ -7,7 +7,6 @@
 #include "Support/Files.h"
 
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 namespace catscan {
@@ -44,7 +43,7 @@ void markGuests(llvm::MutableArrayRef<Process> Processes) {
 /// A process, with what decides whether a further library can be part of it.
 struct Candidate {
   Process Running;
-  Name Platform;
+  Platform On = Platform::Unknown;
   bool HasMain = false;
   llvm::DenseMap<Name, const Unit *> Sources;
 
@@ -58,7 +57,7 @@ struct Candidate {
           continue;
         Sources.try_emplace(M.File, M.Facts);
         HasMain |= definesMain(M);
-        Platform = Platform.empty() ? M.Facts->Platform : Platform;
+        On = On == Platform::Unknown ? M.Facts->Platform : On;
       }
   }
 
@@ -70,8 +69,8 @@ struct Candidate {
         return false;
       const Unit *Twin = Sources.lookup(M.File);
       return (Twin && Twin != M.Facts) || (HasMain && Library.File.empty() && definesMain(M)) ||
-             (!AnyPlatform && !Platform.empty() && !M.Facts->Platform.empty() &&
-              M.Facts->Platform != Platform);
+             (!AnyPlatform && On != Platform::Unknown && M.Facts->Platform != Platform::Unknown &&
+              M.Facts->Platform != On);
     };
     Process Alone;
     load(Alone, Library);
@@ -119,7 +118,7 @@ private:
   /// The products and named binaries that no other takes as an input. Libraries that only link each
   /// other come last; by then a process may hold them already.
   std::vector<const Artefact *> findRoots() {
-    for (const LinkStep &Step : Steps.Links) {
+    for (const LinkStep &Step : Steps.Plan.Links) {
       for (const LinkInput &Input : Step.Inputs)
         Consumed.insert(Files.resolve(Input, Step));
       if (Step.Kind != BinaryKind::Archive && Step.Kind != BinaryKind::Object) {
@@ -133,14 +132,14 @@ private:
         }
       }
     }
-    for (const Binary &File : Steps.Binaries)
+    for (const Binary &File : Steps.Facts.Binaries)
       for (const LibraryUse &Use : File.Libraries)
-        Consumed.insert(Files.findLibrary(Use.InstallName));
+        Consumed.insert(Files.findLibrary(Use));
 
     llvm::SetVector<const Artefact *> Roots;
-    for (const LinkStep &Step : Steps.Links)
+    for (const LinkStep &Step : Steps.Plan.Links)
       Roots.insert(Files.find(Step.Output));
-    for (Path Named : Steps.NamedBinaries)
+    for (Path Named : Steps.Plan.NamedBinaries)
       if (const Artefact *File = Files.find(Named))
         Roots.insert(File);
     std::vector<const Artefact *> Order(Roots.begin(), Roots.end());
@@ -157,7 +156,7 @@ private:
   /// load.
   void leaveOutStripped() {
     Process Named;
-    for (const LinkStep &Step : Steps.Links)
+    for (const LinkStep &Step : Steps.Plan.Links)
       for (const LinkInput &Input : Step.Inputs)
         if (const Artefact *File = Step.DeadStripDylibs ? Files.resolve(Input, Step) : nullptr;
             File && File->kind() == BinaryKind::Dylib)
@@ -220,22 +219,19 @@ private:
   void addLooseUnits(ArrayRef<const Artefact *> Roots) {
     std::vector<Member> Members;
     llvm::DenseSet<Name> Seen;
-    llvm::DenseSet<llvm::sys::fs::UniqueID> OnDisk;
     bool Recorded = false;
-    for (const CompileStep &Step : Steps.Compiles) {
+    for (const CompileStep &Step : Steps.Plan.Compiles) {
       const Artefact *Object = Files.find(Step.Object);
-      if ((Object && Consumed.contains(Object)) || !Seen.insert(Step.Source).second)
+      if ((Object && Consumed.contains(Object)) ||
+          !Seen.insert(Steps.SameFile.lookup_or(Step.Source, Step.Source)).second)
         continue;
-      // A database may reach one file through a symbolic link too.
-      if (llvm::sys::fs::UniqueID Id;
-          !llvm::sys::fs::getUniqueID(Step.Source.str(), Id) && !OnDisk.insert(Id).second)
-        continue;
-      Members.emplace_back(memberOf(Step)).Unordered = Step.Listed == OrderEvidence::Unordered;
+      Members.emplace_back(memberOf(Step, Steps.Facts.find(Step))).Unordered =
+          Step.Listed == OrderEvidence::Unordered;
       Recorded |= Step.Listed != OrderEvidence::Named;
     }
     // An object has a place among the sources only if one list names them all.
     llvm::DenseMap<Name, size_t> Places;
-    for (Path File : Steps.Listed)
+    for (Path File : Steps.Plan.Listed)
       Places.try_emplace(File, Places.size());
     bool OneList = llvm::all_of(Members, [&](const Member &M) { return Places.contains(M.File); });
     bool Mixed = !Members.empty();
@@ -270,10 +266,10 @@ private:
 
   std::vector<Process> finish(ArrayRef<const LinkedImage *> System) {
     llvm::DenseSet<Name> Sources;
-    for (const CompileStep &Step : Steps.Compiles)
+    for (const CompileStep &Step : Steps.Plan.Compiles)
       Sources.insert(Step.Source);
-    bool InputFailed =
-        llvm::any_of(Steps.Failures, [&](const Failure &F) { return !Sources.contains(F.File); });
+    bool InputFailed = llvm::any_of(Steps.Log.Failures,
+                                    [&](const Failure &F) { return !Sources.contains(F.File); });
 
     std::vector<Process> Processes;
     for (Candidate &C : Candidates) {

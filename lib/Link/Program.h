@@ -17,6 +17,7 @@ struct Member {
   Language Lang = Language::Other;
   /// The build target; failing that, the archive or image that takes it directly.
   Name Target;
+  catscan::Package Package;
   /// The archive that it comes from, if any.
   Path Archive;
   /// Why it was taken from its archive, such as "-ObjC loads it".
@@ -25,6 +26,11 @@ struct Member {
   bool Doubtful = false;
   /// Its place among the image's members is not known.
   bool Unordered = false;
+
+  /// The package of a file that its facts point into.
+  catscan::Package packageOf(Path Holder) const {
+    return Holder == File ? Package : packageByLayout(Holder);
+  }
 };
 
 struct LinkedImage;
@@ -34,6 +40,9 @@ struct LinkedImpl {
   const Implementation *Impl = nullptr;
   const Member *From = nullptr;
   const LinkedImage *Image = nullptr;
+
+  bool isBinary() const { return From->Facts->isBinary(); }
+  Package package() const { return From->packageOf(Impl->Where.File); }
 };
 
 /// Where a linker puts a part.

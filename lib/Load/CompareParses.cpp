@@ -5,38 +5,36 @@
 
 namespace catscan {
 
-/// The way to the first difference between unequal values, by the numbers of fields and items.
-template <typename T> static std::string difference(const T &A, const T &B) {
-  if constexpr (std::is_base_of_v<Name, T> || std::is_same_v<T, std::string>) {
-    return text(": '{0}' or '{1}'", A, B);
-  } else if constexpr (std::is_scalar_v<T>) {
-    return text(": {0} or {1}", static_cast<uint64_t>(A), static_cast<uint64_t>(B));
-  } else if constexpr (requires { A.size(); }) {
-    auto [InA, InB] = std::ranges::mismatch(A, B);
-    return InA == A.end() || InB == B.end()
-               ? text(": {0} or {1} items", A.size(), B.size())
-               : text("[{0}]{1}", InA - A.begin(), difference(*InA, *InB));
-  } else if constexpr (requires { A.has_value(); }) {
-    return A && B ? difference(*A, *B) : ": present or absent";
+/// The way to the first difference between unequal values.
+template <typename T> static void printDifference(llvm::raw_ostream &OS, const T &A, const T &B) {
+  if constexpr (Record<T>) {
+    bool Found = false;
+    forEachField(
+        [&](StringRef Field, const auto &X, const auto &Y) {
+          if (X != Y && !std::exchange(Found, true))
+            printDifference(OS << '.' << Field, X, Y);
+        },
+        A, B);
+  } else if constexpr (requires(T List) { List.emplace_back(); }) {
+    if (auto [InA, InB] = std::ranges::mismatch(A, B); InA == A.end() || InB == B.end())
+      OS << ": " << A.size() << " or " << B.size() << " items";
+    else
+      printDifference(OS << '[' << InA - A.begin() << ']', *InA, *InB);
   } else {
-    std::string Way;
-    auto Try = [&](size_t Index, const auto &X, const auto &Y) {
-      if (Way.empty() && X != Y)
-        Way = text(".{0}{1}", Index, difference(X, Y));
-    };
-    [&]<size_t... I>(std::index_sequence<I...>) {
-      (Try(I, std::get<I>(A.fields()), std::get<I>(B.fields())), ...);
-    }(std::make_index_sequence<std::tuple_size_v<decltype(A.fields())>>());
-    return Way;
+    printValue(OS << ": ", A);
+    printValue(OS << " or ", B);
   }
 }
 
 Error compareParses(const Extraction &Fast, Expected<Extraction> Plain, bool Modules) {
   if (!Plain)
     return makeError("only the plain parser fails: {0}", llvm::toString(Plain.takeError()));
-  if (Fast.Facts != Plain->Facts)
-    return makeError("the fast and the plain parser differ at unit{0}",
-                     difference(Fast.Facts, Plain->Facts));
+  if (Fast.Facts != Plain->Facts) {
+    std::string Way;
+    llvm::raw_string_ostream OS(Way);
+    printDifference(OS, Fast.Facts, Plain->Facts);
+    return makeError("the fast and the plain parser differ at Unit{0}", Way);
+  }
   // Where Clang looks for a module depends on the order in which modules happen to load.
   auto MayBeModule = [&](Path File) {
     return Modules && llvm::is_contained({"", ".modulemap", ".map", ".framework"},

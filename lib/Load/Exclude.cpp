@@ -5,10 +5,9 @@
 
 namespace catscan {
 
-void skipExcluded(Project &Steps, const PathPatterns &Excluded) {
-  for (CompileStep &Step : Steps.Compiles)
-    if (Excluded.contains(Step.Source))
-      Step.Arguments.clear();
+void skipExcluded(BuildPlan &Plan, const PathPatterns &Excluded) {
+  for (CompileStep &Step : Plan.Compiles)
+    Step.Excluded = Excluded.contains(Step.Source);
 }
 
 /// The symbols stay, because they decide what else the linker takes.
@@ -21,31 +20,34 @@ static void forgetMethods(Unit &Facts) {
 
 void dropExcluded(Project &Steps, const PathPatterns &Excluded) {
   llvm::DenseSet<Name> Left;
-  for (CompileStep &Step : Steps.Compiles)
+  for (CompileStep &Step : Steps.Plan.Compiles)
     if (Excluded.contains(Step.Source)) {
-      Step.Facts.reset();
+      Steps.Facts.take(Step);
       Left.insert(Step.Source);
     }
   // A linked product would bring the excluded code back.
   if (!Left.empty())
     forgetProducts(Steps);
-  for (Binary &File : Steps.Binaries)
+  for (Binary &File : Steps.Facts.Binaries)
     if (Excluded.contains(File.File)) {
       llvm::for_each(File.Units, forgetMethods);
       Left.insert(File.File);
     }
-  llvm::erase_if(Steps.Failures, [&](const Failure &F) {
+  llvm::erase_if(Steps.Log.Failures, [&](const Failure &F) {
     if (!Excluded.contains(F.File))
       return false;
     // Whatever could not be read may hold any class, so something partial takes its place.
     if (Left.insert(F.File).second) {
-      Steps.Binaries.push_back({.File = F.File, .Units = {{.File = F.File, .Partial = true}}});
-      Steps.NamedBinaries.push_back(F.File);
+      Steps.Facts.Binaries.push_back(
+          {.File = F.File,
+           .Units = {{.File = F.File, .Origin = UnitOrigin::Binary, .Partial = true}}});
+      Steps.Plan.NamedBinaries.push_back(F.File);
     }
     return true;
   });
   if (!Left.empty())
-    Steps.Notes.push_back(text("{0} left out by the configuration", counted(Left.size(), "file")));
+    Steps.Log.Notes.push_back(
+        text("{0} left out by the configuration", counted(Left.size(), "file")));
 }
 
 } // namespace catscan

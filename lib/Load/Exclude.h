@@ -7,8 +7,8 @@
 
 namespace catscan {
 
-/// Before the facts are read: takes the commands from the excluded sources.
-void skipExcluded(Project &Steps, const PathPatterns &Excluded);
+/// Before the facts are read: marks the excluded sources.
+void skipExcluded(BuildPlan &Plan, const PathPatterns &Excluded);
 
 /// Afterwards: drops what indexes, objects and binaries said of excluded files, and their failures.
 void dropExcluded(Project &Steps, const PathPatterns &Excluded);

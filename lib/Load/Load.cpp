@@ -1,13 +1,16 @@
 #include "Load/Load.h"
 
 #include "Extract/Clang/Invocation.h"
-#include "Link/Members.h"
+#include "Inputs/Variants.h"
 #include "Load/Exclude.h"
-#include "Load/Indexes.h"
 #include "Load/Libraries.h"
+#include "Load/Merge.h"
 #include "Load/Objects.h"
 #include "Load/PluginFacts.h"
 #include "Load/Products.h"
+#include "Load/Resolve.h"
+#include "Model/Catalog.h"
+#include "Store/Index.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 
@@ -15,9 +18,9 @@
 
 namespace catscan {
 
-static void addExtraArgs(Project &Steps, const Options &O) {
-  for (CompileStep &Step : Steps.Compiles) {
-    if (Step.Arguments.empty())
+static void addExtraArgs(BuildPlan &Plan, const LoadOptions &O) {
+  for (CompileStep &Step : Plan.Compiles) {
+    if (!Step.isParsable())
       continue;
     Step.Arguments.insert(Step.Arguments.begin() + 1, O.ExtraArgsBefore.begin(),
                           O.ExtraArgsBefore.end());
@@ -27,105 +30,129 @@ static void addExtraArgs(Project &Steps, const Options &O) {
 
 /// The steps whose sources are still to be read. C and C++ matter only for the symbols by which
 /// they pull members out of archives.
-static std::vector<CompileStep *> unreadSources(Project &Steps) {
+static std::vector<const CompileStep *> unreadSources(const Project &Steps) {
   Catalog Files(Steps);
-  bool NeedSymbols = llvm::any_of(Steps.Links, [&](const LinkStep &Step) {
+  bool NeedSymbols = llvm::any_of(Steps.Plan.Links, [&](const LinkStep &Step) {
     return !Step.Inferred && linksOnDemand(Step, Files);
   });
-  std::vector<CompileStep *> Unread;
-  for (CompileStep &Step : Steps.Compiles)
-    if (!Step.Facts && !Step.Arguments.empty() &&
+  std::vector<const CompileStep *> Unread;
+  for (const CompileStep &Step : Steps.Plan.Compiles)
+    if (Step.isParsable() && !Steps.Facts.find(Step) &&
         (isObjC(Step.Lang) ||
          (NeedSymbols && (Step.Lang == Language::C || Step.Lang == Language::CXX))))
       Unread.push_back(&Step);
   return Unread;
 }
 
-/// What to do about a parse that failed for want of a file that the build makes.
-static std::string remedy(const Failure &F, const CompileStep &Step) {
-  StringRef Reason = F.Reason;
-  if (Step.Headers || !Reason.contains("not found"))
-    return "";
-  if (Path File = missingBuildProduct(Step); !File.empty())
-    return text("; {0} is missing, so build the project first",
-                llvm::sys::path::filename(File.str()));
-  return Reason.contains("-Swift.h'") ? "; Swift's compiler writes it, so build the project first"
-                                      : "";
+/// If only some files of a build are to be indexed, takes the others out of `Unread` and notes that
+/// they are missing.
+static void keepIndexPart(std::vector<const CompileStep *> &Unread, Project &Steps,
+                          const Inputs &Given) {
+  if (!Given.hasBuild())
+    return;
+  llvm::DenseSet<Name> Files;
+  std::vector<Path> Folders;
+  for (Path Input : Given.Named) {
+    if (languageOf(Input.str()) != Language::Other)
+      Files.insert(Input);
+    else if (!Given.BuildDir.empty() &&
+             llvm::any_of(Unread, [&](auto *S) { return isUnder(S->Source.str(), Input.str()); }))
+      Folders.push_back(Input);
+  }
+  if (Files.empty() && Folders.empty())
+    return;
+  auto Chosen = [&](const CompileStep *Step) {
+    return Files.contains(Step->Source) ||
+           llvm::any_of(Folders, [&](Path F) { return isUnder(Step->Source.str(), F.str()); });
+  };
+
+  // A C file whose symbols are needed goes with the Objective-C file before it, so that parts which
+  // cover the Objective-C files cover everything.
+  auto First = llvm::find_if(Unread, [](const CompileStep *Step) { return isObjC(Step->Lang); });
+  bool Keeping = First == Unread.end() || Chosen(*First);
+  llvm::DenseSet<Name> Missing;
+  for (const CompileStep *Step : std::exchange(Unread, {})) {
+    Keeping = isObjC(Step->Lang) ? Chosen(Step) : Keeping;
+    if (Keeping || Chosen(Step))
+      Unread.push_back(Step);
+    else if (isObjC(Step->Lang) && Missing.insert(Step->Source).second)
+      Steps.Log.Failures.push_back({.File = Step->Source, .Kind = FailureKind::InOtherIndex});
+  }
 }
 
-static Project loadUnindexed(const Options &O, Console &Log) {
-  Project Steps = readInputs(O.Given);
-  addExtraArgs(Steps, O);
-  if (O.Workflow.Rewrite)
-    O.Workflow.Rewrite(Steps);
-  skipExcluded(Steps, O.Workflow.Excluded);
-  readNamedBinaries(Steps, O.Given.Wanted, Log);
-  readLinkedBinaries(Steps, Log);
+static void readLive(Project &Steps, const Inputs &Given, const LoadOptions &O,
+                     LoadObserver &Observer) {
+  skipExcluded(Steps.Plan, O.Excluded);
+  readNamedBinaries(Steps, Given.Wanted, Observer);
+  readLinkedBinaries(Steps, Observer);
 
-  std::vector<CompileStep *> Unread = unreadSources(Steps);
-  keepIndexPart(Unread, Steps, O);
-  if (!O.wantsFixes())
-    takePluginFacts(Unread, Log);
-  llvm::DenseMap<Name, const CompileStep *> Required;
-  for (const CompileStep *Step : Unread)
-    if (isObjC(Step->Lang))
-      Required[Step->Source] = Step;
-  for (const Failure &F : readUnits(Steps, Unread, O, Log)) {
-    // A file that several targets compile fails once.
-    if (const CompileStep *Step = std::exchange(Required[F.File], nullptr))
-      Steps.Failures.push_back({F.File, F.Reason + remedy(F, *Step)});
+  std::vector<const CompileStep *> Unread = unreadSources(Steps);
+  if (O.ForIndex)
+    keepIndexPart(Unread, Steps, Given);
+  if (!O.ForFixes)
+    takePluginFacts(Unread, Steps.Facts, Observer);
+  // A file that several targets compile fails once.
+  llvm::DenseSet<Name> Failed;
+  for (const auto &[Step, Reason, Remedy] : readUnits(Steps, Unread, O, Observer))
+    if (isObjC(Step->Lang) && Failed.insert(Step->Source).second)
+      Steps.Log.Failures.push_back(
+          {Step->Source, text(Remedy.empty() ? "{0}" : "{0}; {1}", Reason, Remedy)});
     else
-      Log.route(F.File, F.Reason);
-  }
-  readLinkedBinaries(Steps, Log);
-  readProducts(Steps, O, Log);
-  return Steps;
+      Observer.route(Step->Source, Reason);
+  readLinkedBinaries(Steps, Observer);
+  readProducts(Steps, O, Observer);
 }
 
-Project loadProject(const Options &O, Console &Log) {
-  Project Steps = loadWithIndexes(O, [&](const Options &Rest) { return loadUnindexed(Rest, Log); });
-  dropExcluded(Steps, O.Workflow.Excluded);
-  return Steps;
+PlannedInputs planInputs(const LoadOptions &O) {
+  PlannedInputs Planned{.Rest = O.Given};
+  Inputs &Rest = Planned.Rest;
+  llvm::DenseSet<Name> Indexed;
+  for (Path Input : std::exchange(Rest.Named, {})) {
+    if (!isIndex(Input)) {
+      Rest.Named.push_back(Input);
+      continue;
+    }
+    Planned.LivePlace += Rest.Named.empty() && !Rest.hasBuild();
+    Project &Part = Planned.Indexes.emplace_back();
+    if (Error Failed = readIndex(Input).moveInto(Part))
+      Part.Log.fail(Input, std::move(Failed));
+    for (const CompileStep &Step : Part.Plan.Compiles)
+      Indexed.insert(Step.Source);
+  }
+  if (!Planned.Indexes.empty()) {
+    // The target is chosen from the whole.
+    Rest.Wanted.Target.clear();
+    // As beside a database, a source without flags only narrows the report.
+    if (!Rest.Flags && !Rest.hasBuild())
+      llvm::erase_if(Rest.Named, [&](Path Input) { return Indexed.contains(Input); });
+    if (Rest.Named.empty() && !Rest.hasBuild())
+      return Planned;
+  }
+  auto [Plan, Log] = readInputs(Rest);
+  addExtraArgs(Plan, O);
+  Planned.Live = {.Plan = std::move(Plan), .Log = std::move(Log)};
+  return Planned;
 }
 
-Report reportOn(const Project &Steps, const Options &O) {
-  Report R{.Failed = Steps.Failures, .Notes = Steps.Notes};
-  llvm::DenseSet<Name> Read;
-  llvm::DenseSet<Name> Swift;
-  std::set<std::string> Partial;
-  for (const CompileStep &Step : Steps.Compiles) {
-    if (Step.Facts && Step.Facts->Partial)
-      Partial.insert(displayPath(Step.Source));
-    if (Step.Facts && (isObjC(Step.Lang) || Step.Lang == Language::Swift))
-      Read.insert(Step.Source);
-    else if (Step.Lang == Language::Swift)
-      Swift.insert(Step.Source);
+Project loadFacts(PlannedInputs Planned, const LoadOptions &O, LoadObserver &Observer) {
+  std::vector<Project> &Parts = Planned.Indexes;
+  bool HasIndex = !Parts.empty();
+  auto Headers = Planned.Live ? Planned.Live->Plan.Headers : Parts.front().Plan.Headers;
+  if (Planned.Live) {
+    readLive(*Planned.Live, Planned.Rest, O, Observer);
+    Parts.insert(Parts.begin() + static_cast<ptrdiff_t>(Planned.LivePlace),
+                 std::move(*Planned.Live));
   }
-  // A linked product holds only code that is counted already.
-  llvm::DenseSet<Name> Binaries;
-  for (const Binary &File : Steps.Binaries)
-    Binaries.insert(File.File);
-  for (const LinkStep &Step : Steps.Links)
-    Binaries.erase(Step.Output);
-  R.Analysed = Read.size() + Binaries.size();
-  if (!Swift.empty())
-    R.Notes.push_back(text("{0} left unread", counted(Swift.size(), "Swift file")));
-  if (!Partial.empty())
-    R.Notes.push_back(text("{0} only partly understood, so some findings may be missing: {1}",
-                           counted(Partial.size(), "file"),
-                           prose(llvm::to_vector(Partial), "and", 3)));
-  if (R.Analysed == 0 && R.Failed.empty()) {
-    const Inputs &Given = O.Given;
-    Path First = !Given.BuildDir.empty()       ? Given.BuildDir
-                 : !Given.CommandFiles.empty() ? Given.CommandFiles.front()
-                 : !Given.Named.empty()        ? Given.Named.front()
-                                               : Path();
-    R.Failed.push_back({First, First.empty() ? "no input; `catscan --help` lists the kinds"
-                                             : text("nothing was analysed: {0} has no Objective-C "
-                                                    "source and no binary",
-                                                    displayPath(First))});
-  }
-  return R;
+  Project Whole = std::move(Parts.front());
+  Whole.Plan.Headers = Headers;
+  for (Project &Part : llvm::drop_begin(Parts))
+    mergePart(Whole, std::move(Part));
+  if (HasIndex && !O.Given.Wanted.Target.empty())
+    if (Error Failed = keepTarget(Whole.Plan, O.Given.Wanted.Target))
+      Whole.Log.fail({}, std::move(Failed));
+  dropExcluded(Whole, O.Excluded);
+  O.ForIndex ? recordPackages(Whole) : resolveFacts(Whole);
+  return Whole;
 }
 
 } // namespace catscan

@@ -28,7 +28,7 @@ MtimeCache::Time MtimeCache::of(Path File) {
 std::optional<bool> MtimeCache::isCurrent(const CompileStep &Step, std::vector<Path> *Read) {
   if (Step.Object.empty() || !isNoNewer(Step.Source, Step.Object))
     return false;
-  if (Step.Arguments.empty())
+  if (Step.CompiledBy != Compiler::Clang)
     return true;
   auto Files = llvm::expectedToOptional(readDependencies(dependencyFile(Step), Step.Directory));
   if (!Files)
@@ -49,8 +49,8 @@ ArrayRef<Path> MtimeCache::flagFiles(Path Folder) {
 }
 
 // The objects of one build have one format, so one look tells.
-bool makesForeignObjects(const Project &Steps) {
-  return !Steps.Compiles.empty() && isForeignBinary(Steps.Compiles.front().Object);
+bool makesForeignObjects(const BuildPlan &Plan) {
+  return !Plan.Compiles.empty() && isForeignBinary(Plan.Compiles.front().Object);
 }
 
 } // namespace catscan

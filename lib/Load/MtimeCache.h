@@ -31,6 +31,6 @@ private:
 };
 
 /// Whether the build's objects are of a format that catscan does not read.
-bool makesForeignObjects(const Project &Steps);
+bool makesForeignObjects(const BuildPlan &Plan);
 
 } // namespace catscan

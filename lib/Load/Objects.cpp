@@ -20,7 +20,8 @@ llvm::Triple sliceOf(const CompileStep &Step) {
 
 /// Gives the step its object's facts, as those of the source: reports and the rule for dependencies
 /// go by it.
-void readObject(CompileStep &Step, ObjectSends &Read) {
+void readObject(const CompileStep &Step, ArrayRef<FactNeed> Needs, FactStore &Into,
+                ObjectSends &Read) {
   auto Bytes = llvm::expectedToOptional(readFile(Step.Object));
   if (!Bytes)
     return;
@@ -36,24 +37,25 @@ void readObject(CompileStep &Step, ObjectSends &Read) {
     for (Property &Each : Impl.Properties)
       Each.Where.File = Step.Source;
   }
-  Read[&Step] = sendsOf(**Bytes, Facts);
-  Step.Facts = std::move(Facts);
+  Read[&Step] = selectorsSent(**Bytes, Facts, Needs);
+  Into.set(Step, std::move(Facts));
 }
 
 /// Gives each step that has a current object its facts, and returns those steps.
-ObjectSends readObjects(Project &Steps, ArrayRef<CompileStep *> Sources, const Options &O) {
+ObjectSends readObjects(Project &Steps, ArrayRef<const CompileStep *> Sources,
+                        const LoadOptions &O) {
   ObjectSends Read;
-  if (makesForeignObjects(Steps))
+  if (makesForeignObjects(Steps.Plan))
     return Read;
-  std::vector<CompileStep *> Wanted =
-      O.changesFlags() ? std::vector<CompileStep *>() : Sources.vec();
-  for (CompileStep &Step : Steps.Compiles)
-    if (!Step.Facts && Step.Arguments.empty())
+  std::vector<const CompileStep *> Wanted =
+      O.changesFlags() ? std::vector<const CompileStep *>() : Sources.vec();
+  for (const CompileStep &Step : Steps.Plan.Compiles)
+    if (Step.CompiledBy != Compiler::Clang && !Step.Excluded && !Steps.Facts.find(Step))
       Wanted.push_back(&Step);
   MtimeCache Files;
   HiddenHeaders Search;
-  std::vector<std::pair<CompileStep *, std::vector<Path>>> Current;
-  for (CompileStep *Step : Wanted)
+  std::vector<std::pair<const CompileStep *, std::vector<Path>>> Current;
+  for (const CompileStep *Step : Wanted)
     if (std::vector<Path> Headers; Files.isCurrent(*Step, &Headers).value_or(false)) {
       Search.add(*Step, Headers);
       Current.emplace_back(Step, std::move(Headers));
@@ -62,61 +64,56 @@ ObjectSends readObjects(Project &Steps, ArrayRef<CompileStep *> Sources, const O
     if (MtimeCache::Time Made = Files.of(Step->Object); llvm::none_of(Headers, [&](Path File) {
           return File != Step->Source && Search.mayBeHidden(File, *Made);
         }))
-      readObject(*Step, Read);
+      readObject(*Step, O.Needs, Steps.Facts, Read);
   return Read;
 }
 
 } // namespace
 
-std::vector<Failure> readUnits(Project &Steps, ArrayRef<CompileStep *> Sources, const Options &O,
-                               Console &Log) {
+std::vector<SourceFailure> readUnits(Project &Steps, ArrayRef<const CompileStep *> Sources,
+                                     const LoadOptions &O, LoadObserver &Observer) {
   ObjectSends FromObject = readObjects(Steps, Sources, O);
   if (FromObject.empty())
-    return readSources(Sources, O, Log);
+    return readSources(Sources, Steps, O, Observer);
 
-  std::vector<Failure> Failures;
+  std::vector<SourceFailure> Failures;
   std::vector<std::string> Unparsed;
-  std::vector<CompileStep *> Waiting = Sources;
+  std::vector<const CompileStep *> Waiting = Sources;
   // A parse may show a category that makes further sources matter.
   for (;;) {
-    // Questions print the place of whatever they are asked about, and any file may hold a comment.
-    auto Needed = O.Run == Mode::Check && !O.Workflow.ListUnused ? sourcesNeeded(Steps, FromObject)
-                                                                 : std::nullopt;
-    std::vector<CompileStep *> Round;
-    llvm::erase_if(Waiting, [&](CompileStep *Step) {
-      bool Parse = !Step->Facts || !Needed || Needed->contains(Step);
+    auto Needed = sourcesNeeded(Steps, FromObject, O.Needs);
+    std::vector<const CompileStep *> Round;
+    llvm::erase_if(Waiting, [&](const CompileStep *Step) {
+      bool Parse = !FromObject.contains(Step) || !Needed || Needed->contains(Step);
       if (Parse)
         Round.push_back(Step);
       return Parse;
     });
     if (Round.empty())
       break;
-    std::vector<std::optional<Unit>> Objects;
-    Objects.reserve(Round.size());
-    for (CompileStep *Step : Round)
-      Objects.push_back(std::exchange(Step->Facts, std::nullopt));
-    // The failures come in the steps' order.
-    std::vector<Failure> Failed = readSources(Round, O, Log);
-    auto NextFailure = Failed.begin();
-    for (auto [Step, Object] : llvm::zip(Round, Objects)) {
-      if (Step->Facts) {
-        FromObject.erase(Step);
-      } else if (!Object) {
-        Failures.push_back(std::move(*NextFailure++));
-      } else {
-        Log.route(Step->Source, NextFailure++->Reason);
-        Step->Facts = std::move(Object);
-        if (isObjC(Step->Lang))
-          Unparsed.push_back(displayPath(Step->Source));
+    // A step that fails keeps the facts of its object.
+    llvm::DenseSet<const CompileStep *> Kept;
+    for (SourceFailure &Failed : readSources(Round, Steps, O, Observer)) {
+      const CompileStep &Step = *Failed.Step;
+      if (!FromObject.contains(&Step)) {
+        Failures.push_back(std::move(Failed));
+        continue;
       }
+      Kept.insert(&Step);
+      Observer.route(Step.Source, Failed.Reason);
+      if (isObjC(Step.Lang))
+        Unparsed.push_back(displayPath(Step.Source));
     }
+    for (const CompileStep *Step : Round)
+      if (!Kept.contains(Step))
+        FromObject.erase(Step);
   }
 
-  for (const CompileStep &Step : Steps.Compiles)
+  for (const CompileStep &Step : Steps.Plan.Compiles)
     if (FromObject.contains(&Step))
-      Log.route(Step.Source, "read from its object");
+      Observer.route(Step.Source, "read from its object");
   if (!Unparsed.empty())
-    Steps.Notes.push_back(
+    Steps.Log.Notes.push_back(
         text("used the objects of {0}, which did not parse; checks of declarations "
              "and bodies pass over them, and --verbose gives the errors",
              prose(Unparsed, "and", 3)));

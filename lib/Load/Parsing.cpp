@@ -16,16 +16,18 @@ constexpr size_t LeastMemory = size_t{24} << 20;
 
 struct Reply {
   uint32_t Worker = 0;
-  /// Empty after a failure.
   std::string Facts;
-  std::string Fault;
+  std::optional<std::string> Fault;
+  /// See `MissingFileError`.
+  std::optional<std::string> Wanted;
   bool Replayed = false;
   uint32_t PathsBefore = 0;
   std::vector<Path> NewPaths;
   std::vector<uint32_t> Present;
   std::vector<uint32_t> Absent;
 
-  CATSCAN_RECORD(Reply, Worker, Facts, Fault, Replayed, PathsBefore, NewPaths, Present, Absent);
+  CATSCAN_RECORD(Reply, Worker, Facts, Fault, Wanted, Replayed, PathsBefore, NewPaths, Present,
+                 Absent);
 };
 
 } // namespace
@@ -46,8 +48,9 @@ Expected<Extraction> Parsing::extract(const CompileStep &Step, bool &Replayed) {
   if (!Result)
     return parse(Step, Options);
   if (Mode == ParseMode::Compare)
-    if (Error Differs = compareParses(*Result, parse(Step, Options),
-                                      llvm::is_contained(parseFlags(Step), "-fmodules")))
+    if (Error Differs =
+            compareParses(*Result, parse(Step, Options),
+                          llvm::is_contained(parseFlags(Step, *Options.Headers), "-fmodules")))
       return Differs;
   return std::move(*Result);
 }
@@ -56,7 +59,11 @@ std::string Parsing::work(const CompileStep &Step) {
   Reply Out{static_cast<uint32_t>(llvm::sys::Process::getProcessId())};
   Expected<Extraction> Result = extract(Step, Out.Replayed);
   if (!Result) {
-    Out.Fault = llvm::toString(Result.takeError());
+    Out.Fault = llvm::toString(
+        llvm::handleErrors(Result.takeError(), [&](std::unique_ptr<MissingFileError> Missing) {
+          Out.Wanted = Missing->Wanted;
+          return Error(std::move(Missing));
+        }));
     return encode("reply", Out);
   }
   Out.Facts = encode("unit", Result->Facts);
@@ -76,8 +83,9 @@ Expected<Parsed> Parsing::accept(StringRef Bytes) {
   Expected<Reply> In = decode<Reply>("reply", Bytes);
   if (!In)
     return In.takeError();
-  if (In->Facts.empty())
-    return llvm::createStringError(In->Fault);
+  if (In->Fault)
+    return In->Wanted ? llvm::make_error<MissingFileError>(*In->Fault, *In->Wanted)
+                      : llvm::createStringError(*In->Fault);
   std::vector<Path> &Paths = PathsByWorker[In->Worker];
   // A new worker may have a dead one's process ID.
   Paths.resize(In->PathsBefore);

@@ -72,21 +72,24 @@ private:
 
 } // namespace
 
-void takePluginFacts(std::vector<CompileStep *> &Unread, Console &Log) {
+void takePluginFacts(std::vector<const CompileStep *> &Unread, FactStore &Into,
+                     LoadObserver &Observer) {
   FactsReader Reader;
-  for (CompileStep *Step : std::exchange(Unread, {})) {
+  llvm::erase_if(Unread, [&](const CompileStep *Step) {
     // The steps of a checkout were never run.
-    if (!Step->Object.empty() && !Step->Headers &&
-        llvm::sys::fs::exists(factsFileOf(Step->Object).str())) {
-      if (Error Stale = Reader.read(*Step).moveInto(Step->Facts))
-        Log.route(Step->Source,
-                  text("the plugin's facts are not used: {0}", llvm::toString(std::move(Stale))));
-      else
-        Log.route(Step->Source, "read from the plugin's facts");
+    if (Step->Object.empty() || Step->Origin == StepOrigin::Checkout ||
+        !llvm::sys::fs::exists(factsFileOf(Step->Object).str()))
+      return false;
+    Expected<Unit> Facts = Reader.read(*Step);
+    if (!Facts) {
+      Observer.route(Step->Source, text("the plugin's facts are not used: {0}",
+                                        llvm::toString(Facts.takeError())));
+      return false;
     }
-    if (!Step->Facts)
-      Unread.push_back(Step);
-  }
+    Observer.route(Step->Source, "read from the plugin's facts");
+    Into.set(*Step, std::move(*Facts));
+    return true;
+  });
 }
 
 } // namespace catscan

@@ -5,8 +5,7 @@
 #include "Support/Files.h"
 #include "Support/SignalCleanup.h"
 #include "Support/Text.h"
-#include "Support/Words.h"
-#include "System/SystemList.h"
+#include "System/SystemModel.h"
 
 namespace catscan {
 namespace {
@@ -25,8 +24,8 @@ bool mentions(Path File, StringRef Word) {
 std::vector<CompileStep> chooseSources(const Project &Steps, size_t Count,
                                        llvm::function_ref<bool(const CompileStep &)> Suits) {
   std::vector<const CompileStep *> Live;
-  for (const CompileStep &Step : Steps.Compiles)
-    if (isObjC(Step.Lang) && Step.Facts && !Step.Arguments.empty())
+  for (const CompileStep &Step : Steps.Plan.Compiles)
+    if (isObjC(Step.Lang) && Step.isParsable() && Steps.Facts.find(Step))
       Live.push_back(&Step);
   std::ranges::stable_partition(Live, [&](const CompileStep *Step) { return Suits(*Step); });
   std::vector<CompileStep> Chosen;
@@ -36,8 +35,8 @@ std::vector<CompileStep> chooseSources(const Project &Steps, size_t Count,
 }
 
 /// The facts of a category with this method, after each source that accepts it.
-std::vector<Implementation> probe(std::vector<CompileStep> Sources, Name Class, StringRef Code,
-                                  Options O) {
+std::vector<Unit> probe(std::vector<CompileStep> Sources, Name Class, StringRef Code,
+                        const Project &Steps, LoadOptions O) {
   TemporaryFolder Folder;
   if (Sources.empty() || !llvm::all_of(Class.str(), isInName) ||
       llvm::errorToBool(Folder.create("catscan-probe")))
@@ -46,27 +45,35 @@ std::vector<Implementation> probe(std::vector<CompileStep> Sources, Name Class, 
   if (llvm::errorToBool(
           writeFile(File, text("@implementation {0} (CatscanProbe)\n{1}\n@end\n", Class, Code))))
     return {};
-  for (CompileStep &Step : Sources) {
-    if (Step.Headers)
-      llvm::append_range(Step.Arguments, Step.Headers->searchFlags(Step.Source));
-    llvm::append_values(Step.Arguments, "-include", std::exchange(Step.Source, File).string());
-  }
   O.CacheDir = {};
-  Console Silent(O, llvm::nulls());
-  readSources(llvm::to_vector(llvm::make_pointer_range(Sources)), O, Silent);
+  LoadObserver Silent;
+  Project Probed{{.Compiles = std::move(Sources), .Headers = Steps.Plan.Headers}};
+  std::vector<const CompileStep *> All;
+  for (CompileStep &Step : Probed.Plan.Compiles) {
+    if (Step.Origin == StepOrigin::Checkout)
+      llvm::append_range(Step.Arguments, Steps.Plan.Headers->searchFlags(Step.Source));
+    // They all get one source, so their objects must tell them apart.
+    Step.Object = std::exchange(Step.Source, File);
+    llvm::append_values(Step.Arguments, "-include", Step.Object.string());
+    All.push_back(&Step);
+  }
+  readSources(All, Probed, O, Silent);
 
-  std::vector<Implementation> Made;
-  for (const CompileStep &Step : Sources)
-    if (Step.Facts)
-      llvm::copy_if(Step.Facts->Implementations, std::back_inserter(Made),
-                    [](const Implementation &I) { return I.Category == "CatscanProbe"; });
+  std::vector<Unit> Made;
+  for (auto &[Step, Facts] : takeSteps(Probed)) {
+    if (Facts)
+      llvm::erase_if(Facts->Implementations,
+                     [](const Implementation &I) { return I.Category != "CatscanProbe"; });
+    if (Facts && !Facts->Implementations.empty())
+      Made.push_back(std::move(*Facts));
+  }
   return Made;
 }
 
 /// `- save:a0 error:a1 {}`. Empty if it is not a selector.
-std::string emptyMethod(Message Sent) {
-  std::string Method(1, sign(Sent.Side));
-  for (char C : Sent.Selector.str()) {
+std::string emptyMethod(MethodSide Side, Name Selector) {
+  std::string Method(1, sign(Side));
+  for (char C : Selector.str()) {
     if (C != ':' && !isInName(C))
       return "";
     Method += C == ':' ? text(":a{0} ", Method.size()) : std::string{C};
@@ -76,45 +83,42 @@ std::string emptyMethod(Message Sent) {
 
 } // namespace
 
-std::set<Name> classesWrittenAs(Name Written, const Project &Steps, const Options &O) {
+std::set<Name> classesWrittenAs(Name Written, const Project &Steps, const LoadOptions &O) {
   llvm::DenseMap<Name, bool> Known;
   auto Mentions = [&](Path File) {
     auto [Entry, New] = Known.try_emplace(File);
     return New ? Entry->second = mentions(File, Written.str()) : Entry->second;
   };
   auto Suits = [&](const CompileStep &Step) {
-    return Mentions(Step.Source) || llvm::any_of(Step.Facts->Classes, [&](const ClassInfo &Info) {
-             return Mentions(Info.Where.File);
-           });
+    return Mentions(Step.Source) ||
+           llvm::any_of(Steps.Facts.find(Step)->Classes,
+                        [&](const ClassInfo &Info) { return Mentions(Info.Where.File); });
   };
   std::set<Name> Classes;
-  for (const Implementation &Made :
-       probe(chooseSources(Steps, MaxProbedSources, Suits), Written, "- (void)catscan_probe {}", O))
-    Classes.insert(Made.Class);
+  for (const Unit &Made : probe(chooseSources(Steps, MaxProbedSources, Suits), Written,
+                                "- (void)catscan_probe {}", Steps, O))
+    Classes.insert(Made.Implementations.front().Class);
   return Classes;
 }
 
-std::vector<Declaration> declarationsOf(const ClassNode &Class, Message Sent, const Project &Steps,
-                                        Name Platform, const Options &O) {
+std::vector<Declaration> declarationsOf(Name Class, MethodSide Side, Name Selector,
+                                        const Unit &Asker, const Project &Steps,
+                                        const LoadOptions &O) {
   auto Suits = [&](const CompileStep &Step) {
-    return llvm::any_of(Step.Facts->Classes, [&](const ClassInfo &Info) {
-      return Info.Class == Class.name() && !Info.Opaque;
+    return llvm::any_of(Steps.Facts.find(Step)->Classes, [&](const ClassInfo &Info) {
+      return Info.Class == Class && (!Info.Opaque || Step.WithoutSdk);
     });
   };
-  for (const Implementation &Made :
-       probe(chooseSources(Steps, 1, Suits), Class.name(), emptyMethod(Sent), O))
-    if (!Made.Methods.empty())
-      return Made.Methods.front().Declared;
-
-  std::vector<Declaration> Declared;
-  llvm::Triple Target("arm64", "apple", Platform.str());
-  for (const ClassNode *Each = &Class; Each; Each = Each->Super)
-    if (std::optional<SystemClass> Listed = findSystemClass(Each->name().str());
-        Listed && Each->Info.System && Listed->existsOn(Target) &&
-        Listed->lists(Sent.Side, Sent.Selector.str(), Target) != SystemClass::Listing::No)
-      Declared.push_back(
-          {.Class = Each->name(), .Kind = DeclarationKind::SystemList, .System = true});
-  return Declared;
+  for (const Unit &Made :
+       probe(chooseSources(Steps, 1, Suits), Class, emptyMethod(Side, Selector), Steps, O))
+    if (ArrayRef<Method> Methods = Made.Implementations.front().Methods; !Methods.empty()) {
+      std::vector<Declaration> Declared =
+          UnitSystemView(Made).declarations(Class, Side, Selector, Listing::Yes);
+      llvm::append_range(Declared, Methods.front().Declared);
+      return Declared;
+    }
+  return UnitSystemView({.Platform = Asker.Platform})
+      .declarations(Class, Side, Selector, Listing::Perhaps);
 }
 
 } // namespace catscan

@@ -2,19 +2,19 @@
 // question that needs more, Clang parses a source again with a made-up category at its end.
 #pragma once
 
-#include "Options.h"
-#include "Topic.h"
+#include "Load/LoadOptions.h"
 
 #include <set>
 
 namespace catscan {
 
 /// The classes that sources mean by a name: an alias, a macro, or one with `objc_runtime_name`.
-std::set<Name> classesWrittenAs(Name Written, const Project &Steps, const Options &O);
+std::set<Name> classesWrittenAs(Name Written, const Project &Steps, const LoadOptions &O);
 
-/// What headers, or failing them the list of system methods, say of a message, for a class whose
-/// code cannot be seen and for its superclasses.
-std::vector<Declaration> declarationsOf(const ClassNode &Class, Message Sent, const Project &Steps,
-                                        Name Platform, const Options &O);
+/// What headers, or failing them the list of system methods, say of a method, for a class whose
+/// code cannot be seen and for its superclasses. `Asker` is a unit of the same program.
+std::vector<Declaration> declarationsOf(Name Class, MethodSide Side, Name Selector,
+                                        const Unit &Asker, const Project &Steps,
+                                        const LoadOptions &O);
 
 } // namespace catscan

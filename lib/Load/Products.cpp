@@ -46,29 +46,29 @@ private:
 
 } // namespace
 
-void readProducts(Project &Steps, const Options &O, Console &Log) {
-  if (Steps.Links.empty() || O.changesFlags() || makesForeignObjects(Steps))
+void readProducts(Project &Steps, const LoadOptions &O, LoadObserver &Observer) {
+  if (Steps.Plan.Links.empty() || O.changesFlags() || makesForeignObjects(Steps.Plan))
     return;
   llvm::DenseSet<Name> Read;
-  for (const Binary &File : Steps.Binaries)
+  for (const Binary &File : Steps.Facts.Binaries)
     Read.insert(File.File);
   std::vector<Binary> Products;
   Makes Build(Steps);
-  for (const LinkStep &Step : Steps.Links) {
+  for (const LinkStep &Step : Steps.Plan.Links) {
     if (Step.Kind == BinaryKind::Object || Step.Kind == BinaryKind::Archive ||
         Read.contains(Step.Output) || !modified(Step.Output))
       continue;
     if (!Build.isCurrent(Step)) {
-      Log.route(Step.Output, "out of date, so its order is worked out from the commands");
+      Observer.route(Step.Output, "out of date, so its order is worked out from the commands");
     } else if (Expected<Binary> Product =
                    readBinary(Step.Output, llvm::Triple(Step.Triple.str()))) {
-      Log.route(Step.Output, "read as the linked product");
+      Observer.route(Step.Output, "read as the linked product");
       Products.push_back(std::move(*Product));
     } else {
-      Log.route(Step.Output, llvm::toString(Product.takeError()));
+      Observer.route(Step.Output, llvm::toString(Product.takeError()));
     }
   }
-  llvm::move(Products, std::back_inserter(Steps.Binaries));
+  llvm::move(Products, std::back_inserter(Steps.Facts.Binaries));
 }
 
 } // namespace catscan

@@ -17,14 +17,39 @@ namespace catscan {
 namespace {
 namespace fs = llvm::sys::fs;
 
-Error accept(Expected<Parsed> Got, CompileStep &Step, std::optional<Cache> &Stored) {
+Error accept(Expected<Parsed> Got, const CompileStep &Step, FactStore &Into,
+             std::optional<Cache> &Stored) {
   if (!Got)
     return Got.takeError();
-  if (Error Failed = decode<Unit>("unit", Got->Facts).moveInto(Step.Facts))
-    return Failed;
+  Expected<Unit> Facts = decode<Unit>("unit", Got->Facts);
+  if (!Facts)
+    return Facts.takeError();
+  Into.set(Step, std::move(*Facts));
   if (Stored)
     Stored->add(Step, std::move(Got->Facts), Got->Files);
   return Error::success();
+}
+
+/// What to do about a parse that failed for want of a file that the build makes.
+std::string remedy(const MissingFileError &Missing, const CompileStep &Step) {
+  if (Step.Origin == StepOrigin::Checkout)
+    return "";
+  if (Path File = missingBuildProduct(Step); !File.empty())
+    return text("{0} is missing, so build the project first", fileName(File));
+  return Missing.Wanted.ends_with("-Swift.h")
+             ? "Swift's compiler writes it, so build the project first"
+             : "";
+}
+
+SourceFailure describeFailure(const CompileStep &Step, Error Cause) {
+  SourceFailure Result{&Step};
+  llvm::visitErrors(Cause, [&](const llvm::ErrorInfoBase &Fault) {
+    if (Fault.isA<MissingFileError>())
+      Result.Remedy = remedy(static_cast<const MissingFileError &>(Fault), Step);
+  });
+  Result.Reason =
+      text("cannot analyse {0}: {1}", displayPath(Step.Source), llvm::toString(std::move(Cause)));
+  return Result;
 }
 
 /// An installed catscan has its own copy of Clang's built-in headers.
@@ -33,16 +58,23 @@ Path resourceDir(Path Program) {
   return fs::is_directory(Installed.str() + "/include") ? Installed : Path(BuildResourceDir);
 }
 
-/// Returns each step's fault, or "" if it has none.
-std::vector<std::string> parseAll(ArrayRef<CompileStep *> Steps, std::optional<Cache> &Stored,
-                                  const Options &O, Console &Log) {
+/// Returns the failures, by the places of their steps.
+std::map<size_t, SourceFailure> parseAll(ArrayRef<const CompileStep *> Steps, Project &Into,
+                                         std::optional<Cache> &Stored, const LoadOptions &O,
+                                         LoadObserver &Observer) {
+  std::map<size_t, SourceFailure> Faults;
   // Clang trusts a module whose headers have their old sizes and times, so modules last one run.
   TemporaryFolder Modules;
-  if (Error Failed = Modules.create("catscan"))
-    return {Steps.size(), llvm::toString(std::move(Failed))};
-  ParseOptions Settings{resourceDir(O.Program), Modules.path()};
+  if (Error Failed = Modules.create("catscan")) {
+    std::string Reason = llvm::toString(std::move(Failed));
+    for (auto [Index, Step] : llvm::enumerate(Steps))
+      Faults[Index] = describeFailure(*Step, llvm::createStringError(Reason));
+    return Faults;
+  }
+  ParseOptions Settings{.ResourceDir = resourceDir(O.Program),
+                        .ModuleCache = Modules.path(),
+                        .Headers = Into.Plan.Headers};
 
-  std::vector<std::string> Faults(Steps.size());
   size_t Finished = 0;
   // Recording a file's headers pays only if another file follows in the same worker.
   ParseMode Mode =
@@ -60,48 +92,23 @@ std::vector<std::string> parseAll(ArrayRef<CompileStep *> Steps, std::optional<C
       }
       if (Bytes.errorIsA<WorkerStalled>())
         Bytes = makeError("{0}; --timeout sets the limit", llvm::toString(Bytes.takeError()));
-      CompileStep &Step = *Steps[Round[Job]];
+      const CompileStep &Step = *Steps[Round[Job]];
       Expected<Parsed> Got = Bytes ? Parser.accept(*Bytes) : Bytes.takeError();
       if (Mode == ParseMode::Compare && Got)
-        Log.route(Step.Source, Got->Replayed ? "replayed" : "not replayed");
-      if (Error Failed = accept(std::move(Got), Step, Stored))
-        Faults[Round[Job]] = llvm::toString(std::move(Failed));
-      Log.progress(++Finished, Steps.size(), Step.Source);
+        Observer.route(Step.Source, Got->Replayed ? "replayed" : "not replayed");
+      if (Error Failed = accept(std::move(Got), Step, Into.Facts, Stored))
+        Faults[Round[Job]] = describeFailure(Step, std::move(Failed));
+      Observer.progress(++Finished, Steps.size(), Step.Source);
     };
     Signal = runInWorkers(
         Round.size(), {O.Jobs, O.Timeout},
         [&](size_t Job) { return Parser.work(*Steps[Round[Job]]); }, Done);
   }
   if (Signal != 0) {
-    Log.progress(Steps.size(), Steps.size(), {});
+    Observer.progress(Steps.size(), Steps.size(), {});
     std::raise(Signal);
   }
   return Faults;
-}
-
-} // namespace
-
-std::vector<Failure> readSources(ArrayRef<CompileStep *> Steps, const Options &O, Console &Log) {
-  std::optional<Cache> Stored;
-  if (!O.CacheDir.empty() && !Steps.empty())
-    Stored.emplace(O.CacheDir, projectKey(O.Given).str(), O.Program);
-  std::vector<CompileStep *> Missing;
-  for (CompileStep *Step : Steps) {
-    Step->Facts = Stored ? Stored->find(*Step) : std::nullopt;
-    Log.route(Step->Source, Step->Facts ? "cached" : "parsed");
-    if (!Step->Facts)
-      Missing.push_back(Step);
-  }
-
-  std::vector<Failure> Failures;
-  if (!Missing.empty())
-    for (auto [Step, Fault] : llvm::zip(Missing, parseAll(Missing, Stored, O, Log)))
-      if (!Step->Facts)
-        Failures.push_back(
-            {Step->Source, text("cannot analyse {0}: {1}", displayPath(Step->Source), Fault)});
-  if (Stored)
-    Stored->save();
-  return Failures;
 }
 
 Path projectKey(const Inputs &Given) {
@@ -111,6 +118,37 @@ Path projectKey(const Inputs &Given) {
     return Given.CommandFiles.front();
   bool Sources = Given.Named.empty() || languageOf(Given.Named.front().str()) != Language::Other;
   return Sources ? absolutePath(".") : Given.Named.front();
+}
+
+} // namespace
+
+std::optional<Cache> openCache(const BuildPlan &Plan, const LoadOptions &O) {
+  if (O.CacheDir.empty())
+    return std::nullopt;
+  return Cache(O.CacheDir, projectKey(O.Given).str(), O.Program, *Plan.Headers);
+}
+
+std::vector<SourceFailure> readSources(ArrayRef<const CompileStep *> Steps, Project &Into,
+                                       const LoadOptions &O, LoadObserver &Observer) {
+  std::optional<Cache> Stored = Steps.empty() ? std::nullopt : openCache(Into.Plan, O);
+  std::vector<const CompileStep *> Missing;
+  for (const CompileStep *Step : Steps) {
+    assert(Step->isParsable());
+    std::optional<Unit> Facts = Stored ? Stored->find(*Step) : std::nullopt;
+    Observer.route(Step->Source, Facts ? "cached" : "parsed");
+    if (Facts)
+      Into.Facts.set(*Step, std::move(*Facts));
+    else
+      Missing.push_back(Step);
+  }
+
+  std::vector<SourceFailure> Failures;
+  if (!Missing.empty())
+    for (auto &[Index, Failed] : parseAll(Missing, Into, Stored, O, Observer))
+      Failures.push_back(std::move(Failed));
+  if (Stored)
+    Stored->save();
+  return Failures;
 }
 
 } // namespace catscan

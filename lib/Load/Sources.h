@@ -1,14 +1,24 @@
 // Gets the facts of source files, from the cache or by parsing them.
 #pragma once
 
-#include "Console.h"
+#include "Load/LoadOptions.h"
+#include "Store/Cache.h"
 
 namespace catscan {
 
-/// Fills `CompileStep::Facts` of each step. Returns the failures, in the steps' order.
-std::vector<Failure> readSources(ArrayRef<CompileStep *> Steps, const Options &O, Console &Log);
+struct SourceFailure {
+  const CompileStep *Step = nullptr;
+  std::string Reason;
+  /// What to do about it, as a clause. May be empty.
+  std::string Remedy;
+};
 
-/// Runs on the same build share a cache file, whichever of its sources they name.
-Path projectKey(const Inputs &Given);
+/// Stores the facts of each step. Returns the failures, in the steps' order.
+std::vector<SourceFailure> readSources(ArrayRef<const CompileStep *> Steps, Project &Into,
+                                       const LoadOptions &O, LoadObserver &Observer);
+
+/// Runs on the same build share a cache file, whichever of its sources they name. Empty if there is
+/// no cache.
+std::optional<Cache> openCache(const BuildPlan &Plan, const LoadOptions &O);
 
 } // namespace catscan

@@ -6,58 +6,52 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ObjectFile.h"
 
+#include <set>
+
 namespace catscan {
 namespace {
 
-bool hasClassMethod(const Implementation &Impl, Name Selector) {
-  return llvm::any_of(Impl.Methods, [&](const Method &M) {
-    return M.Side == MethodSide::Class && M.Selector == Selector;
-  });
-}
+using Scope = FactNeed::Scope;
+using StepSet = llvm::SetVector<const CompileStep *>;
 
-class Needs {
+class SourceChooser {
 public:
-  explicit Needs(const Project &Steps) {
-    for (const CompileStep &Step : Steps.Compiles)
-      if (Step.Facts)
-        add(*Step.Facts, &Step);
-    addSharedSteps(Steps);
-    for (const Binary &File : Steps.Binaries)
+  SourceChooser(const Project &Loaded, const ObjectSends &Objects)
+      : Loaded(Loaded), Objects(Objects) {
+    for (const CompileStep &Step : Loaded.Plan.Compiles)
+      if (const Unit *Facts = Loaded.Facts.find(Step))
+        index(*Facts, &Step);
+    for (const Binary &File : Loaded.Facts.Binaries)
       for (const Unit &Facts : File.Units)
-        add(Facts, nullptr);
+        index(Facts, nullptr);
   }
 
-  std::optional<llvm::DenseSet<const CompileStep *>> steps(const ObjectSends &Objects) {
-    // Objects do not say which of the system's classes inherit from one that a category
-    // initialises.
-    if (llvm::any_of(Initialised, [&](Name Class) { return !Classes[Class].Definitions; }))
-      return std::nullopt;
-    // Each of these sets grows while it is walked.
-    for (size_t I = 0; I < Extended.size(); ++I) {
-      const ClassEntry &Class = Classes[Extended[I]];
-      Needed.insert_range(Class.Steps);
-      Extended.insert_range(Class.Superclasses);
+  /// False if any step may be needed.
+  bool add(const FactNeed &Need) {
+    if (!Done.insert({Need.Covers, Need.Selector, Need.OnlyWith}).second ||
+        (!Need.OnlyWith.empty() && !ClassMethods.contains(Need.OnlyWith)))
+      return true;
+    switch (Need.Covers) {
+    case Scope::AllCode:
+      return false;
+    case Scope::Categories:
+      addWithSuperclasses(Extended);
+      return true;
+    case Scope::Duplicates:
+      addWithSuperclasses(Redefined);
+      addSharedSteps();
+      return true;
+    case Scope::Senders:
+      for (const auto &[Step, Sent] : Objects)
+        if (llvm::is_contained(Sent, Need.Selector))
+          Needed.insert(Step);
+      return true;
+    default:
+      return addCodeRun(Need) && add(need::categories());
     }
-    for (size_t I = 0; I < Initialised.size(); ++I) {
-      const ClassEntry &Class = Classes[Initialised[I]];
-      Running.insert_range(Class.Steps);
-      Initialised.insert_range(Class.Subclasses);
-    }
-    for (size_t I = 0; I < Running.size(); ++I)
-      for (Name Symbol : Running[I]->Facts->References)
-        Running.insert_range(Definers.lookup(Symbol));
-    Needed.insert_range(Running);
-    // What that code does is harmful or not by who else uses its classes, functions and variables.
-    auto IsRunning = [&](Name Symbol) {
-      return llvm::any_of(Definers.lookup(Symbol),
-                          [&](const CompileStep *Step) { return Running.contains(Step); });
-    };
-    for (const auto &[Step, Sent] : Objects)
-      if (Sent.Load || (!Initialised.empty() &&
-                        (Sent.Initialize || llvm::any_of(Step->Facts->References, IsRunning))))
-        Needed.insert(Step);
-    return std::move(Needed);
   }
+
+  llvm::DenseSet<const CompileStep *> Needed;
 
 private:
   struct ClassEntry {
@@ -68,9 +62,56 @@ private:
     std::vector<Name> Subclasses;
   };
 
+  // The sets in these two functions grow while they are walked.
+
+  void addWithSuperclasses(llvm::SetVector<Name> Chosen) {
+    for (size_t I = 0; I < Chosen.size(); ++I) {
+      const ClassEntry &Class = Classes[Chosen[I]];
+      Needed.insert_range(Class.Steps);
+      Chosen.insert_range(Class.Superclasses);
+    }
+  }
+
+  bool addCodeRun(const FactNeed &Need) {
+    StepSet Running;
+    llvm::SetVector<Name> Receivers;
+    for (auto [Class, Step] : ClassMethods.lookup(Need.Selector)) {
+      if (Step)
+        Running.insert(Step);
+      if (Need.Covers == Scope::CodeRunBy)
+        continue;
+      // Objects do not say which of the system's classes inherit from one that a category extends.
+      if (Classes[Class].Definitions == 0)
+        return false;
+      Receivers.insert(Class);
+    }
+    for (size_t I = 0; I < Receivers.size(); ++I) {
+      const ClassEntry &Class = Classes[Receivers[I]];
+      Running.insert_range(Class.Steps);
+      Receivers.insert_range(Class.Subclasses);
+    }
+    for (size_t I = 0; I < Running.size(); ++I)
+      for (Name Symbol : Loaded.Facts.find(*Running[I])->References)
+        Running.insert_range(Definers.lookup(Symbol));
+    Needed.insert_range(Running);
+    if (Need.Covers == Scope::UsersOfCodeRunForHeirs)
+      addUsers(Running);
+    return true;
+  }
+
+  void addUsers(const StepSet &Used) {
+    llvm::DenseSet<Name> Symbols;
+    for (const CompileStep *Step : Used)
+      Symbols.insert_range(Loaded.Facts.find(*Step)->Defines);
+    for (const CompileStep *Step : llvm::make_first_range(Objects))
+      if (llvm::any_of(Loaded.Facts.find(*Step)->References,
+                       [&](Name Symbol) { return Symbols.contains(Symbol); }))
+        Needed.insert(Step);
+  }
+
   /// An object that goes into two images may be defined twice in one process.
-  void addSharedSteps(const Project &Steps) {
-    Catalog Files(Steps);
+  void addSharedSteps() {
+    Catalog Files(Loaded);
     llvm::DenseSet<const Artefact *> Once;
     llvm::SetVector<const Artefact *> Twice;
     auto HeldBy = [&](const LinkStep &Step) {
@@ -81,7 +122,7 @@ private:
           Held.insert(File);
       return Held;
     };
-    for (const LinkStep &Step : Steps.Links)
+    for (const LinkStep &Step : Loaded.Plan.Links)
       for (const Artefact *File : HeldBy(Step))
         if (!Once.insert(File).second)
           Twice.insert(File);
@@ -94,7 +135,7 @@ private:
   }
 
   /// `Step` is null for the unit of a binary.
-  void add(const Unit &Facts, const CompileStep *Step) {
+  void index(const Unit &Facts, const CompileStep *Step) {
     for (const ClassInfo &Info : Facts.Classes) {
       if (!Info.Superclass.empty() &&
           !llvm::is_contained(Classes[Info.Class].Superclasses, Info.Superclass)) {
@@ -104,43 +145,48 @@ private:
     }
     for (const Implementation &Impl : Facts.Implementations) {
       ClassEntry &Class = Classes[Impl.Class];
-      if (Impl.IsCategory || ++Class.Definitions > 1)
+      if (Impl.IsCategory)
         Extended.insert(Impl.Class);
-      if (hasClassMethod(Impl, "initialize"))
-        Initialised.insert(Impl.Class);
-      if (!Step)
-        continue;
-      Class.Steps.push_back(Step);
-      if (Impl.LoadRank != 0)
-        Running.insert(Step);
+      else if (++Class.Definitions > 1)
+        Redefined.insert(Impl.Class);
+      for (const Method &M : Impl.Methods)
+        if (M.Side == MethodSide::Class)
+          ClassMethods[M.Selector].emplace_back(Impl.Class, Step);
+      if (Step)
+        Class.Steps.push_back(Step);
     }
     if (Step)
       for (Name Symbol : Facts.Defines)
         Definers[Symbol].push_back(Step);
   }
 
+  const Project &Loaded;
+  const ObjectSends &Objects;
+  std::set<std::tuple<Scope, StringRef, StringRef>> Done;
   llvm::DenseMap<Name, ClassEntry> Classes;
   llvm::DenseMap<Name, llvm::SmallVector<const CompileStep *, 1>> Definers;
-  /// Classes with a category or a second definition.
+  /// By selector, the classes that have the method, and the steps that give it to them.
+  llvm::DenseMap<Name, llvm::SmallVector<std::pair<Name, const CompileStep *>, 1>> ClassMethods;
   llvm::SetVector<Name> Extended;
-  /// Classes for which a `+initialize` of the program runs.
-  llvm::SetVector<Name> Initialised;
-  /// Steps with code that `+load` or `+initialize` may run.
-  llvm::SetVector<const CompileStep *> Running;
-  llvm::DenseSet<const CompileStep *> Needed;
+  llvm::SetVector<Name> Redefined;
 };
 
 } // namespace
 
-Sends sendsOf(llvm::MemoryBufferRef Object, const Unit &Facts) {
+std::vector<StringRef> selectorsSent(llvm::MemoryBufferRef Object, const Unit &Facts,
+                                     ArrayRef<FactNeed> Needs) {
+  std::vector<StringRef> Asked;
+  for (const FactNeed &Need : Needs)
+    if (Need.Covers == Scope::Senders)
+      Asked.push_back(Need.Selector);
   auto File = llvm::expectedToOptional(llvm::object::ObjectFile::createObjectFile(Object));
   // Bitcode and fat objects are not looked into.
   if (!File)
-    return {true, true};
-  Sends Sent;
+    return Asked;
+  std::vector<StringRef> Sent;
   auto Note = [&](StringRef Selector) {
-    Sent.Load |= Selector == "load";
-    Sent.Initialize |= Selector == "initialize" || Selector.starts_with("addObserver:forKeyPath:");
+    if (auto Found = llvm::find(Asked, Selector); Found != Asked.end())
+      Sent.push_back(*Found);
   };
   for (const llvm::object::SectionRef &Section : (*File)->sections())
     if (llvm::expectedToOptional(Section.getName()) == "__objc_methname")
@@ -154,9 +200,12 @@ Sends sendsOf(llvm::MemoryBufferRef Object, const Unit &Facts) {
   return Sent;
 }
 
-std::optional<llvm::DenseSet<const CompileStep *>> sourcesNeeded(const Project &Steps,
-                                                                 const ObjectSends &Objects) {
-  return Needs(Steps).steps(Objects);
+std::optional<llvm::DenseSet<const CompileStep *>>
+sourcesNeeded(const Project &Loaded, const ObjectSends &Objects, ArrayRef<FactNeed> Needs) {
+  SourceChooser Chooser(Loaded, Objects);
+  if (!llvm::all_of(Needs, [&](const FactNeed &Need) { return Chooser.add(Need); }))
+    return std::nullopt;
+  return std::move(Chooser.Needed);
 }
 
 } // namespace catscan

@@ -1,31 +1,22 @@
-// Which sources a check cannot do without. An object has no lines, declarations, comments or
-// bodies.
+// Works out which sources a list of needs covers. It knows no check.
 #pragma once
 
+#include "Model/FactNeeds.h"
 #include "Model/Project.h"
 
-#include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/MemoryBufferRef.h"
 
 namespace catscan {
 
-/// The messages that a check looks for in any code, and not only in what it can reach.
-struct Sends {
-  bool Load = false;
-  /// `+initialize`, or key-value observing, which runs it for a new subclass.
-  bool Initialize = false;
-};
+/// Those of the selectors in `Needs` that an object's code may send.
+std::vector<StringRef> selectorsSent(llvm::MemoryBufferRef Object, const Unit &Facts,
+                                     ArrayRef<FactNeed> Needs);
 
-/// Which of those messages an object's code may send.
-Sends sendsOf(llvm::MemoryBufferRef Object, const Unit &Facts);
+/// The steps whose facts came from their objects, each with its `selectorsSent`.
+using ObjectSends = llvm::DenseMap<const CompileStep *, std::vector<StringRef>>;
 
-/// For each step whose facts came from its object.
-using ObjectSends = llvm::DenseMap<const CompileStep *, Sends>;
-
-/// The steps that a finding could point at or rest on, judged by the facts that the project has so
-/// far. Empty if that could be any of them.
-std::optional<llvm::DenseSet<const CompileStep *>> sourcesNeeded(const Project &Steps,
-                                                                 const ObjectSends &Objects);
+/// Judges by the facts that the project has so far. Empty if any step may be needed.
+std::optional<llvm::DenseSet<const CompileStep *>>
+sourcesNeeded(const Project &Loaded, const ObjectSends &Objects, ArrayRef<FactNeed> Needs);
 
 } // namespace catscan

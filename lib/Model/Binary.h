@@ -1,5 +1,6 @@
 #pragma once
 
+#include "Model/Package.h"
 #include "Model/Unit.h"
 
 namespace catscan {
@@ -23,8 +24,10 @@ struct LibraryUse {
   /// Such as `@rpath/Kit.framework/Kit`.
   Name InstallName;
   LinkageKind Linkage = LinkageKind::Plain;
+  /// The name is that of a part of the operating system.
+  bool System = false;
 
-  CATSCAN_RECORD(LibraryUse, InstallName, Linkage);
+  CATSCAN_RECORD(LibraryUse, InstallName, Linkage, System);
 };
 
 /// One architecture of a Mach-O file.
@@ -42,8 +45,10 @@ struct Binary {
   bool System = false;
   /// A bundle that is loaded into this executable, as a hosted test bundle is.
   Path Host;
+  catscan::Package Package;
 
-  CATSCAN_RECORD(Binary, File, Kind, Units, SortedSymbols, InstallName, Libraries, System, Host);
+  CATSCAN_RECORD(Binary, File, Kind, Units, SortedSymbols, InstallName, Libraries, System, Host,
+                 Package);
 };
 
 } // namespace catscan

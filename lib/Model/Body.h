@@ -2,9 +2,23 @@
 // program, the uses of shared variables, and the work that must not be repeated.
 #pragma once
 
-#include "Support/Record.h"
+#include "Support/Location.h"
 
 namespace catscan {
+
+/// `-` methods and `+` methods live in separate lists and never meet.
+enum class MethodSide : uint8_t { Instance, Class, Last = Class };
+
+inline char sign(MethodSide Side) { return Side == MethodSide::Class ? '+' : '-'; }
+
+/// Where the name of a function or a variable has a meaning.
+enum class NameScope : uint8_t {
+  Program,
+  Unit,
+  /// A function's static variable. To tell it from its namesakes, it is known as `name:line`.
+  Function,
+  Last = Function
+};
 
 enum class ConditionKind : uint8_t {
   /// It holds at most once, as inside `dispatch_once`.
@@ -25,15 +39,14 @@ enum class ConditionKind : uint8_t {
 struct Condition {
   ConditionKind Kind = ConditionKind::Once;
   Name Operand;
-  /// As `Action::Local`.
-  bool Local = false;
+  NameScope Scope = NameScope::Program;
   /// The subject is an argument, not `self`.
   bool OfArgument = false;
 
   /// Whether it is of the kind that a first run uses up.
   bool isLatch() const { return Kind == ConditionKind::Once || Kind == ConditionKind::State; }
 
-  CATSCAN_RECORD(Condition, Kind, Operand, Local, OfArgument);
+  CATSCAN_RECORD(Condition, Kind, Operand, Scope, OfArgument);
 };
 
 enum class ActionKind : uint8_t {
@@ -99,7 +112,6 @@ enum class ValueKind : uint8_t {
 
 /// One thing that code does.
 struct Action {
-  /// A function's static variable is spelt `name:line`.
   Name Operand;
   Name Class;
   /// In the file of the body.
@@ -115,15 +127,15 @@ struct Action {
   /// Its operands depend on `self`, or on the body's arguments.
   bool UsesSelf = false;
   bool UsesArguments = false;
-  /// `Operand` has no meaning outside the unit.
-  bool Local = false;
+  /// That of `Operand`.
+  NameScope Scope = NameScope::Program;
 
   bool isCall() const { return Kind == ActionKind::Send || Kind == ActionKind::Call; }
   bool isAccess() const { return Kind >= ActionKind::Read; }
   bool isWrite() const { return Kind >= ActionKind::Change; }
 
   CATSCAN_RECORD(Action, Operand, Class, Line, Column, Guard, Kind, Receiver, Side, Timing,
-                 StoredValue, UsesSelf, UsesArguments, Local);
+                 StoredValue, UsesSelf, UsesArguments, Scope);
 };
 
 struct Body {
@@ -148,14 +160,24 @@ struct Body {
   CATSCAN_RECORD(Body, Hash, Actions, Guards, Complete, PassesSelf, MeetsProtocol);
 };
 
-/// A C or C++ function, or a direct method, which is named as in `+[Dog bark]`.
+/// A method that is called as a function, and is in no method list.
+struct DirectMethod {
+  MethodSide Side = MethodSide::Instance;
+  Name Class;
+  Name Selector;
+
+  CATSCAN_RECORD(DirectMethod, Side, Class, Selector);
+};
+
+/// A C or C++ function, or a direct method, whose symbol is as in `+[Dog bark]`.
 struct Function {
   Name Identifier;
-  bool Local = false;
+  NameScope Scope = NameScope::Program;
   Location Where;
   Body Code;
+  std::optional<DirectMethod> Direct;
 
-  CATSCAN_RECORD(Function, Identifier, Local, Where, Code);
+  CATSCAN_RECORD(Function, Identifier, Scope, Where, Code, Direct);
 };
 
 /// A repair that a check may offer: the class guard of a `+initialize`, or the removal of a

@@ -10,10 +10,10 @@ Catalog::Catalog(const Project &Steps) {
     Artefact *&Entry = ByPath[File];
     return *(Entry ? Entry : Entry = &Artefacts.emplace_back());
   };
-  for (const CompileStep &Step : Steps.Compiles)
+  for (const CompileStep &Step : Steps.Plan.Compiles)
     if (!Step.Object.empty())
-      At(Step.Object).Compile = &Step;
-  for (const LinkStep &Step : Steps.Links) {
+      At(Step.Object) = {.Compile = &Step, .Facts = Steps.Facts.find(Step)};
+  for (const LinkStep &Step : Steps.Plan.Links) {
     Artefact &Made = At(Step.Output);
     Made.Link = &Step;
     for (Path Alias : Step.Aliases)
@@ -21,9 +21,9 @@ Catalog::Catalog(const Project &Steps) {
     if (Step.Kind == BinaryKind::Dylib)
       Libraries.try_emplace(fileName(Step.Output), &Made);
   }
-  for (const Failure &F : Steps.Failures)
+  for (const Failure &F : Steps.Log.Failures)
     Failed.insert(F.File);
-  for (const Binary &File : Steps.Binaries) {
+  for (const Binary &File : Steps.Facts.Binaries) {
     Artefact &Read = At(File.File);
     Read.Read = &File;
     if (File.Kind == BinaryKind::Dylib) {
@@ -48,11 +48,9 @@ bool Catalog::isUnread(const LinkInput &Input, const LinkStep &Step) const {
          llvm::any_of(candidates(Input, Step), [&](Path File) { return Failed.contains(File); });
 }
 
-const Artefact *Catalog::findLibrary(Name InstallName) const {
-  const Artefact *Exact = Libraries.lookup(InstallName);
-  bool OfSystem =
-      InstallName.str().starts_with("/System/") || InstallName.str().starts_with("/usr/lib/");
-  return Exact || OfSystem ? Exact : Libraries.lookup(fileName(InstallName.str()));
+const Artefact *Catalog::findLibrary(const LibraryUse &Use) const {
+  const Artefact *Exact = Libraries.lookup(Use.InstallName);
+  return Exact || Use.System ? Exact : Libraries.lookup(fileName(Use.InstallName.str()));
 }
 
 std::vector<Path> candidates(const LinkInput &Input, const LinkStep &Step) {
@@ -79,12 +77,18 @@ std::vector<Path> candidates(const LinkInput &Input, const LinkStep &Step) {
   return Files;
 }
 
-LinkInput autoLinkInput(Name Option) {
-  StringRef Library = Option.str();
-  if (Library.consume_front("-framework "))
-    return {.Kind = LinkInputKind::Framework, .Library = Library};
-  Library.consume_front("-l");
-  return {.Kind = LinkInputKind::Library, .Library = Library};
+LinkInput inputOf(const AutoLink &Asked) {
+  return {.Kind = Asked.IsFramework ? LinkInputKind::Framework : LinkInputKind::Library,
+          .Library = Asked.Library};
+}
+
+bool linksOnDemand(const LinkStep &Step, const Catalog &Files) {
+  if (Step.Kind == BinaryKind::Archive || Step.ObjC || Step.AllLoad)
+    return Step.DeadStripDylibs;
+  return Step.DeadStripDylibs || llvm::any_of(Step.Inputs, [&](const LinkInput &Input) {
+           const Artefact *File = Files.resolve(Input, Step);
+           return File && File->kind() == BinaryKind::Archive && !Input.ForceLoad;
+         });
 }
 
 } // namespace catscan

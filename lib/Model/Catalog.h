@@ -15,6 +15,8 @@ struct Artefact {
   const CompileStep *Compile = nullptr;
   const LinkStep *Link = nullptr;
   const Binary *Read = nullptr;
+  /// Those of `Compile`, if it was read.
+  const Unit *Facts = nullptr;
 
   BinaryKind kind() const {
     return Compile ? BinaryKind::Object : (Link ? Link->Kind : Read->Kind);
@@ -35,7 +37,7 @@ public:
   bool isUnread(const LinkInput &Input, const LinkStep &Step) const;
 
   /// The dynamic library that a load command names.
-  const Artefact *findLibrary(Name InstallName) const;
+  const Artefact *findLibrary(const LibraryUse &Use) const;
 
 private:
   std::deque<Artefact> Artefacts;
@@ -47,7 +49,10 @@ private:
 /// The files that an input may mean, in the order in which the linker tries them.
 std::vector<Path> candidates(const LinkInput &Input, const LinkStep &Step);
 
-/// The input that an entry of `Unit::AutoLinks` stands for.
-LinkInput autoLinkInput(Name Option);
+LinkInput inputOf(const AutoLink &Asked);
+
+/// Whether a step takes some archive's members only on demand. The symbols of C and C++ units then
+/// decide which categories are linked.
+bool linksOnDemand(const LinkStep &Step, const Catalog &Files);
 
 } // namespace catscan

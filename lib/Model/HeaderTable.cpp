@@ -4,11 +4,11 @@
 #include "Support/MacNames.h"
 #include "Support/Text.h"
 
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/xxhash.h"
 
 namespace catscan {
 namespace path = llvm::sys::path;
-namespace vfs = llvm::vfs;
 
 // A virtual folder is one of these names below the folder that "nearest" is measured from.
 static constexpr llvm::StringLiteral Marker = "/.catscan-headers-";
@@ -113,87 +113,12 @@ std::vector<std::string> HeaderTable::searchFlags(Path Source) const {
   return {"-iquote", Stem + Quoted.str(), "-I", Stem + Bracketed.str()};
 }
 
-bool isForwardingHeader(StringRef File) { return File.contains(Marker); }
-
-namespace {
-
-class ForwardingHeader : public vfs::File {
-public:
-  ForwardingHeader(vfs::Status About, std::string Text)
-      : About(std::move(About)), Text(std::move(Text)) {}
-
-  llvm::ErrorOr<vfs::Status> status() override { return About; }
-  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine &File, int64_t,
-                                                               bool, bool) override {
-    return llvm::MemoryBuffer::getMemBufferCopy(Text, File);
-  }
-  std::error_code close() override { return {}; }
-
-private:
-  vfs::Status About;
-  std::string Text;
-};
-
-class HeaderFileSystem : public vfs::ProxyFileSystem {
-public:
-  HeaderFileSystem(std::shared_ptr<const HeaderTable> Table,
-                   llvm::IntrusiveRefCntPtr<vfs::FileSystem> Base)
-      : ProxyFileSystem(std::move(Base)), Table(std::move(Table)) {}
-
-  llvm::ErrorOr<vfs::Status> status(const llvm::Twine &Asked) override {
-    std::string File = Asked.str();
-    if (!isForwardingHeader(File))
-      return ProxyFileSystem::status(File);
-    return describe(File, contents(File));
-  }
-
-  bool exists(const llvm::Twine &File) override { return static_cast<bool>(status(File)); }
-
-  llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const llvm::Twine &Asked) override {
-    std::string File = Asked.str();
-    if (!isForwardingHeader(File))
-      return ProxyFileSystem::openFileForRead(File);
-    std::string Text = contents(File);
-    if (Text.empty())
-      return std::make_error_code(std::errc::no_such_file_or_directory);
-    return std::make_unique<ForwardingHeader>(describe(File, Text), Text);
-  }
-
-private:
-  /// Empty if the table has no such header.
-  std::string contents(StringRef File) const {
-    auto [From, Rest] = File.split(Marker);
-    auto [Kind, Spelling] = Rest.split('/');
-    StringRef Header = Table->find(Spelling, Kind == Bracketed, From).str();
-    if (Header.empty() || Header.find_first_of("\"\r\n") != StringRef::npos)
-      return "";
-    // Two spellings may lead to one unguarded header. Only fragments are meant to be read twice.
-    bool Fragment = Header.ends_with(".def") || Header.ends_with(".inc");
-    return text("#{0} \"{1}\"\n", Fragment ? "include" : "import", Header);
-  }
-
-  /// Whatever is not a header is a folder, because Clang looks for a file's folder first.
-  static vfs::Status describe(StringRef File, StringRef Text) {
-    namespace fs = llvm::sys::fs;
-    return {File,
-            fs::UniqueID(UINT64_MAX - 1, llvm::xxh3_64bits(File)),
-            {},
-            0,
-            0,
-            Text.size(),
-            Text.empty() ? fs::file_type::directory_file : fs::file_type::regular_file,
-            fs::all_read};
-  }
-
-  std::shared_ptr<const HeaderTable> Table;
-};
-
-} // namespace
-
-llvm::IntrusiveRefCntPtr<vfs::FileSystem>
-withHeaders(std::shared_ptr<const HeaderTable> Table,
-            llvm::IntrusiveRefCntPtr<vfs::FileSystem> Base) {
-  return llvm::makeIntrusiveRefCnt<HeaderFileSystem>(std::move(Table), std::move(Base));
+Path HeaderTable::findForwarded(StringRef File) const {
+  auto [From, Rest] = File.split(Marker);
+  auto [Kind, Spelling] = Rest.split('/');
+  return find(Spelling, Kind == Bracketed, From);
 }
+
+bool isForwardingHeader(StringRef File) { return File.contains(Marker); }
 
 } // namespace catscan

@@ -6,7 +6,6 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
-#include "llvm/Support/VirtualFileSystem.h"
 
 #include <memory>
 #include <vector>
@@ -31,6 +30,9 @@ public:
   /// `withHeaders`. They go last. Sources that would find the same headers get the same flags.
   std::vector<std::string> searchFlags(Path Source) const;
 
+  /// The header that a file in one of those folders stands for, or an empty path.
+  Path findForwarded(StringRef File) const;
+
   /// Differs for tables that may answer differently.
   uint64_t fingerprint() const { return Fingerprint; }
 
@@ -54,12 +56,6 @@ private:
   std::vector<Path> Sdks;
   uint64_t Fingerprint = 0;
 };
-
-/// `Base`, plus the folders that `searchFlags` names. Each header in them is one line that includes
-/// the real one, so the real one keeps its name, its neighbours and its identity for `#import`.
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
-withHeaders(std::shared_ptr<const HeaderTable> Table,
-            llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Base);
 
 /// Whether `File` exists only in a file system from `withHeaders`.
 bool isForwardingHeader(StringRef File);

@@ -31,13 +31,14 @@ static Name checkoutAt(ArrayRef<StringRef> Parts) {
   return {};
 }
 
-Name dependencyOf(Path File) {
+Package packageByLayout(Path File) {
   llvm::SmallVector<StringRef, 16> Parts;
   File.str().split(Parts, '/');
   // The innermost wins: a dependency may hold dependencies of its own.
   for (size_t I = Parts.size(); I-- > 0;)
     if (Name Checkout = checkoutAt(ArrayRef(Parts).drop_front(I)); !Checkout.empty())
-      return Checkout;
+      return {Checkout, File.str().take_front(Parts[I].end() - File.str().begin()),
+              /*IsDependency=*/true};
   return {};
 }
 

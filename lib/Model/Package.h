@@ -1,12 +1,27 @@
 // Tells the user's code from the code of its dependencies.
 #pragma once
 
-#include "Support/Name.h"
+#include "Support/Record.h"
 
 namespace catscan {
 
-/// The name of the checkout under Pods, SourcePackages, Carthage or node_modules that holds a file.
-/// Empty for the user's own code, which includes local pods and packages.
-Name dependencyOf(Path File);
+/// The package that a file belongs to. The default stands for the user's own code.
+struct Package {
+  /// Such as `AFNetworking`, or `@scope/kit`.
+  Name Title;
+  /// A folder that holds it.
+  Path Root;
+  bool IsDependency = false;
+
+  /// One package may have several roots, as a pod's sources and its headers have.
+  bool hasSameOwner(const Package &Other) const { return Title == Other.Title; }
+
+  CATSCAN_RECORD(Package, Title, Root, IsDependency);
+};
+
+/// The checkout under Pods, SourcePackages, Carthage or node_modules that holds a file. Local pods
+/// and packages are the user's own code. For a source or a binary, use the package that its step
+/// records; this is for other files, such as headers.
+Package packageByLayout(Path File);
 
 } // namespace catscan

@@ -1,13 +1,31 @@
-// Apple's platforms, under the names that catscan, Xcode and Clang give them.
+// The platforms that code is built for, and the names that catscan, Xcode, Clang and linkers give
+// them.
 #pragma once
 
 #include "Support/Name.h"
 
+#include "llvm/BinaryFormat/MachO.h"
+#include "llvm/TargetParser/Triple.h"
+
 namespace catscan {
 
-struct Platform {
-  /// As in `--platform`.
-  StringRef Option;
+/// A simulator counts as its device.
+enum class Platform : uint8_t {
+  Unknown,
+  IOS,
+  MacOS,
+  TvOS,
+  WatchOS,
+  VisionOS,
+  MacCatalyst,
+  Linux,
+  Other,
+  Last = Other
+};
+
+/// How a platform that `--platform` can choose is spelt.
+struct PlatformInfo {
+  Platform Id = Platform::Unknown;
   /// As people write it.
   StringRef Title;
   /// As in a target triple.
@@ -18,12 +36,26 @@ struct Platform {
   StringRef DeploymentSetting;
   /// For code that names no deployment target.
   StringRef DefaultVersion;
+  /// What people call folders and files that are only for it, separated by commas.
+  StringRef FolderWords;
 };
 
 /// iOS first, then the others in the order that catscan prefers them.
-ArrayRef<Platform> platforms();
+ArrayRef<PlatformInfo> platforms();
+
+/// Null for a platform that is not among `platforms`.
+const PlatformInfo *infoOf(Platform On);
 
 /// The platform that `--platform`, an SDK's name or an SDK's path stands for, or null.
-const Platform *platformNamed(StringRef Word);
+const PlatformInfo *platformNamed(StringRef Word);
+
+/// As in `--platform`: `ios`, `macos` and so on.
+StringRef spell(Platform On);
+
+Platform platformOf(const llvm::Triple &Target);
+Platform platformOf(llvm::MachO::PlatformType InLoadCommand);
+
+/// The end of a triple, such as `ios15.0-simulator`, for a linker's name or number of a platform.
+std::string tripleSystem(StringRef LinkerPlatform, StringRef Version);
 
 } // namespace catscan

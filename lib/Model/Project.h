@@ -1,150 +1,48 @@
-// The steps of a build. Every kind of input is reduced to these, then the driver adds the facts of
-// each source and binary. A whole `Project` is what `catscan index` saves.
+// What one stage hands to the next.
 #pragma once
 
-#include "Model/Binary.h"
-
-#include <memory>
-#include <optional>
-#include <string>
+#include "Model/Diagnostics.h"
+#include "Model/FactStore.h"
 
 namespace catscan {
 
-class HeaderTable;
-
-enum class Language : uint8_t { ObjC, ObjCXX, C, CXX, Swift, Other, Last = Other };
-
-inline bool isObjC(Language L) { return L == Language::ObjC || L == Language::ObjCXX; }
-
-/// How much the place of a compile step says about link order, when no link step uses its object.
-enum class OrderEvidence : uint8_t {
-  /// Named on catscan's command line: one program, assumed to link in this order.
-  Named,
-  /// An entry of a compile database: assumed to link in this order, perhaps as several programs.
-  Recorded,
-  /// Found in a folder, or among fragments: no order.
-  Unordered,
-  Last = Unordered
+/// What reading the inputs gives.
+struct PlannedBuild {
+  BuildPlan Plan;
+  Diagnostics Log;
 };
 
-struct CompileStep {
-  Path Directory;
-  Path Source;
-  /// What link steps call this unit. May be empty if nothing links it.
-  Path Object;
-  Language Lang = Language::ObjC;
-  /// The compiler's command from its name on, with response files expanded. Extraction drops what
-  /// it cannot or must not use.
-  std::vector<std::string> Arguments;
-  /// The build target, if the input has targets.
-  Name Target;
-  OrderEvidence Listed = OrderEvidence::Recorded;
-  /// No SDK is at hand, so missing headers and unknown types are expected.
-  bool WithoutSdk = false;
-  /// Empty while the unit is unread.
-  std::optional<Unit> Facts;
-  /// For a checkout: the headers that a build's header maps would offer. All steps of a project
-  /// that have a table share one. It is not stored.
-  std::shared_ptr<HeaderTable> Headers;
-
-  CATSCAN_RECORD(CompileStep, Directory, Source, Object, Lang, Arguments, Target, Listed,
-                 WithoutSdk, Facts);
-};
-
-enum class LinkInputKind : uint8_t { File, Library, Framework, Last = Framework };
-
-struct LinkInput {
-  LinkInputKind Kind = LinkInputKind::File;
-  /// For `LinkInputKind::File`.
-  Path File;
-  /// `X` of `-lX` or `-framework X`.
-  Name Library;
-  /// `-force_load`.
-  bool ForceLoad = false;
-  /// As in `-upward-lX` or `-reexport_framework X`.
-  LinkageKind Linkage = LinkageKind::Plain;
-
-  CATSCAN_RECORD(LinkInput, Kind, File, Library, ForceLoad, Linkage);
-};
-
-enum class Linker : uint8_t {
-  /// Apple's default, which is closed: it may merge categories as ld64 does, or not at all.
-  Unknown,
-  Ld64,
-  Lld,
-  Last = Lld
-};
-
-/// A run of a linker or an archiver. `BinaryKind::Object` is `-r`.
-struct LinkStep {
-  Path Output;
-  /// Other names of the output: a universal binary made from it, a copy, a symbolic link, a stub.
-  std::vector<Path> Aliases;
-  BinaryKind Kind = BinaryKind::Executable;
-  Name Target;
-  /// In the order that the linker sees, with file lists expanded.
-  std::vector<LinkInput> Inputs;
-  std::vector<Path> LibraryPaths;
-  std::vector<Path> FrameworkPaths;
-  /// The SDK. Libraries inside it are the system's.
-  Path SysRoot;
-  /// Such as `arm64-apple-ios15.0-simulator`. Empty if the command does not say.
-  Name Triple;
-  /// `-bundle_loader`: the executable that hosts this bundle.
-  Path Host;
-  /// Symbols that the command itself needs: `-u`, `-e`, `-init` and exported symbols.
-  std::vector<Name> Roots;
-  Linker LinkedBy = Linker::Unknown;
-  bool ObjC = false;
-  bool AllLoad = false;
-  bool DeadStripDylibs = false;
-  /// `-search_dylibs_first`.
-  bool DylibsFirst = false;
-  /// Empty where the linker's default applies.
-  std::optional<bool> MergeCategories;
-  std::optional<bool> RelativeMethodLists;
-  /// Archives: the tool sorts the symbol table by name, as Apple's libtool does.
-  bool SortedSymbols = false;
-  /// The order of `Inputs` is not known, as for a synchronized folder of an Xcode project.
-  bool Unordered = false;
-  /// The step was worked out from project files, so it may lack flags and inputs that a build adds.
-  bool Inferred = false;
-
-  CATSCAN_RECORD(LinkStep, Output, Aliases, Kind, Target, Inputs, LibraryPaths, FrameworkPaths,
-                 SysRoot, Triple, Host, Roots, LinkedBy, ObjC, AllLoad, DeadStripDylibs,
-                 DylibsFirst, MergeCategories, RelativeMethodLists, SortedSymbols, Unordered,
-                 Inferred);
-};
-
-/// Something that could not be analysed. A run with any is never clean.
-struct Failure {
-  Path File;
-  /// A whole sentence without a full stop. It names the file, and the remedy if there is one.
-  std::string Reason;
-
-  CATSCAN_RECORD(Failure, File, Reason);
-};
-
+/// What loading gives.
 struct Project {
-  std::vector<CompileStep> Compiles;
-  std::vector<LinkStep> Links;
-  /// Binaries, bundles and folders of them that were given as inputs, in order. The driver replaces
-  /// each by the Mach-O files that it holds.
-  std::vector<Path> NamedBinaries;
-  /// The named binaries, and those that link steps use. One that is the output of a link step is
-  /// that step's real product, and overrules the prediction.
-  std::vector<Binary> Binaries;
-  /// If sources and objects were named together: all of them, in that order.
-  std::vector<Path> Listed;
-  std::vector<Failure> Failures;
-  /// Lines for the summary, such as which build plan was chosen.
-  std::vector<std::string> Notes;
-
-  CATSCAN_RECORD(Project, Compiles, Links, NamedBinaries, Binaries, Listed, Failures, Notes);
-
-  void fail(Path File, Error Cause) {
-    Failures.push_back({File, llvm::toString(std::move(Cause))});
-  }
+  BuildPlan Plan;
+  FactStore Facts;
+  Diagnostics Log;
+  /// For a source that nothing links, a name that all its names on disk share.
+  llvm::DenseMap<Name, Path> SameFile = llvm::DenseMap<Name, Path>();
 };
+
+/// A step together with its facts, for code that changes what the step is known by.
+struct StepAndFacts {
+  CompileStep Step;
+  std::optional<Unit> Facts;
+
+  CATSCAN_RECORD(StepAndFacts, Step, Facts);
+};
+
+/// Takes the compile steps and their facts out of a project, and puts them back.
+std::vector<StepAndFacts> takeSteps(Project &From);
+void addSteps(std::vector<StepAndFacts> Steps, Project &To);
+
+/// The facts of each source that was read, then those of the binaries.
+std::vector<const Unit *> unitsOf(const Project &Loaded);
+
+/// Replaces every path, as when a project moves to another checkout. Commands stay as they are.
+void relocate(Project &Loaded, llvm::function_ref<Path(Path)> Map);
+
+/// Gives a package to each step and binary whose reader did not, by the folders that it lies in.
+void recordPackages(Project &Loaded);
+
+/// Drops the linked products, which no longer show the program once a source's facts have changed.
+void forgetProducts(Project &Loaded);
 
 } // namespace catscan

@@ -1,7 +1,7 @@
 // clang-tidy's NOLINT comments.
 #pragma once
 
-#include "Support/Record.h"
+#include "Support/Location.h"
 
 namespace catscan {
 

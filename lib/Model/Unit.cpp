@@ -74,16 +74,6 @@ std::string spell(const Implementation &I, const Method &M) {
                               : spell(M.Side, I.Class, M.Selector, M.MergedFrom);
 }
 
-Name platformOf(const llvm::Triple &Target) {
-  if (Target.isMacCatalystEnvironment())
-    return "maccatalyst";
-  if (Target.isMacOSX())
-    return "macos";
-  if (Target.isXROS())
-    return "visionos";
-  return Target.isOSUnknown() ? "" : llvm::Triple::getOSTypeName(Target.getOS());
-}
-
 Name classSymbol(Name Class) { return ("_OBJC_CLASS_$_" + Class.str()).str(); }
 
 } // namespace catscan

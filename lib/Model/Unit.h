@@ -3,8 +3,9 @@
 #pragma once
 
 #include "Model/Body.h"
+#include "Model/Platform.h"
 #include "Model/Suppression.h"
-#include "Support/Record.h"
+#include "Support/Location.h"
 
 #include "llvm/TargetParser/Triple.h"
 
@@ -30,7 +31,7 @@ enum class DeclarationKind : uint8_t {
   Category,
   /// A required method of a protocol that the class adopts.
   Protocol,
-  /// catscan's list of system methods, which matches names loosely.
+  /// catscan's list of system methods, which matches names loosely. Facts never hold one.
   SystemList,
   Last = SystemList
 };
@@ -88,6 +89,14 @@ struct Property {
                  SetterDeclared);
 };
 
+/// A `@synthesize` of a property whose declaration was not seen.
+struct UndeclaredProperty {
+  Name Identifier;
+  Location Where;
+
+  CATSCAN_RECORD(UndeclaredProperty, Identifier, Where);
+};
+
 /// One `@implementation`, of a class or of a category.
 struct Implementation {
   /// The name that the runtime knows: aliases are resolved and `objc_runtime_name` is applied.
@@ -106,9 +115,10 @@ struct Implementation {
   /// For a class in source, these two include what its extensions add.
   std::vector<Name> Protocols;
   std::vector<Property> Properties;
+  std::vector<UndeclaredProperty> UndeclaredProperties;
 
   CATSCAN_RECORD(Implementation, Class, IsCategory, Category, Where, LoadRank, OnSwiftStub, Methods,
-                 Protocols, Properties);
+                 Protocols, Properties, UndeclaredProperties);
 };
 
 /// A class that the unit implements, extends or messages, or a superclass of one.
@@ -126,11 +136,27 @@ struct ClassInfo {
   CATSCAN_RECORD(ClassInfo, Class, Superclass, Opaque, Where, System, Swift);
 };
 
+/// A library that a unit asks the linker for, as importing a module does.
+struct AutoLink {
+  Name Library;
+  bool IsFramework = false;
+
+  CATSCAN_RECORD(AutoLink, Library, IsFramework);
+  auto operator<=>(const AutoLink &) const = default;
+};
+
+enum class UnitOrigin : uint8_t {
+  Source,
+  /// An object or a linked image. Its facts have no lines, declarations, comments or bodies.
+  Binary,
+  Last = Binary
+};
+
 struct Unit {
   /// The main source file, the object, the archive member or the image.
   Path File;
-  /// Such as `macos`, `ios` or `linux`. A simulator counts as its device. Empty if not known.
-  Name Platform;
+  UnitOrigin Origin = UnitOrigin::Source;
+  catscan::Platform Platform = Platform::Unknown;
   bool GnuRuntime = false;
   /// LLVM bitcode, which linkers place after all native objects.
   bool Bitcode = false;
@@ -146,13 +172,14 @@ struct Unit {
   /// image has only `Defines`, and only those of its classes.
   std::vector<Name> Defines;
   std::vector<Name> References;
-  /// The libraries that it asks the linker for, each as `-lName` or `-framework Name`.
-  std::vector<Name> AutoLinks;
+  std::vector<AutoLink> AutoLinkedLibraries;
   std::vector<Suppression> Suppressions;
   UnitCode Code;
 
-  CATSCAN_RECORD(Unit, File, Platform, GnuRuntime, Bitcode, Swift, Partial, Classes,
-                 Implementations, Defines, References, AutoLinks, Suppressions, Code);
+  bool isBinary() const { return Origin == UnitOrigin::Binary; }
+
+  CATSCAN_RECORD(Unit, File, Origin, Platform, GnuRuntime, Bitcode, Swift, Partial, Classes,
+                 Implementations, Defines, References, AutoLinkedLibraries, Suppressions, Code);
 };
 
 /// `v@:i` for `v20@0:8i16`.
@@ -167,9 +194,6 @@ std::string spell(const Implementation &I);
 /// `-[Dog sit]`, or `-[Dog(Tricks) sit]`.
 std::string spell(MethodSide Side, Name Class, Name Selector, Name Category = {});
 std::string spell(const Implementation &I, const Method &M);
-
-/// A target's `Unit::Platform`.
-Name platformOf(const llvm::Triple &Target);
 
 /// The symbol that defines a class.
 Name classSymbol(Name Class);

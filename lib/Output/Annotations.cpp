@@ -10,7 +10,7 @@ namespace json = llvm::json;
 
 std::string spellInRepository(Path Root, const Location &Where) {
   StringRef File = repositoryPathOrAbsolute(Root, Where.File);
-  return Where.Line == 0 ? File.str() : text("{0}:{1}", File, Where.Line);
+  return !Where.hasLine() ? File.str() : text("{0}:{1}", File, Where.Line);
 }
 
 /// Percent-encodes the characters in `Special`, as @actions/core does.
@@ -35,7 +35,7 @@ void printGitHub(const Report &R, llvm::raw_ostream &OS) {
     Location Where = placeInRepository(R.Root, F);
     OS << "::" << spell(F.Level)
        << " file=" << property(repositoryPathOrAbsolute(R.Root, Where.File));
-    if (Where.Line != 0)
+    if (Where.hasLine())
       OS << ",line=" << Where.Line << ",col=" << Where.Column;
     OS << ",title=" << property(F.Check.str()) << "::" << body(F.Message);
     for (const Note &N : F.Related)
@@ -60,6 +60,14 @@ void printGitLab(const Report &R, llvm::raw_ostream &OS) {
   }
   writeJson(OS, 2, [&](json::OStream &J) { J.value(std::move(Issues)); });
   OS << '\n';
+}
+
+Location placeInRepository(Path Root, const Finding &F) {
+  if (!repositoryPath(Root, F.Where.File))
+    for (const Participant &P : F.Participants)
+      if (repositoryPath(Root, P.Where.File))
+        return P.Where;
+  return F.Where;
 }
 
 } // namespace catscan

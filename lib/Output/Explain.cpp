@@ -191,7 +191,8 @@ Error explainMethod(const Graph &G, const ClassNode &Class, Message Sent,
         return Error::success();
       }
   // The class's own method, if only a header shows it.
-  auto Promised = llvm::find_if(First.Entry->Declared, [&](const Declaration &D) {
+  std::vector<Declaration> Met = G.declarations(First);
+  auto Promised = llvm::find_if(Met, [&](const Declaration &D) {
     return D.Class == R.Class->name() && R.Class->Bodies.empty() && promisesUnseenMethod(G, D);
   });
 
@@ -200,7 +201,7 @@ Error explainMethod(const Graph &G, const ClassNode &Class, Message Sent,
     Rows.push_back({D.spell(), D.Entry->Where, whyItRuns(R, D, Class, Sent)});
   for (const Definition &D : R.losers())
     Rows.push_back({D.spell(), D.Entry->Where, whyItLoses(G, D, First)});
-  if (Promised != First.Entry->Declared.end())
+  if (Promised != Met.end())
     Rows.push_back({spell(First.Entry->Side, Promised->Class, Sent.Selector), Promised->Where,
                     "a category always beats its class"});
 

@@ -45,7 +45,7 @@ private:
 
   /// 0 in a binary, or in a file that is gone.
   size_t offsetOf(const Location &Where) {
-    if (Where.Line == 0)
+    if (!Where.hasLine())
       return 0;
     auto [Entry, New] = LineStarts.try_emplace(Where.File);
     std::vector<size_t> &Starts = Entry->second;

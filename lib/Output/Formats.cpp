@@ -10,9 +10,13 @@
 namespace catscan {
 
 static constexpr Format Formats[] = {
-    {"text", printText},     {"json", printJson},     {"sarif", printSarif},
-    {"github", printGitHub}, {"gitlab", printGitLab}, {"markdown", printComment},
-    {"html", printHtml},
+    {"text", printText},
+    {"json", printJson},
+    {"sarif", printSarif},
+    {"github", printGitHub},
+    {"gitlab", printGitLab},
+    {"markdown", printComment},
+    {"html", printHtml, {need::codeRunBy("load")}},
 };
 
 const Format *findFormat(StringRef Id) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Findings/Report.h"
+#include "Model/FactNeeds.h"
 
 namespace catscan {
 
@@ -9,6 +10,8 @@ struct Format {
   /// What `--format` and `--save` call it.
   StringRef Id;
   void (*Print)(const Report &, llvm::raw_ostream &) = nullptr;
+  /// For what it shows besides the findings.
+  std::initializer_list<FactNeed> Needs;
 };
 
 /// Null if there is none of that name.

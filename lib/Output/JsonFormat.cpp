@@ -8,8 +8,6 @@
 namespace catscan {
 namespace json = llvm::json;
 
-json::Value jsonText(StringRef Text) { return validUtf8(Text); }
-
 json::Value jsonTextOrNull(StringRef Text) { return Text.empty() ? nullptr : jsonText(Text); }
 
 json::Value jsonLocation(const Location &Where) {

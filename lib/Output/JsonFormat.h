@@ -2,13 +2,11 @@
 #pragma once
 
 #include "Findings/Report.h"
+#include "Support/Json.h"
 
 #include "llvm/Support/JSON.h"
 
 namespace catscan {
-
-/// A JSON string. Bytes that are not UTF-8 become U+FFFD.
-llvm::json::Value jsonText(StringRef Text);
 
 /// As `jsonText`, but null if empty.
 llvm::json::Value jsonTextOrNull(StringRef Text);

@@ -1,6 +1,6 @@
 #include "Output/Methods.h"
 
-#include "Model/Units.h"
+#include "Model/Project.h"
 #include "Output/JsonFormat.h"
 #include "Output/TextFormat.h"
 #include "Support/Text.h"

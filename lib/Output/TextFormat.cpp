@@ -50,11 +50,11 @@ void printExcerpt(llvm::raw_ostream &OS, const Location &Where, StringRef Line) 
 
 std::string spell(const Location &Where) {
   std::string File = displayPath(Where.File);
-  return Where.Line == 0 ? File : text("{0}:{1}:{2}", File, Where.Line, Where.Column);
+  return !Where.hasLine() ? File : text("{0}:{1}:{2}", File, Where.Line, Where.Column);
 }
 
 StringRef SourceLines::at(const Location &Where) {
-  if (Where.Line == 0)
+  if (!Where.hasLine())
     return "";
   auto [Entry, New] = Files.try_emplace(Where.File);
   File &Source = Entry->second;

@@ -8,11 +8,11 @@ using Timing = TimingKind;
 std::string Routine::spell() const {
   if (!Plain)
     return Method.spell();
-  return Plain->Identifier.string() + (Plain->Identifier.str().ends_with("]") ? "" : "()");
+  return Plain->Identifier.string() + (Plain->Direct ? "" : "()");
 }
 
 bool Routine::isInstanceMethod() const {
-  return Plain ? Plain->Identifier.str().starts_with("-")
+  return Plain ? Plain->Direct && Plain->Direct->Side == MethodSide::Instance
                : Method.Entry->Side == MethodSide::Instance;
 }
 
@@ -88,14 +88,15 @@ const ClassNode *CallGraph::messagedClass(const Frame &In, const Action &A) cons
   return A.Receiver == Receiver::Class ? G.find(A.Class) : In.Self;
 }
 
-std::optional<Routine> CallGraph::findFunction(Name Identifier, bool Local,
+std::optional<Routine> CallGraph::findFunction(Name Identifier, NameScope Scope,
                                                const Member &From) const {
   if (!std::exchange(FunctionsListed, true))
     for (const Loaded &L : G.process().Images)
       for (const Member &M : L.Image->Members)
         for (const Function &F : M.Facts ? ArrayRef(M.Facts->Code.Functions) : ArrayRef<Function>())
-          Functions[{F.Identifier, F.Local ? M.Facts : nullptr}].emplace_back(F, M);
-  auto Found = Functions.find({Identifier, Local ? From.Facts : nullptr});
+          Functions[{F.Identifier, F.Scope != NameScope::Program ? M.Facts : nullptr}].emplace_back(
+              F, M);
+  auto Found = Functions.find({Identifier, Scope != NameScope::Program ? From.Facts : nullptr});
   if (Found == Functions.end())
     return std::nullopt;
   // Namesakes at different places are C++ overloads, or belong to different images.
@@ -112,7 +113,7 @@ std::optional<Frame> CallGraph::follow(const Frame &In, const Action &Call) cons
   bool ToSelf = Call.Receiver == Receiver::Self || Call.Receiver == Receiver::Super;
   bool Makes = false;
   if (Call.Kind == ActionKind::Call) {
-    Callee = findFunction(Call.Operand, Call.Local, *In.Runs.From);
+    Callee = findFunction(Call.Operand, Call.Scope, *In.Runs.From);
   } else if (const ClassNode *Class = Call.isCall() ? searchedClass(In, Call) : nullptr) {
     Self = ToSelf ? In.Self : Class;
     Message Sent{Call.Side, Call.Operand};
@@ -129,7 +130,8 @@ std::optional<Frame> CallGraph::follow(const Frame &In, const Action &Call) cons
       Conf.limit(Found.Confidence);
     }
     for (; Class && Found.Ranked.empty() && !Callee; Class = Class->Super)
-      Callee = findFunction(spell(Sent.Side, Class->name(), Sent.Selector), false, *In.Runs.From);
+      Callee = findFunction(spell(Sent.Side, Class->name(), Sent.Selector), NameScope::Program,
+                            *In.Runs.From);
   }
   if (!Callee)
     return std::nullopt;

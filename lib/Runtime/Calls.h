@@ -25,7 +25,7 @@ struct Routine {
   Location placeOf(const Action &A) const { return {where().File, A.Line, A.Column}; }
   /// What one of its actions or conditions names.
   ScopedName symbolOf(const auto &Use) const {
-    return {Use.Operand, Use.Local ? From->Facts : nullptr};
+    return {Use.Operand, Use.Scope != NameScope::Program ? From->Facts : nullptr};
   }
   /// `+[Dog(Tricks) load]`, or `setUp()`.
   std::string spell() const;
@@ -124,7 +124,7 @@ private:
     llvm::DenseSet<Name> Classes;
   };
 
-  std::optional<Routine> findFunction(Name Identifier, bool Local, const Member &From) const;
+  std::optional<Routine> findFunction(Name Identifier, NameScope Scope, const Member &From) const;
 
   const Graph &G;
   mutable std::deque<Resolution> Resolutions;

@@ -14,12 +14,14 @@ static std::set<std::pair<MethodSide, Name>> selectorsOf(const Implementation &I
   return Selectors;
 }
 
-bool isSameCode(const Implementation &A, const Implementation &B) {
+bool isSameCode(const LinkedImpl &One, const LinkedImpl &Other) {
+  const Implementation &A = *One.Impl;
+  const Implementation &B = *Other.Impl;
   if (&A == &B)
     return true;
   if (A.Category != B.Category)
     return false;
-  if (A.Where.Line == 0 || B.Where.Line == 0)
+  if (One.isBinary() || Other.isBinary())
     return !A.Category.empty() && selectorsOf(A) == selectorsOf(B);
   // One header may be reached through links, as CocoaPods' are.
   return A.Where.Line == B.Where.Line &&
@@ -72,7 +74,7 @@ std::vector<const LinkedImpl *> Copies::add(ArrayRef<const LinkedImpl *> Bodies,
                                             ArrayRef<const LinkedImpl *> Categories) {
   std::vector<const LinkedImpl *> Written;
   for (const LinkedImpl *P : llvm::concat<const LinkedImpl *const>(Categories, Bodies))
-    if (P->Impl->Where.Line == 0 && !P->Image->System)
+    if (P->isBinary() && !P->Image->System)
       unmerge(*P, Written);
     else if (P->Impl->IsCategory)
       Written.push_back(P);
@@ -80,8 +82,8 @@ std::vector<const LinkedImpl *> Copies::add(ArrayRef<const LinkedImpl *> Bodies,
   llvm::DenseMap<Name, llvm::SmallVector<const LinkedImpl *, 1>> ByName;
   for (const LinkedImpl *P : Written) {
     auto &Namesakes = ByName[P->Impl->Category];
-    const auto *Same = llvm::find_if(
-        Namesakes, [&](const LinkedImpl *Other) { return isSameCode(*P->Impl, *Other->Impl); });
+    const auto *Same =
+        llvm::find_if(Namesakes, [&](const LinkedImpl *Other) { return isSameCode(*P, *Other); });
     if (Same == Namesakes.end())
       Namesakes.push_back(P);
     else

@@ -9,7 +9,7 @@ namespace catscan {
 
 /// Whether two categories of one class come from one `@implementation`: the same name, file and
 /// line or, in binaries, the same name and selectors.
-bool isSameCode(const Implementation &A, const Implementation &B);
+bool isSameCode(const LinkedImpl &One, const LinkedImpl &Other);
 
 class Copies {
 public:

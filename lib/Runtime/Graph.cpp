@@ -24,6 +24,7 @@ Graph::Graph(const Process &Running) : Running(Running) {
   for (const Loaded &L : Running.Images)
     Places[L.Image] = &L;
   addParts();
+  addSystemClasses();
   linkSuperclasses();
   cutCycles();
   for (const ClassNode *Class : Sorted)
@@ -58,6 +59,7 @@ void Graph::addParts() {
         if (Impl.IsCategory)
           node(Impl.Class);
 
+  llvm::DenseSet<const ClassNode *> WithHeader;
   for (const Loaded &L : Running.Images)
     for (const Member &M : L.Image->Members)
       for (const ClassInfo &Seen : M.Facts ? ArrayRef(M.Facts->Classes) : ArrayRef<ClassInfo>()) {
@@ -67,12 +69,44 @@ void Graph::addParts() {
         bool Implements = !Class.Bodies.empty() && Class.Bodies.front()->From == &M;
         if (!Seen.Opaque && (Info.Opaque || Implements))
           std::tie(Info.Superclass, Info.Opaque) = std::pair(Seen.Superclass, false);
-        if (Info.Where.Line == 0 && !Seen.Where.File.empty())
+        if (!Seen.Where.File.empty() && !WithHeader.contains(&Class)) {
           Info.Where = Seen.Where;
+          if (!M.Facts->isBinary())
+            WithHeader.insert(&Class);
+        }
         Info.System =
             Class.Bodies.empty() ? Info.System || Seen.System : Class.Bodies.front()->Image->System;
         Info.Swift |= Seen.Swift;
       }
+}
+
+void Graph::addSystemClasses() {
+  auto Add = [&](ClassNode *Class, const SystemModel &System) {
+    while (Class->Bodies.empty() && (Class->Info.Opaque || !Class->Info.System)) {
+      std::optional<SystemClass> Known = System.findClass(Class->name().str());
+      Class->Info.System |= Known.has_value();
+      if (!Known || !std::exchange(Class->Info.Opaque, false) || Known->Superclass.empty())
+        return;
+      Class = &node(Class->Info.Superclass = Known->Superclass);
+    }
+  };
+  for (const Loaded &L : Running.Images)
+    for (const Member &M : L.Image->Members)
+      if (M.Facts && !L.Image->System)
+        for (const ClassInfo &Seen : M.Facts->Classes)
+          if (Seen.Opaque)
+            Add(&node(Seen.Class), SystemModel(M.Facts->Platform));
+}
+
+std::vector<Declaration> Graph::declarations(const LinkedImpl &Category, Message M,
+                                             ArrayRef<Declaration> InHeaders, Listing Least) const {
+  std::vector<Declaration> All;
+  if (const Unit *Facts = Category.From->Facts;
+      Category.Impl->IsCategory && !Category.Image->System)
+    All = SystemViews.try_emplace(Facts, *Facts)
+              .first->second.declarations(Category.Impl->Class, M.Side, M.Selector, Least);
+  llvm::append_range(All, InHeaders);
+  return All;
 }
 
 void Graph::linkSuperclasses() {
@@ -199,11 +233,11 @@ bool Graph::isForeign(const LinkedImpl &Category) const {
   const ClassNode &Class = classOf(Category);
   if (Class.Bodies.empty())
     return isUnseen(Class);
-  Name Home = dependencyOf(Category.Impl->Where.File);
+  Package Home = Category.package();
   return llvm::none_of(Class.Bodies, [&](const LinkedImpl *Body) {
     // One dependency is one owner, however many targets it builds.
-    return dependencyOf(Body->Impl->Where.File) == Home &&
-           (!Home.empty() || Body->From->Target == Category.From->Target);
+    return Body->package().hasSameOwner(Home) &&
+           (Home.IsDependency || Body->From->Target == Category.From->Target);
   });
 }
 

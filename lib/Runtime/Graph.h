@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Runtime/Copies.h"
+#include "System/SystemModel.h"
 
 #include "llvm/ADT/DenseMap.h"
 
@@ -73,6 +74,15 @@ public:
   /// Whether it is one of those copies, and not the first.
   bool isCopy(const Definition &D) const;
 
+  /// The other declarations of a category's method, on its class and on the superclasses:
+  /// `InHeaders`, and what the system's list says where the unit saw no header.
+  std::vector<Declaration> declarations(const LinkedImpl &Category, Message M,
+                                        ArrayRef<Declaration> InHeaders,
+                                        Listing Least = Listing::Yes) const;
+  std::vector<Declaration> declarations(const Definition &D) const {
+    return declarations(*D.Owner, {D.Entry->Side, D.Entry->Selector}, D.Entry->Declared);
+  }
+
   /// Whether the class is implemented where catscan cannot see it. While part of the program is out
   /// of view, only a system class is known to be.
   bool isUnseen(const ClassNode &Class) const;
@@ -87,6 +97,7 @@ public:
 private:
   ClassNode &node(Name Class);
   void addParts();
+  void addSystemClasses();
   void linkSuperclasses();
   void cutCycles();
   void cutDeepClasses();
@@ -101,6 +112,7 @@ private:
   Copies Repeated;
   std::vector<Failure> Faults;
   mutable std::map<const ClassNode *, MethodTable> Tables;
+  mutable std::map<const Unit *, UnitSystemView> SystemViews;
 };
 
 } // namespace catscan

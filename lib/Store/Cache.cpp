@@ -15,14 +15,14 @@ static constexpr uint64_t MaxCacheBytes = uint64_t{1} << 30;
 /// Entries of other commands are kept too, up to the number that this run used plus this many.
 static constexpr size_t SpareEntries = 256;
 
-static uint64_t keyOf(const CompileStep &Step) {
+uint64_t Cache::keyOf(const CompileStep &Step) const {
   std::string Key = {static_cast<char>(Step.Lang), static_cast<char>(Step.WithoutSdk)};
   auto Add = [&](StringRef Word) { Key.append(Word).push_back('\0'); };
   Add(Step.Directory.str());
   Add(Step.Source.str());
   llvm::for_each(Step.Arguments, Add);
-  if (Step.Headers)
-    Add(std::to_string(Step.Headers->fingerprint()));
+  if (Step.Origin == StepOrigin::Checkout)
+    Add(std::to_string(HeaderFingerprint));
   // Clang's driver reads these.
   static const std::string Environment = [] {
     std::string Values;
@@ -36,9 +36,10 @@ static uint64_t keyOf(const CompileStep &Step) {
   return llvm::xxh3_64bits(Key);
 }
 
-Cache::Cache(Path Folder, StringRef ProjectKey, Path Program)
+Cache::Cache(Path Folder, StringRef ProjectKey, Path Program, const HeaderTable &Headers)
     // LLVM's pruning only touches files with this prefix.
-    : Folder(Folder), File(text("{0}/llvmcache-{1:x-16}", Folder, llvm::xxh3_64bits(ProjectKey))) {
+    : Folder(Folder), File(text("{0}/llvmcache-{1:x-16}", Folder, llvm::xxh3_64bits(ProjectKey))),
+      HeaderFingerprint(Headers.fingerprint()) {
   if (auto Bytes = llvm::expectedToOptional(readFile(File)))
     Stored = llvm::expectedToOptional(decode<Contents>("cache", (*Bytes)->getBuffer()))
                  .value_or(Contents());

@@ -16,7 +16,7 @@ namespace catscan {
 class Cache {
 public:
   /// `ProjectKey` chooses the file. Entries made by another build of `Program` are dropped.
-  Cache(Path Folder, StringRef ProjectKey, Path Program);
+  Cache(Path Folder, StringRef ProjectKey, Path Program, const HeaderTable &Headers);
 
   /// The step's facts, if every file that they came from is unchanged.
   std::optional<Unit> find(const CompileStep &Step);
@@ -51,11 +51,13 @@ private:
 
   enum class State : uint8_t { Unchecked, Current, Stale };
 
+  uint64_t keyOf(const CompileStep &Step) const;
   bool isCurrent(uint32_t Index);
   std::optional<uint32_t> stamp(Path File, bool Present);
 
   Path Folder;
   Path File;
+  uint64_t HeaderFingerprint;
   std::chrono::system_clock::time_point Started = std::chrono::system_clock::now();
   Contents Stored;
   std::vector<State> States;

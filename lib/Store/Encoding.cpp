@@ -39,15 +39,6 @@ void Encoder::put(Name Text) {
   appendNumber(Values, Entry->second);
 }
 
-void Encoder::put(Path File) {
-  if (!Map || File.empty())
-    return put(static_cast<Name>(File));
-  auto [Entry, New] = Mapped.try_emplace(File);
-  if (New)
-    Entry->second = Map(File.str());
-  put(Entry->second);
-}
-
 std::string Encoder::finish(StringRef Kind) const {
   std::string File = Magic.str();
   File.resize(HeaderSize);
@@ -61,12 +52,13 @@ std::string Encoder::finish(StringRef Kind) const {
   return File;
 }
 
-Error Decoder::open(StringRef Bytes, StringRef Kind) {
+Expected<uint32_t> Decoder::open(StringRef Bytes, StringRef Kind) {
   if (!looksStored(Bytes) && !Magic.starts_with(Bytes))
     return makeError("it is not a catscan {0}", Kind);
   if (Bytes.size() < HeaderSize)
     return makeError("it is truncated");
-  if (uint32_t Found = endian::read32le(Bytes.data() + VersionAt); Found != FormatVersion)
+  uint32_t Found = endian::read32le(Bytes.data() + VersionAt);
+  if (Found == 0 || Found > FormatVersion)
     return makeError("it has format version {0}, and this catscan reads version {1}{2}", Found,
                      FormatVersion, Found > FormatVersion ? "; upgrade catscan" : "");
   Rest = Bytes.drop_front(HeaderSize);
@@ -79,10 +71,10 @@ Error Decoder::open(StringRef Bytes, StringRef Kind) {
   Names.emplace_back();
   for (uint64_t Count = number(Rest.size()); Count > 0 && !Damaged; --Count)
     Names.emplace_back(bytes());
-  return Error::success();
+  return Found;
 }
 
-uint64_t Decoder::number(uint64_t Limit) {
+uint64_t Decoder::longNumber(uint64_t Limit) {
   unsigned Length = 0;
   const char *Fault = nullptr;
   // LLVM would shift past 64 bits on a number that is padded with zeros.
@@ -99,21 +91,9 @@ StringRef Decoder::bytes() {
   return std::exchange(Rest, Rest.substr(Length)).take_front(Length);
 }
 
-void Decoder::get(std::string &Text) { Text = bytes(); }
-
-void Decoder::get(Name &Text) { Text = Names[number(Names.size() - 1)]; }
-
-void Decoder::get(Path &File) {
-  get(static_cast<Name &>(File));
-  if (!Map || File.empty())
-    return;
-  auto [Entry, New] = Mapped.try_emplace(File);
-  if (New)
-    Entry->second = Map(File.str());
-  File = Entry->second;
-}
-
 Error Decoder::finish() const {
+  if (Later)
+    return makeError("it holds what only a later catscan knows; upgrade catscan");
   return Damaged || !Rest.empty() ? makeError("it is damaged") : Error::success();
 }
 

@@ -15,10 +15,10 @@ namespace path = llvm::sys::path;
 /// The files that every part of a project lists, so that all parts choose one root.
 static std::vector<Path> landmarks(const Project &Steps) {
   std::vector<Path> Files;
-  Files.reserve(Steps.Compiles.size());
-  for (const CompileStep &Step : Steps.Compiles)
+  Files.reserve(Steps.Plan.Compiles.size());
+  for (const CompileStep &Step : Steps.Plan.Compiles)
     Files.push_back(Step.Source);
-  return Files.empty() ? Steps.NamedBinaries : Files;
+  return Files.empty() ? Steps.Plan.NamedBinaries : Files;
 }
 
 static StringRef commonFolder(StringRef Folder, StringRef File) {
@@ -41,7 +41,7 @@ static StringRef chooseRoot(const Project &Steps) {
     Root = commonFolder(Root, File.str());
   // Widen it to hold the folders that the commands run in, but never past the top of a checkout.
   StringRef Wide = Root;
-  for (const CompileStep &Step : Steps.Compiles)
+  for (const CompileStep &Step : Steps.Plan.Compiles)
     if (StringRef Common = commonFolder(Wide, Step.Directory.str()); Common != "/")
       Wide = Common;
   while (Root != Wide && !isCheckout(Root))
@@ -51,14 +51,14 @@ static StringRef chooseRoot(const Project &Steps) {
 
 IndexRoot::IndexRoot(const Project &Steps) : Root(chooseRoot(Steps)) {
   std::set<StringRef> Folders;
-  for (const CompileStep &Step : Steps.Compiles) {
+  for (const CompileStep &Step : Steps.Plan.Compiles) {
     Folders.insert({Step.Directory.str(), path::parent_path(Step.Object.str())});
-    if (Step.Facts)
-      for (const ClassInfo &Class : Step.Facts->Classes)
+    if (const Unit *Facts = Steps.Facts.find(Step))
+      for (const ClassInfo &Class : Facts->Classes)
         if (!Class.System)
           Folders.insert(path::parent_path(Class.Where.File.str()));
   }
-  for (const LinkStep &Step : Steps.Links)
+  for (const LinkStep &Step : Steps.Plan.Links)
     Folders.insert(path::parent_path(Step.Output.str()));
   for (StringRef Folder : Folders)
     if (!llvm::is_contained({StringRef("/"), Root, Folder}, commonFolder(Root, Folder)) &&

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Model/Project.h"
+#include "Support/Files.h"
 
 namespace catscan {
 
@@ -12,6 +13,8 @@ public:
 
   /// Relative if the file moves with the checkout, as an SDK does not.
   std::string relative(StringRef File) const;
+
+  bool liesIn(Path Folder) const { return !Folder.empty() && isUnder(Root, Folder.str()); }
 
   /// A sentence with the same done to the paths in it.
   std::string scrub(std::string Sentence) const;

@@ -109,4 +109,6 @@ Expected<llvm::json::Value> readJson(Path File) {
   return Value;
 }
 
+llvm::json::Value jsonText(StringRef Text) { return validUtf8(Text); }
+
 } // namespace catscan

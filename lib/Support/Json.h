@@ -39,4 +39,7 @@ Expected<llvm::json::Value> takeJson(StringRef &Text);
 
 Expected<llvm::json::Value> readJson(Path File);
 
+/// A JSON string. Bytes that are not UTF-8 become U+FFFD.
+llvm::json::Value jsonText(StringRef Text);
+
 } // namespace catscan

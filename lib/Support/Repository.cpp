@@ -19,14 +19,14 @@ Path containerOf(Path File) {
 }
 
 static std::optional<StringRef> speltBelow(Path Folder, Path File) {
-  if (Folder.empty() || !isUnder(File.str(), Folder.str()))
+  if (Folder.empty() || File.empty() || !isUnder(File.str(), Folder.str()))
     return std::nullopt;
   return File.str().drop_front(Folder.str().size()).ltrim('/');
 }
 
 std::optional<StringRef> pathBelow(Path Folder, Path File) {
   std::optional<StringRef> Spelt = speltBelow(Folder, File);
-  return Spelt || File.empty() ? Spelt : speltBelow(realPath(Folder), realPath(File));
+  return Spelt ? Spelt : speltBelow(realPath(Folder), realPath(File));
 }
 
 bool staysIn(Path Checkout, Path File) {
@@ -45,14 +45,6 @@ std::optional<StringRef> repositoryPath(Path Root, Path File) {
 
 StringRef repositoryPathOrAbsolute(Path Root, Path File) {
   return repositoryPath(Root, File).value_or(containerOf(File).str());
-}
-
-Location placeInRepository(Path Root, const Finding &F) {
-  if (!repositoryPath(Root, F.Where.File))
-    for (const Participant &P : F.Participants)
-      if (repositoryPath(Root, P.Where.File))
-        return P.Where;
-  return F.Where;
 }
 
 } // namespace catscan

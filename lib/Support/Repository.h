@@ -1,7 +1,9 @@
 // Names files as a repository does.
 #pragma once
 
-#include "Checks/Finding.h"
+#include "Support/Name.h"
+
+#include <optional>
 
 #include <optional>
 
@@ -25,9 +27,5 @@ std::optional<StringRef> repositoryPath(Path Root, Path File);
 
 /// As `repositoryPath`, but absolute for a file that lies elsewhere.
 StringRef repositoryPathOrAbsolute(Path Root, Path File);
-
-/// Where a CI service can show a finding: its own place, unless that lies outside the repository
-/// and a party's does not.
-Location placeInRepository(Path Root, const Finding &F);
 
 } // namespace catscan

@@ -36,4 +36,13 @@ std::string validUtf8(StringRef Text);
 /// drive a terminal. Nor can it be a command to a CI service that reads the log.
 std::string printable(StringRef Bytes);
 
+/// Where `Text` has `Word`, other than as a part of a longer name.
+inline size_t findWord(StringRef Text, StringRef Word, llvm::function_ref<bool(char)> IsInName) {
+  auto InName = [&](size_t At) { return At < Text.size() && IsInName(Text[At]); };
+  size_t At = Word.empty() ? StringRef::npos : Text.find(Word);
+  while (At != StringRef::npos && (InName(At - 1) || InName(At + Word.size())))
+    At = Text.find(Word, At + 1);
+  return At;
+}
+
 } // namespace catscan

@@ -1,7 +1,7 @@
 // Reads a YAML file of known shape, with the line of every mistake.
 #pragma once
 
-#include "Support/Record.h"
+#include "Support/Location.h"
 
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/YAMLParser.h"

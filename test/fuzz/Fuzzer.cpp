@@ -10,6 +10,7 @@
 #include "Findings/Baseline.h"
 #include "Inputs/DependencyFile.h"
 #include "Inputs/Inputs.h"
+#include "Load/Resolve.h"
 #include "Store/Encoding.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
@@ -28,17 +29,23 @@ namespace fs = llvm::sys::fs;
 
 namespace {
 
-void analyse(const Project &Steps) {
-  for (const CompileStep &Step : Steps.Compiles)
-    parseFlags(Step);
-  Analysis(Steps, {}).check(selectChecks("*"), {});
+void analyse(Project Steps) {
+  for (const CompileStep &Step : Steps.Plan.Compiles)
+    parseFlags(Step, *Steps.Plan.Headers);
+  resolveFacts(Steps);
+  analyse(std::move(Steps), {}, {.Checks = "*"}, {});
+}
+
+void analyse(PlannedBuild Read) {
+  analyse(Project{.Plan = std::move(Read.Plan), .Log = std::move(Read.Log)});
 }
 
 void analyse(Expected<Binary> Read) {
-  if (Read)
-    analyse({.NamedBinaries = {Read->File}, .Binaries = {std::move(*Read)}});
-  else
-    llvm::consumeError(Read.takeError());
+  if (!Read)
+    return llvm::consumeError(Read.takeError());
+  Project Steps{{.NamedBinaries = {Read->File}}};
+  Steps.Facts.Binaries = {std::move(*Read)};
+  analyse(std::move(Steps));
 }
 
 Path save(StringRef File, StringRef Bytes) {
@@ -147,10 +154,10 @@ void fuzzBaseline(StringRef Bytes) {
 
 void fuzzConfig(StringRef Bytes) {
   Options O;
-  O.Workflow.ConfigFile = save(".catscan.yaml", Bytes);
+  O.ConfigFile = save(".catscan.yaml", Bytes);
   llvm::consumeError(configure(O));
-  O.Workflow.Excluded.contains(absolutePath("Sources/Kit/NSString+Trim.m"));
-  selectChecks(O.Checks);
+  O.Filter.Excluded.contains(absolutePath("Sources/Kit/NSString+Trim.m"));
+  selectChecks(O.Analysis.Checks);
 }
 
 void fuzzLocks(StringRef Bytes) {
@@ -162,14 +169,14 @@ void fuzzLocks(StringRef Bytes) {
 /// The reader of sources without an SDK, which mends tokens before Clang sees them.
 void fuzzSource(StringRef Bytes) {
   Project Steps;
-  CompileStep &Step = Steps.Compiles.emplace_back(
+  CompileStep &Step = Steps.Plan.Compiles.emplace_back(
       CompileStep{.Directory = absolutePath("."),
                   .Source = save("Main.m", Bytes),
                   .Lang = Language::ObjC,
                   .Arguments = {"clang", "-target", "arm64-apple-ios15.0", "-fobjc-arc"},
                   .WithoutSdk = true});
   if (auto Got = llvm::expectedToOptional(parse(Step, {Step.Directory, Step.Directory})))
-    Step.Facts = std::move(Got->Facts);
+    Steps.Facts.set(Step, std::move(Got->Facts));
   analyse(Steps);
 }
 

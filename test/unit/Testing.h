@@ -2,16 +2,22 @@
 #pragma once
 
 #include "Support/Files.h"
-#include "Support/Record.h"
+#include "Support/Location.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/raw_os_ostream.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
 namespace catscan {
 
 inline std::ostream &operator<<(std::ostream &OS, Name N) { return OS << N.string(); }
+
+template <Record T> void PrintTo(const T &Value, std::ostream *OS) {
+  llvm::raw_os_ostream Out(*OS);
+  Out << Value;
+}
 
 /// The message of a result that must be an error.
 template <typename T> std::string errorOf(Expected<T> Result) {

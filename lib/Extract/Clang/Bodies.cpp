@@ -46,18 +46,21 @@ UnitCode BodyReader::finish(ArrayRef<const clang::Decl *> Decls) {
   for (const clang::Decl *D : Decls) {
     if (const auto *Impl = llvm::dyn_cast<clang::ObjCImplDecl>(D)) {
       for (const clang::ObjCMethodDecl *Method : Impl->methods())
-        if (Method->isDirectMethod() && Method->hasBody() && Impl->getClassInterface())
-          Rest.Functions.push_back(
-              {spell(Method->isClassMethod() ? MethodSide::Class : MethodSide::Instance,
-                     Names.of(*Impl->getClassInterface()).Id, Names.of(Method->getSelector())),
-               false, File.locate(Method->getSelectorStartLoc()), summarise(*Method, Names)});
+        if (Method->isDirectMethod() && Method->hasBody() && Impl->getClassInterface()) {
+          DirectMethod Direct{Method->isClassMethod() ? MethodSide::Class : MethodSide::Instance,
+                              Names.of(*Impl->getClassInterface()).Id,
+                              Names.of(Method->getSelector())};
+          Rest.Functions.push_back({spell(Direct.Side, Direct.Class, Direct.Selector),
+                                    NameScope::Program, File.locate(Method->getSelectorStartLoc()),
+                                    summarise(*Method, Names), Direct});
+        }
       continue;
     }
     // A header's inline functions would be summarised again for every file that imports it.
     const auto *Code = llvm::dyn_cast<clang::FunctionDecl>(D);
     if (Code && Code->getBody() && !Code->isTemplated() &&
         (Code->isReferenced() || (Code->isExternallyVisible() && !Code->isInlined())))
-      Rest.Functions.push_back({Names.of(*Code).Id, Names.of(*Code).Local,
+      Rest.Functions.push_back({Names.of(*Code).Id, Names.of(*Code).Scope,
                                 File.locate(Code->getLocation()), summarise(*Code, Names)});
   }
   return std::move(Rest);

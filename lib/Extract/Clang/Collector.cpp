@@ -49,4 +49,10 @@ Unit Collector::collect(clang::ASTContext &Context) const {
   return Facts;
 }
 
+void applyOutputFlags(const clang::CompilerInvocation &Invocation, Unit &Facts) {
+  Facts.Bitcode = Invocation.getCodeGenOpts().PrepareForLTO;
+  if (!Invocation.getCodeGenOpts().Autolink)
+    Facts.AutoLinkedLibraries.clear();
+}
+
 } // namespace catscan

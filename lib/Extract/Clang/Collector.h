@@ -5,6 +5,8 @@
 #include "Extract/Clang/Silences.h"
 #include "Model/Unit.h"
 
+#include "clang/Frontend/CompilerInvocation.h"
+
 namespace catscan {
 
 class Collector {
@@ -18,5 +20,8 @@ public:
 private:
   Silences Quiet;
 };
+
+/// Adds what only the command says about the object file.
+void applyOutputFlags(const clang::CompilerInvocation &Invocation, Unit &Facts);
 
 } // namespace catscan

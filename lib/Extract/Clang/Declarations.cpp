@@ -24,7 +24,8 @@ Name spellType(clang::QualType Type, const clang::ASTContext &Context) {
 
 /// Whether a declaration promises an entry in the class's method list.
 bool isPromise(const clang::ObjCMethodDecl *Method) {
-  return Method && !Method->isDirectMethod() && !Method->isUnavailable() && !Method->isOptional();
+  return Method && !isSynthesized(*Method) && !Method->isDirectMethod() &&
+         !Method->isUnavailable() && !Method->isOptional();
 }
 
 class DeclarationFinder {

@@ -1,7 +1,7 @@
 #include "Extract/Clang/Flags.h"
 
 #include "Extract/Clang/Gcc.h"
-#include "Inputs/DriverLine.h"
+#include "Model/AppleOptions.h"
 #include "Model/HeaderTable.h"
 #include "Support/Files.h"
 
@@ -149,7 +149,7 @@ std::vector<const char *> argvOf(ArrayRef<std::string> Words) {
   return Argv;
 }
 
-std::vector<std::string> parseFlags(const CompileStep &Step) {
+std::vector<std::string> parseFlags(const CompileStep &Step, const HeaderTable &Headers) {
   std::vector<const char *> Argv;
   for (size_t I = 1; I < Step.Arguments.size(); ++I) {
     if (isAppleOptionWithValue(Step.Arguments[I]))
@@ -160,8 +160,8 @@ std::vector<std::string> parseFlags(const CompileStep &Step) {
   std::vector<std::string> Flags;
   keepUseful(Argv, Flags);
   imitateGcc(Step, Flags);
-  if (Step.Headers)
-    llvm::append_range(Flags, Step.Headers->searchFlags(Step.Source));
+  if (Step.Origin == StepOrigin::Checkout)
+    llvm::append_range(Flags, Headers.searchFlags(Step.Source));
   return Flags;
 }
 

@@ -1,7 +1,7 @@
 // Picks out of a recorded compile command the flags that are needed and safe.
 #pragma once
 
-#include "Model/Project.h"
+#include "Model/BuildPlan.h"
 
 #include "llvm/Option/ArgList.h"
 
@@ -16,7 +16,7 @@ std::vector<const char *> argvOf(ArrayRef<std::string> Words);
 
 /// The flags of a step that bear on parsing, without its source, its outputs or the compiler's
 /// name. Flags that Clang does not know, and those that load, start or write anything, are gone.
-std::vector<std::string> parseFlags(const CompileStep &Step);
+std::vector<std::string> parseFlags(const CompileStep &Step, const HeaderTable &Headers = {});
 
 /// A header map, overlay or module map that the step names and its build has not made, if any.
 /// Clang ignores a missing header map, and then only fails to find a header.

@@ -2,7 +2,7 @@
 // build ran, so the two are compared by what Clang's driver makes of them.
 #pragma once
 
-#include "Model/Project.h"
+#include "Model/BuildPlan.h"
 
 #include <map>
 

@@ -1,7 +1,7 @@
 // What it takes for Clang to see the code that GCC compiled.
 #pragma once
 
-#include "Model/Project.h"
+#include "Model/BuildPlan.h"
 
 namespace clang {
 class CompilerInvocation;

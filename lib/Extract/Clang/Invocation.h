@@ -19,6 +19,8 @@ struct ParseOptions {
   Path ModuleCache;
   /// Find a header in any letter case, as a Mac does.
   bool AnyCase = false;
+  /// For the steps of a checkout.
+  std::shared_ptr<const HeaderTable> Headers = std::make_shared<HeaderTable>();
 };
 
 /// Runs Clang's driver on `Flags` for the step's source. Null if it gives up.

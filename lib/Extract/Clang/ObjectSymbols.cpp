@@ -156,17 +156,19 @@ private:
 };
 
 /// Importing a module asks the linker for its libraries, and for those of the modules it imports.
-std::vector<Name> autoLinks(const ASTContext &Context) {
+std::vector<AutoLink> autoLinks(const ASTContext &Context) {
   llvm::SetVector<const Module *> Modules;
   for (const ImportDecl *Import : Context.local_imports())
     Modules.insert(Import->getImportedModule());
-  llvm::SetVector<Name> Libraries;
+  std::vector<AutoLink> Libraries;
   for (size_t I = 0; I < Modules.size(); ++I) {
     const Module *M = Modules[I];
     if (M->getTopLevelModuleName() == Context.getLangOpts().CurrentModule)
       continue;
     for (const Module::LinkLibrary &Library : M->LinkLibraries)
-      Libraries.insert((Library.IsFramework ? "-framework " : "-l") + Library.Library);
+      if (AutoLink Asked{Library.Library, Library.IsFramework};
+          !llvm::is_contained(Libraries, Asked))
+        Libraries.push_back(Asked);
     if (M->Parent)
       Modules.insert(M->Parent);
     for (const Module *Part : M->submodules())
@@ -174,7 +176,7 @@ std::vector<Name> autoLinks(const ASTContext &Context) {
         Modules.insert(Part);
     Modules.insert_range(M->Imports);
   }
-  return {Libraries.begin(), Libraries.end()};
+  return Libraries;
 }
 
 } // namespace
@@ -187,7 +189,7 @@ void readSymbols(ArrayRef<const clang::Decl *> Decls, Scope &File, Unit &Facts) 
                 [&](Name Symbol) { return !Reader.Defines.contains(Symbol); });
   llvm::sort(Facts.Defines);
   llvm::sort(Facts.References);
-  Facts.AutoLinks = autoLinks(File.context());
+  Facts.AutoLinkedLibraries = autoLinks(File.context());
 }
 
 } // namespace catscan

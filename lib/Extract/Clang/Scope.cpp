@@ -1,6 +1,7 @@
 #include "Extract/Clang/Scope.h"
 
 #include "Support/Files.h"
+#include "System/SystemPaths.h"
 
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclObjC.h"
@@ -46,9 +47,10 @@ bool Scope::isSystem(clang::SourceLocation Where) {
   Where = Sources.getExpansionLoc(Where);
   if (Sources.isInSystemHeader(Where))
     return true;
-  StringRef File = fileOf(Sources.getFileID(Where)).str();
-  return llvm::any_of(ArrayRef<StringRef>{"/usr/include", "/usr/local/include", "/usr/GNUstep"},
-                      [&](StringRef Root) { return isUnder(File, Root); });
+  auto [Entry, New] = SystemFiles.try_emplace(Sources.getFileID(Where));
+  if (New)
+    Entry->second = isSystemPath(fileOf(Entry->first).str());
+  return Entry->second;
 }
 
 Name Scope::noteClass(const clang::ObjCInterfaceDecl &Class) {
@@ -56,10 +58,11 @@ Name Scope::noteClass(const clang::ObjCInterfaceDecl &Class) {
     return Known->second.Class;
   const clang::ObjCInterfaceDecl *Definition = Class.getDefinition();
   ClassInfo Info{.Class = (Definition ? *Definition : Class).getObjCRuntimeNameAsString(),
-                 .Opaque = Definition == nullptr};
-  if (Definition) {
-    if (const clang::ObjCInterfaceDecl *Super = Definition->getSuperClass())
-      Info.Superclass = noteClass(*Super);
+                 .Opaque = !Definition || isSynthesized(*Definition)};
+  const clang::ObjCInterfaceDecl *Super = Definition ? Definition->getSuperClass() : nullptr;
+  Name Superclass = Super ? noteClass(*Super) : Name();
+  if (!Info.Opaque) {
+    Info.Superclass = Superclass;
     Info.Where = locate(Definition->getLocation());
     Info.System = isSystem(Definition->getLocation());
     const auto *External = Definition->getExternalSourceSymbolAttr();

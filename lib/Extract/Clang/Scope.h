@@ -11,6 +11,9 @@ namespace catscan {
 /// Whether a declaration is the definition of a function or a variable.
 bool isDefinition(const clang::Decl &D);
 
+/// Whether the tolerant parser made a declaration up, in the place of a missing header's.
+inline bool isSynthesized(const clang::Decl &D) { return D.getLocation().isInvalid(); }
+
 class Scope {
 public:
   explicit Scope(clang::ASTContext &Context) : Context(Context) {}
@@ -35,6 +38,7 @@ private:
 
   clang::ASTContext &Context;
   llvm::DenseMap<clang::FileID, Path> Files;
+  llvm::DenseMap<clang::FileID, bool> SystemFiles;
   llvm::DenseMap<const clang::Decl *, ClassInfo> Classes;
 };
 

@@ -183,6 +183,8 @@ Expected<Binary> readBinary(Path File, MemoryBufferRef Bytes, const llvm::Triple
   Expected<Binary> Result = readSingle(File, *Slice, Wanted);
   if (!Result)
     return naming(File, Result.takeError());
+  for (LibraryUse &Use : Result->Libraries)
+    Use.System = isSystemPath(Use.InstallName.str());
   if (Result->Kind == BinaryKind::Bundle)
     Result->Host = findHost(File);
   return Result;

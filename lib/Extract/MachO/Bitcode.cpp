@@ -176,6 +176,7 @@ Expected<Binary> readBitcode(Path File, llvm::MemoryBufferRef Bytes) {
   Binary Result{.File = File};
   Unit &Facts = Result.Units.emplace_back();
   Facts.File = File;
+  Facts.Origin = UnitOrigin::Binary;
   Facts.Bitcode = true;
   Facts.Platform = platformOf(Target);
   ModuleMemory Space(**Module, Bytes.getBufferSize(), Facts);

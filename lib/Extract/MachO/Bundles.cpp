@@ -125,19 +125,20 @@ Expected<Path> chooseVariant(Path Bundle, const llvm::Triple &Wanted) {
   if (Variants.empty())
     return makeError("cannot read {0}: it holds no library", displayPath(Bundle));
   auto PlatformOf = [](const FrameworkSlice &V) {
-    return V.Environment == "maccatalyst" ? V.Environment
-                                          : platformOf({"arm64", "apple", V.Platform}).string();
+    return V.Environment == "maccatalyst" ? Platform::MacCatalyst
+                                          : platformOf({"arm64", "apple", V.Platform});
   };
-  StringRef Platform = Wanted.isOSDarwin() ? platformOf(Wanted).str() : "";
+  Platform On = Wanted.isOSDarwin() ? platformOf(Wanted) : Platform::Unknown;
   StringRef Architecture = Wanted.getArch() == llvm::Triple::x86_64 ? "x86_64" : "arm64";
   const FrameworkSlice &Best =
       *std::ranges::min_element(Variants, {}, [&](const FrameworkSlice &V) {
-        return std::tuple(PlatformOf(V) != Platform, PlatformOf(V) != "ios",
+        return std::tuple(PlatformOf(V) != On, PlatformOf(V) != Platform::IOS,
                           (V.Environment == "simulator") != Wanted.isSimulatorEnvironment(),
                           !StringRef(V.Architectures).contains(Architecture), V.Library);
       });
-  if (!Platform.empty() && PlatformOf(Best) != Platform)
-    return makeError("cannot read {0}: it holds no library for {1}", displayPath(Bundle), Platform);
+  if (On != Platform::Unknown && PlatformOf(Best) != On)
+    return makeError("cannot read {0}: it holds no library for {1}", displayPath(Bundle),
+                     spell(On));
   return Best.Library;
 }
 

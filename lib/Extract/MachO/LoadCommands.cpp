@@ -24,6 +24,7 @@ public:
   ImageReader(const MachOObjectFile &File, Binary &Result)
       : File(File), Space(File), Result(Result), Facts(Result.Units.emplace_back()) {
     Facts.File = Result.File;
+    Facts.Origin = UnitOrigin::Binary;
   }
 
   Error read() {
@@ -72,7 +73,7 @@ private:
       return readSegment<section>(File.getSegmentLoadCommand(Command), Bytes);
     case LC_ID_DYLIB:
       Result.InstallName = Space.terminated(Bytes.substr(Word(2)));
-      Result.System = isSystemLibrary(Result.InstallName.str());
+      Result.System = isSystemPath(Result.InstallName.str());
       return;
     case LC_LOAD_DYLIB:
     case LC_LOAD_WEAK_DYLIB:
@@ -90,7 +91,7 @@ private:
         Use.Linkage = LinkageKind::Upward;
       else if (Command.C.cmd == LC_REEXPORT_DYLIB || (Flags & UseReexport))
         Use.Linkage = LinkageKind::Reexport;
-      return Space.SystemLibraries.push_back(isSystemLibrary(Library));
+      return Space.SystemLibraries.push_back(isSystemPath(Library));
     }
     case LC_BUILD_VERSION:
       return setPlatform(Word(2) <= PLATFORM_XROS_SIMULATOR ? static_cast<PlatformType>(Word(2))
@@ -126,9 +127,9 @@ private:
   }
 
   /// A library for both macOS and Catalyst names macOS first.
-  void setPlatform(PlatformType Platform) {
-    if (Facts.Platform.empty())
-      Facts.Platform = platformName(Platform);
+  void setPlatform(PlatformType Named) {
+    if (Facts.Platform == Platform::Unknown)
+      Facts.Platform = platformOf(Named);
   }
 
   template <typename SectionHeader, typename SegmentHeader>

@@ -4,39 +4,11 @@
 
 namespace catscan::macho {
 
-Name platformName(llvm::MachO::PlatformType Platform) {
-  using namespace llvm::MachO;
-  switch (Platform) {
-  case PLATFORM_MACOS:
-    return "macos";
-  case PLATFORM_MACCATALYST:
-    return "maccatalyst";
-  case PLATFORM_IOS:
-  case PLATFORM_IOSSIMULATOR:
-    return "ios";
-  case PLATFORM_TVOS:
-  case PLATFORM_TVOSSIMULATOR:
-    return "tvos";
-  case PLATFORM_WATCHOS:
-  case PLATFORM_WATCHOSSIMULATOR:
-    return "watchos";
-  case PLATFORM_XROS:
-  case PLATFORM_XROS_SIMULATOR:
-    return "visionos";
-  default:
-    return {};
-  }
-}
-
-bool isSystemLibrary(StringRef InstallName) {
-  return InstallName.starts_with("/System/") || InstallName.starts_with("/usr/lib/");
-}
-
 void addAutoLinks(ArrayRef<StringRef> Words, Unit &Into) {
   if (Words.size() == 2 && Words[0].starts_with("-") && Words[0].ends_with("framework"))
-    Into.AutoLinks.emplace_back(("-framework " + Words[1]).str());
+    Into.AutoLinkedLibraries.push_back({Words[1], /*IsFramework=*/true});
   else if (Words.size() == 1 && Words[0].starts_with("-l"))
-    Into.AutoLinks.emplace_back(Words[0]);
+    Into.AutoLinkedLibraries.push_back({Words[0].drop_front(2)});
 }
 
 void sortSymbols(Unit &Facts) {

@@ -4,6 +4,7 @@
 
 #include "Extract/MachO/Memory.h"
 #include "Model/Binary.h"
+#include "System/SystemPaths.h"
 
 #include "llvm/BinaryFormat/MachO.h"
 #include "llvm/Support/MemoryBufferRef.h"
@@ -26,13 +27,7 @@ void readMetadata(Memory &From, Unit &Into);
 /// The executable of the app that holds this test bundle's binary, or nothing.
 Path findHost(Path TestBinary);
 
-/// As `Unit::Platform` spells it.
-Name platformName(llvm::MachO::PlatformType Platform);
-
-/// Whether an install name is one of the operating system's.
-bool isSystemLibrary(StringRef InstallName);
-
-/// Adds the libraries that one linker option names to `Into.AutoLinks`.
+/// Adds the libraries that one linker option names to `Into.AutoLinkedLibraries`.
 void addAutoLinks(ArrayRef<StringRef> Words, Unit &Into);
 
 /// Sorts the unit's symbols and drops repeats.

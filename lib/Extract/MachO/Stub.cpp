@@ -49,11 +49,12 @@ Expected<Binary> readStub(Path File, llvm::MemoryBufferRef Bytes, const llvm::Tr
   Binary Result{.File = File,
                 .Kind = BinaryKind::Dylib,
                 .InstallName = Library.getInstallName(),
-                .System = isSystemLibrary(Library.getInstallName())};
+                .System = isSystemPath(Library.getInstallName())};
   Unit &Facts = Result.Units.emplace_back();
   Facts.File = File;
+  Facts.Origin = UnitOrigin::Binary;
   if (PlatformSet Platforms = Library.getPlatforms(); !Platforms.empty())
-    Facts.Platform = platformName(*llvm::min_element(Platforms));
+    Facts.Platform = platformOf(*llvm::min_element(Platforms));
   for (const InterfaceFileRef &Reexported : Library.reexportedLibraries())
     Result.Libraries.push_back({Reexported.getInstallName(), LinkageKind::Reexport});
   addExports(Library, Wanted, Result);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Extract/MachO/Memory.h"
-#include "Support/Record.h"
+#include "Model/Body.h"
 
 namespace catscan::macho {
 

@@ -1,5 +1,6 @@
 #include "Extract/Replay/FastParser.h"
 
+#include "Extract/Clang/Collector.h"
 #include "Extract/Replay/Session.h"
 #include "Support/Text.h"
 
@@ -125,7 +126,7 @@ const FastParser::Command &FastParser::commandFor(const CompileStep &Step,
   std::string Key = llvm::join(Shared->getCC1CommandLine(), "\n");
   if (Modules || !Known->Search.VFSOverlayFiles.empty())
     Key += Step.Directory.str();
-  Known->SessionKey = Key + (Step.Headers ? "+" : "-");
+  Known->SessionKey = Key;
   Known->Shared = std::move(Shared);
   return *Known;
 }
@@ -154,7 +155,7 @@ bool FastParser::choose(const CompileStep &Step, const Command &How,
   if (unsigned Times = Tried.empty() ? 2 : ++Demand[{How.SessionKey, Wanted.Imported}];
       Times < 2 || !llvm::has_single_bit(Times))
     return false;
-  auto Fresh = replay::Session::create(*How.Shared, Wanted.Imported, Step);
+  auto Fresh = replay::Session::create(*How.Shared, Wanted.Imported, Step, Options);
   if (!Fresh) {
     penalise();
     return false;
@@ -211,7 +212,7 @@ void FastParser::trim() {
 std::optional<Extraction> FastParser::parse(const CompileStep &Step) {
   if (Step.WithoutSdk || !llvm::sys::fs::is_regular_file(Step.Source.str()))
     return std::nullopt;
-  std::vector<std::string> Flags = parseFlags(Step);
+  std::vector<std::string> Flags = parseFlags(Step, *Options.Headers);
   std::vector<Macro> Macros =
       llvm::is_contained(Flags, "-fmodules") ? std::vector<Macro>() : takeMacros(Flags);
   const Command &How = commandFor(Step, Flags);

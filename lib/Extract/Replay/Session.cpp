@@ -1,8 +1,8 @@
 #include "Extract/Replay/Session.h"
 
 #include "Extract/Clang/Collector.h"
+#include "Extract/Clang/HeaderFileSystem.h"
 #include "Extract/Replay/Player.h"
-#include "Model/HeaderTable.h"
 
 #include "clang/Basic/Stack.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -60,14 +60,15 @@ Session::Session(std::unique_ptr<Parts> Own) : Own(std::move(Own)) {}
 Session::~Session() = default;
 
 std::unique_ptr<Session> Session::create(const clang::CompilerInvocation &Shared,
-                                         ArrayRef<Name> Modules, const CompileStep &First) {
+                                         ArrayRef<Name> Modules, const CompileStep &First,
+                                         const ParseOptions &Settings) {
   clang::noteBottomOfStack();
   auto Own = std::make_unique<Parts>(Shared);
   Own->Directory = First.Directory;
   if (Own->Disk->setCurrentWorkingDirectory(First.Directory.str()))
     return nullptr;
   ModuleGate &Clang = Own->Clang;
-  Clang.createVirtualFileSystem(withHeaders(First.Headers, Own->Disk), &Own->Errors);
+  Clang.createVirtualFileSystem(withHeaders(Settings.Headers, Own->Disk), &Own->Errors);
   Clang.createDiagnostics(&Own->Errors, /*ShouldOwnClient=*/false);
   for (Name Module : Modules)
     Own->Imports += "#pragma clang module import " + Module.string() + "\n";

@@ -32,7 +32,8 @@ public:
   /// `Shared` has no input or forced include; nor, unless modules are on, a search path or macros.
   /// Null if Clang rejects it.
   static std::unique_ptr<Session> create(const clang::CompilerInvocation &Shared,
-                                         ArrayRef<Name> Modules, const CompileStep &First);
+                                         ArrayRef<Name> Modules, const CompileStep &First,
+                                         const ParseOptions &Settings);
   ~Session();
 
   /// Whether all that it has learnt of the disk holds in a working directory.

@@ -1,6 +1,6 @@
 #include "Extract/Tolerant/EmptySdk.h"
 
-#include "System/SystemList.h"
+#include "System/SystemModel.h"
 
 namespace catscan {
 namespace {
@@ -15,7 +15,7 @@ bool isSystemHeader(StringRef Spelling, const llvm::Triple &Target) {
                               First);
   return llvm::is_contained({"CommonCrypto", "dispatch", "mach", "mach-o", "objc", "os", "sys"},
                             First) ||
-         hasFramework(Target, First);
+         SystemModel(platformOf(Target)).hasFramework(First);
 }
 
 class EmptySdk : public vfs::ProxyFileSystem {

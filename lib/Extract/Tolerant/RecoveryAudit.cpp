@@ -107,8 +107,9 @@ private:
                                      llvm::lower_bound(File.Synthesized, End)))
       if (!Class.FindPropertyImplDecl(In[I].getIdentifierInfo(),
                                       ObjCPropertyQueryKind::OBJC_PR_query_instance))
-        Result.Properties.push_back({Class.getObjCRuntimeNameAsString(), In.word(I),
-                                     catscan::Scope(Context).locate(In[I].getLocation())});
+        Result.Properties.push_back(
+            {Class.getObjCRuntimeNameAsString(),
+             {In.word(I), catscan::Scope(Context).locate(In[I].getLocation())}});
   }
 
   bool hasError(TokenRange Range) const {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "Extract/Tolerant/SynthesizedDecls.h"
-#include "Extract/Tolerant/SystemFacts.h"
+#include "Model/Unit.h"
 
 namespace catscan {
 
@@ -13,7 +13,8 @@ struct RecoveryAudit {
   std::vector<Name> Defines;
   /// The symbols that statements with errors may refer to.
   std::vector<Name> References;
-  std::vector<LostProperty> Properties;
+  /// With their classes.
+  std::vector<std::pair<Name, UndeclaredProperty>> Properties;
 };
 
 /// Marks as invalid each method with a type that was not understood, and as skipped each body that

@@ -2,7 +2,7 @@
 
 #include "Extract/Tolerant/Roles.h"
 #include "Extract/Tolerant/TokenWriter.h"
-#include "System/SystemList.h"
+#include "System/SystemModel.h"
 
 #include "clang/AST/DeclCXX.h"
 #include "clang/AST/DeclObjC.h"

@@ -5,7 +5,7 @@
 #include "Extract/Tolerant/Preprocess.h"
 #include "Extract/Tolerant/PruneMembers.h"
 #include "Extract/Tolerant/RecoveryAudit.h"
-#include "Extract/Tolerant/SystemFacts.h"
+#include "Model/Unit.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Basic/Builtins.h"
@@ -136,7 +136,10 @@ private:
     addSymbols(Facts.References, Found.References);
     llvm::erase_if(Facts.References,
                    [&](Name Symbol) { return llvm::binary_search(Facts.Defines, Symbol); });
-    addSystemFacts(Facts, Found.Properties, Clang.getTarget().getTriple());
+    for (Implementation &Impl : Facts.Implementations)
+      for (const auto &[Class, Lost] : Found.Properties)
+        if (!Impl.IsCategory && Impl.Class == Class)
+          Impl.UndeclaredProperties.push_back(Lost);
   }
 
   Unit &Facts;

@@ -47,43 +47,40 @@ bool isSideProject(Path Entry) {
 namespace {
 struct PlatformWord {
   StringRef Word;
-  /// As in `--platform`; empty for a system that is not Apple's.
-  StringRef Option;
+  Platform Means = Platform::Other;
 };
 } // namespace
 
-static constexpr PlatformWord PlatformWords[] = {
-    {"ios", "ios"},           {"iphoneos", "ios"},   {"iphone", "ios"},    {"macos", "macos"},
-    {"macosx", "macos"},      {"osx", "macos"},      {"os x", "macos"},    {"mac", "macos"},
-    {"tvos", "tvos"},         {"appletvos", "tvos"}, {"xros", "visionos"}, {"watchos", "watchos"},
-    {"visionos", "visionos"}, {"android", ""},       {"linux", ""},        {"win32", ""},
-    {"windows", ""}};
-
-static const PlatformWord *platformWord(StringRef Title) {
-  const auto *Found = llvm::find_if(
-      PlatformWords, [&](const PlatformWord &W) { return endsWithWord(Title, W.Word); });
-  return Found == std::end(PlatformWords) ? nullptr : Found;
+static std::optional<PlatformWord> platformWord(StringRef Title) {
+  for (const PlatformInfo &On : platforms())
+    for (StringRef Word : llvm::split(On.FolderWords, ','))
+      if (endsWithWord(Title, Word))
+        return PlatformWord{Word, On.Id};
+  for (StringRef Word : {"android", "linux", "win32", "windows"})
+    if (endsWithWord(Title, Word))
+      return PlatformWord{Word};
+  return std::nullopt;
 }
 
-bool isForOtherPlatform(Path Entry, const Platform &Wanted) {
+bool isForOtherPlatform(Path Entry, const PlatformInfo &Wanted) {
   bool Folder = isFolder(Entry);
   StringRef Title = titleOf(Entry, Folder);
-  const PlatformWord *Named = platformWord(Title);
-  if (!Named || Named->Option == Wanted.Option || Title.contains_insensitive(Wanted.Option))
+  std::optional<PlatformWord> Named = platformWord(Title);
+  if (!Named || Named->Means == Wanted.Id || Title.contains_insensitive(spell(Wanted.Id)))
     return false;
   StringRef Before = Title.drop_back(Named->Word.size());
   // These words have other meanings: an app's own `Windows`, or `NSData+Mac.m` for checksums. And
   // packages keep the code for all of Apple's platforms in `ios`.
-  bool Doubtful = Named->Word == "windows" || Named->Option == "ios" ||
-                  (!Folder && (Named->Word == "mac" || Named->Option.empty()));
+  bool Doubtful = Named->Word == "windows" || Named->Means == Platform::IOS ||
+                  (!Folder && (Named->Word == "mac" || Named->Means == Platform::Other));
   if (!Doubtful)
     return true;
   return llvm::any_of(listFolder(parentOf(Entry)), [&](Path Sibling) {
     StringRef Other = titleOf(Sibling, Folder);
-    const PlatformWord *Twin = platformWord(Other);
-    return Other == Before.rtrim("._-") ? Named->Option == "macos"
-                                        : Twin && Twin->Option == Wanted.Option &&
-                                              Other.drop_back(Twin->Word.size()) == Before;
+    std::optional<PlatformWord> Twin = platformWord(Other);
+    return Other == Before.rtrim("._-")
+               ? Named->Means == Platform::MacOS
+               : Twin && Twin->Means == Wanted.Id && Other.drop_back(Twin->Word.size()) == Before;
   });
 }
 

@@ -12,7 +12,7 @@ namespace catscan {
 bool isSideProject(Path Entry);
 
 /// Whether the folder or file is named for a platform that a build for `Wanted` leaves out.
-bool isForOtherPlatform(Path Entry, const Platform &Wanted);
+bool isForOtherPlatform(Path Entry, const PlatformInfo &Wanted);
 
 /// Removes each source that is a second copy or another version of an earlier one, and returns
 /// those. Files that only share a name stay.

@@ -28,13 +28,8 @@ static std::vector<Path> xcodeInputsIn(Path Folder) {
   return Found;
 }
 
-void readCheckout(Path Input, const Variant &Wanted, Project &Out,
-                  std::shared_ptr<HeaderTable> Headers) {
-  CheckoutContext R(Input, Wanted, Out, std::move(Headers));
-  if (!Wanted.Platform.empty() && !R.wantedPlatform())
-    return R.fail(Input, text("there is no platform '{0}'; choose ios, macos, tvos, watchos or "
-                              "visionos",
-                              Wanted.Platform));
+void readCheckout(Path Input, const Variant &Wanted, PlannedBuild &Out) {
+  CheckoutContext R(Input, Wanted, Out);
   if (!Wanted.Sdk.empty() && !isFolder(Wanted.Sdk))
     return R.fail(Wanted.Sdk, text("the SDK {0} is not a folder", displayPath(Wanted.Sdk)));
   if (isXcodeInput(Input))

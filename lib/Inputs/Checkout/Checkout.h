@@ -8,9 +8,9 @@
 namespace catscan {
 
 /// Adds the steps that a build of `Input` would take. `Input` is an `.xcodeproj`, an `.xcworkspace`
-/// or a folder. What cannot be read goes to `Project::Failures`, and choices to `Project::Notes`.
-/// Inputs that are read with one table of `Headers` can include each other's.
-void readCheckout(Path Input, const Variant &Wanted, Project &Out,
-                  std::shared_ptr<HeaderTable> Headers = std::make_shared<HeaderTable>());
+/// or a folder. What cannot be read goes to `Diagnostics::Failures`, and choices to
+/// `Diagnostics::Notes`. Inputs that are read with one `BuildPlan::Headers` can include each
+/// other's.
+void readCheckout(Path Input, const Variant &Wanted, PlannedBuild &Out);
 
 } // namespace catscan

@@ -9,16 +9,17 @@
 
 namespace catscan {
 
-const Platform *CheckoutContext::wantedPlatform() const {
-  return platformNamed(Wanted.Platform.empty() ? Wanted.Sdk.str() : StringRef(Wanted.Platform));
+const PlatformInfo *CheckoutContext::wantedPlatform() const {
+  return Wanted.Platform == Platform::Unknown ? platformNamed(Wanted.Sdk.str())
+                                              : infoOf(Wanted.Platform);
 }
 
-const Platform &CheckoutContext::defaultPlatform() const {
-  const Platform *Asked = wantedPlatform();
+const PlatformInfo &CheckoutContext::defaultPlatform() const {
+  const PlatformInfo *Asked = wantedPlatform();
   return Asked ? *Asked : platforms().front();
 }
 
-Path CheckoutContext::findSdk(const Platform &On) const {
+Path CheckoutContext::findSdk(const PlatformInfo &On) const {
   auto Suits = [&](StringRef Sdk) { return !platformNamed(Sdk) || platformNamed(Sdk) == &On; };
   if (!Wanted.Sdk.empty() && (Suits(Wanted.Sdk.str()) || wantedPlatform() == &On))
     return Wanted.Sdk;
@@ -32,7 +33,7 @@ Path CheckoutContext::findSdk(const Platform &On) const {
   return isFolder(Usual) ? Usual : Path();
 }
 
-Destination CheckoutContext::destination(const Platform &On, StringRef Version) {
+Destination CheckoutContext::destination(const PlatformInfo &On, StringRef Version) {
   if (llvm::VersionTuple().tryParse(Version))
     Version = On.DefaultVersion;
   Destination For{&On, text("{0}-apple-{1}{2}", arch(), On.System, Version), findSdk(On)};
@@ -43,15 +44,18 @@ Destination CheckoutContext::destination(const Platform &On, StringRef Version) 
 
 CompileStep &CheckoutContext::compile(Path Source, Language Lang, const Destination &For,
                                       ArrayRef<std::string> Flags) {
-  CompileStep &Step = Out.Compiles.emplace_back();
+  CompileStep &Step = Out.Plan.Compiles.emplace_back();
   Step.Directory = parentOf(Source);
   Step.Source = Source;
   Step.Lang = Lang;
   Step.Listed = OrderEvidence::Unordered;
   Step.WithoutSdk = For.Sdk.empty();
-  Step.Headers = Headers;
-  if (Lang == Language::Swift || Lang == Language::Other)
+  Step.Origin = StepOrigin::Checkout;
+  assert(Lang != Language::Other && "only sources are compiled");
+  if (Lang == Language::Swift) {
+    Step.CompiledBy = Compiler::Swift;
     return Step;
+  }
 
   const char *Dialect = Lang == Language::ObjC     ? "objective-c"
                         : Lang == Language::ObjCXX ? "objective-c++"
@@ -92,12 +96,12 @@ void CheckoutContext::addHeadersBelow(Path Folder, bool Used, Name Module) {
 
 void CheckoutContext::note(std::string Line) {
   if (Said.insert(Line).second)
-    Out.Notes.push_back(std::move(Line));
+    Out.Log.Notes.push_back(std::move(Line));
 }
 
 void CheckoutContext::fail(Path File, std::string Reason) {
   if (Said.insert(Reason).second)
-    Out.Failures.push_back({File, std::move(Reason)});
+    Out.Log.Failures.push_back({File, std::move(Reason)});
 }
 
 } // namespace catscan

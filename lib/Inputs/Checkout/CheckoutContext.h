@@ -7,11 +7,9 @@
 
 namespace catscan {
 
-inline bool isCxx(Language L) { return L == Language::ObjCXX || L == Language::CXX; }
-
 /// What code is compiled for.
 struct Destination {
-  const Platform *On = nullptr;
+  const PlatformInfo *On = nullptr;
   std::string Triple;
   /// Empty if none is at hand.
   Path Sdk;
@@ -21,17 +19,16 @@ struct Destination {
 
 class CheckoutContext {
 public:
-  CheckoutContext(Path Input, const Variant &Wanted, Project &Out,
-                  std::shared_ptr<HeaderTable> Headers = std::make_shared<HeaderTable>())
-      : Wanted(Wanted), Out(Out), Headers(std::move(Headers)), Input(Input) {}
+  CheckoutContext(Path Input, const Variant &Wanted, PlannedBuild &Out)
+      : Wanted(Wanted), Out(Out), Headers(Out.Plan.Headers), Input(Input) {}
 
   /// The platform of `--platform`, else that of `--sdk`, else null.
-  const Platform *wantedPlatform() const;
+  const PlatformInfo *wantedPlatform() const;
   /// `wantedPlatform`, or iOS.
-  const Platform &defaultPlatform() const;
+  const PlatformInfo &defaultPlatform() const;
   StringRef arch() const { return Wanted.Arch.empty() ? StringRef("arm64") : Wanted.Arch; }
   /// `Version` is the deployment target, if the project gives one.
-  Destination destination(const Platform &On, StringRef Version = "");
+  Destination destination(const PlatformInfo &On, StringRef Version = "");
 
   /// Adds a step that compiles `Source` with `Flags`. The result lasts until the next call.
   CompileStep &compile(Path Source, Language Lang, const Destination &For,
@@ -49,11 +46,11 @@ public:
   void fail(Path File, std::string Reason);
 
   const Variant &Wanted;
-  Project &Out;
+  PlannedBuild &Out;
   std::shared_ptr<HeaderTable> Headers;
 
 private:
-  Path findSdk(const Platform &On) const;
+  Path findSdk(const PlatformInfo &On) const;
 
   Path Input;
   llvm::StringSet<> Said;

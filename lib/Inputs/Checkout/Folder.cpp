@@ -55,7 +55,8 @@ private:
     Packages.clear();
     SideProjects.clear();
     OtherPlatforms.clear();
-    for (Path File : filesBelow(Root, [&](Path Folder) { return enter(Folder); }, R.Out.Failures)) {
+    for (Path File :
+         filesBelow(Root, [&](Path Folder) { return enter(Folder); }, R.Out.Log.Failures)) {
       Language Lang = languageOf(File.str());
       StringRef Extension = extensionOf(File);
       if (isHeader(File.str())) {
@@ -155,7 +156,7 @@ private:
       if (Built || !Libraries.insert(Library).second)
         Copies.push_back(Binary);
       else
-        R.Out.NamedBinaries.push_back(Binary);
+        R.Out.Plan.NamedBinaries.push_back(Binary);
     }
   }
 
@@ -211,7 +212,7 @@ private:
 
   Path Root;
   CheckoutContext &R;
-  const Platform &On;
+  const PlatformInfo &On;
   bool Choosy = true;
   Path NestedProject;
   std::vector<Path> Sources, SwiftSources, PrefixHeaders, Binaries;

@@ -208,15 +208,15 @@ static std::string string(Tokens In) {
   return Literal && !StringRef(Sum).contains("\\(") ? Sum : "";
 }
 
-static std::vector<const Platform *> platformsIn(Tokens In) {
-  std::vector<const Platform *> Found;
-  for (const Platform &P : platforms())
+static std::vector<const PlatformInfo *> platformsIn(Tokens In) {
+  std::vector<const PlatformInfo *> Found;
+  for (const PlatformInfo &P : platforms())
     if (llvm::any_of(In, [&](const Token &T) { return T.isWord(P.Title); }))
       Found.push_back(&P);
   return Found;
 }
 
-static bool applies(const Call &Setting, const Platform &On, bool Debug) {
+static bool applies(const Call &Setting, const PlatformInfo &On, bool Debug) {
   return llvm::all_of(calls(Setting.Arguments, {"when"}), [&](const Call &When) {
     Tokens Configuration = When["configuration"];
     return (When["platforms"].empty() || llvm::is_contained(platformsIn(When["platforms"]), &On)) &&
@@ -224,7 +224,7 @@ static bool applies(const Call &Setting, const Platform &On, bool Debug) {
   });
 }
 
-static PackageTarget readTarget(const Call &Target, const Platform &On, bool Debug) {
+static PackageTarget readTarget(const Call &Target, const PlatformInfo &On, bool Debug) {
   using Role = TargetKind;
   PackageTarget Result{.Title = string(Target["name"]),
                        .Kind = llvm::StringSwitch<Role>(Target.Function.str())
@@ -258,7 +258,7 @@ static PackageTarget readTarget(const Call &Target, const Platform &On, bool Deb
   return Result;
 }
 
-Expected<Manifest> readManifest(Path File, const Platform &On, bool Debug) {
+Expected<Manifest> readManifest(Path File, const PlatformInfo &On, bool Debug) {
   Expected<std::string> Text = readMergedText(File);
   if (!Text)
     return Text.takeError();

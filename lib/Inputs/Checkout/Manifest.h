@@ -45,7 +45,7 @@ struct Manifest {
     bool Local = false;
   };
 
-  std::vector<const Platform *> Platforms;
+  std::vector<const PlatformInfo *> Platforms;
   std::vector<PackageTarget> Targets;
   std::vector<Product> Products;
   std::vector<Dependency> Dependencies;
@@ -54,6 +54,6 @@ struct Manifest {
 };
 
 /// Leaves out the settings and dependencies whose `.when` conditions fail.
-Expected<Manifest> readManifest(Path File, const Platform &On, bool Debug);
+Expected<Manifest> readManifest(Path File, const PlatformInfo &On, bool Debug);
 
 } // namespace catscan

@@ -124,7 +124,7 @@ Packages::Package *Packages::open(Path Folder, const Destination &For) {
 
 /// Where a target's products would go. Nothing can really be there, below a file.
 static Path outputOf(Path Package, const Destination &For, const llvm::Twine &File) {
-  return absolutePath(For.On->Option + "/" + File, manifestOf(Package));
+  return absolutePath(spell(For.On->Id) + "/" + File, manifestOf(Package));
 }
 
 std::vector<LinkInput> Packages::compile(Package &P, const PackageTarget &T) {
@@ -143,7 +143,7 @@ std::vector<LinkInput> Packages::compile(Package &P, const PackageTarget &T) {
   llvm::SetVector<Name> Sources;
   for (StringRef Entry : T.Sources.empty() ? std::vector<std::string>{"."} : T.Sources)
     if (Path Start = onDisk(Inside(Entry)); isFolder(Start))
-      Sources.insert_range(filesBelow(Start, Enter, R.Out.Failures));
+      Sources.insert_range(filesBelow(Start, Enter, R.Out.Log.Failures));
     else if (!Start.empty())
       Sources.insert(Start);
 
@@ -254,7 +254,7 @@ bool Packages::addTarget(Package &P, StringRef Title, Files &Needed) {
       Modules[Step.Output] = All;
       All.insert(All.begin(), Step.Output);
     }
-    R.Out.Links.push_back(std::move(Step));
+    R.Out.Plan.Links.push_back(std::move(Step));
   }
   Needed.insert_range(All);
   P.Needs[Title] = std::move(All);
@@ -304,7 +304,7 @@ void Packages::readRoot(Path Folder) {
     P = open(Folder, R.destination(*P->Says.Platforms.front()));
   if (!P)
     return;
-  size_t FirstLink = R.Out.Links.size();
+  size_t FirstLink = R.Out.Plan.Links.size();
   Files Needed;
   for (const PackageTarget &T : P->Says.Targets)
     addTarget(*P, T.Title, Needed);
@@ -316,15 +316,15 @@ void Packages::readRoot(Path Folder) {
 
   // Libraries that no executable uses are one program, as loose files are.
   llvm::DenseSet<Name> Used;
-  for (const LinkStep &Step : llvm::drop_begin(R.Out.Links, FirstLink))
+  for (const LinkStep &Step : llvm::drop_begin(R.Out.Plan.Links, FirstLink))
     for (const LinkInput &Input : Step.Inputs)
       Used.insert(Input.File);
-  llvm::erase_if(R.Out.Links, [&](const LinkStep &Step) {
+  llvm::erase_if(R.Out.Plan.Links, [&](const LinkStep &Step) {
     return Modules.contains(Step.Output) && !Used.contains(Step.Output);
   });
   for (Name File : Needed)
     if (!Modules.contains(File) && !Used.contains(File))
-      R.Out.NamedBinaries.emplace_back(File.str());
+      R.Out.Plan.NamedBinaries.emplace_back(File.str());
 }
 
 void Packages::finish(Path Input) {
@@ -336,7 +336,7 @@ void Packages::finish(Path Input) {
   // Xcode builds a target as a framework if two images of one process would each hold a copy.
   llvm::DenseMap<Name, unsigned> Users;
   llvm::DenseSet<Name> InLoadedImage;
-  for (const LinkStep &Step : R.Out.Links)
+  for (const LinkStep &Step : R.Out.Plan.Links)
     for (const LinkInput &Linked : Step.Inputs) {
       if (!Modules.contains(Linked.File))
         continue;
@@ -344,7 +344,7 @@ void Packages::finish(Path Input) {
       if (Step.Kind == BinaryKind::Dylib || !Step.Host.empty())
         InLoadedImage.insert(Linked.File);
     }
-  for (LinkStep &Step : R.Out.Links) {
+  for (LinkStep &Step : R.Out.Plan.Links) {
     bool Shared = Users.lookup(Step.Output) > 1 && InLoadedImage.contains(Step.Output);
     if (!Shared && !Dynamic.contains(Step.Output))
       continue;

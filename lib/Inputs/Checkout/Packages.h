@@ -63,7 +63,7 @@ private:
   std::string Remedy;
   std::vector<Path> Stores;
   std::vector<Path> Locals;
-  std::map<std::pair<Path, const Platform *>, std::optional<Package>> Opened;
+  std::map<std::pair<Path, const PlatformInfo *>, std::optional<Package>> Opened;
   std::set<std::string> Missing;
   /// For each target's object, the objects that it needs.
   llvm::DenseMap<Name, std::vector<Path>> Modules;

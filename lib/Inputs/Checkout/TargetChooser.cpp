@@ -16,7 +16,7 @@ public:
       if (T.name() == R.Wanted.Target && !R.Wanted.Target.empty())
         return add(T, platformOf(T));
     for (Turn Now : {Turn::Program, Turn::DependentLibrary, Turn::Library})
-      for (const Platform &On : platforms())
+      for (const PlatformInfo &On : platforms())
         for (const ListedTarget &T : Space.Targets)
           if (!T.Supplier && &platformOf(T) == &On && turnOf(T) == Now)
             consider(T, On);
@@ -30,7 +30,7 @@ public:
     if (!Groups.empty())
       R.note(text("read {0} in configuration {1}: {2}", displayPath(Input), Space.Configuration,
                   llvm::join(Groups, "; ")));
-    else if (R.Out.Failures.empty())
+    else if (R.Out.Log.Failures.empty())
       R.fail(Input, text("{0} has no target with code{1}", displayPath(Input),
                          R.wantedPlatform() ? " for " + R.wantedPlatform()->Title.str() : ""));
     describeLeftOut(OtherPlatforms, "are for other platforms", "--platform");
@@ -56,11 +56,11 @@ private:
     return T.Node.objects("dependencies").empty() ? Turn::Library : Turn::DependentLibrary;
   }
 
-  const Platform &platformOf(const ListedTarget &T) const {
+  const PlatformInfo &platformOf(const ListedTarget &T) const {
     return T.supports(&R.defaultPlatform()) ? R.defaultPlatform() : *T.Platforms.front();
   }
 
-  void consider(const ListedTarget &T, const Platform &On) {
+  void consider(const ListedTarget &T, const PlatformInfo &On) {
     if (R.wantedPlatform() && R.wantedPlatform() != &On)
       OtherPlatforms.push_back(&T);
     else if (isLibrary(T) && Steps.has(T))
@@ -71,7 +71,7 @@ private:
       add(T, On);
   }
 
-  void add(const ListedTarget &T, const Platform &On) {
+  void add(const ListedTarget &T, const PlatformInfo &On) {
     Steps.add(T, On);
     Read[&On].push_back(T.name().str());
   }
@@ -88,7 +88,7 @@ private:
   Workspace &Space;
   TargetSteps Steps;
   CheckoutContext &R;
-  std::map<const Platform *, std::vector<std::string>> Read;
+  std::map<const PlatformInfo *, std::vector<std::string>> Read;
   std::vector<const ListedTarget *> OtherPlatforms, Twins;
 };
 

@@ -62,7 +62,7 @@ void XcodeTarget::addSynchronized(XcodeObject Folder, std::vector<TargetSource> 
   llvm::DenseSet<Name> Extra = Paths(Added);
   llvm::DenseSet<Name> Opaque = Paths(Folder.strings("explicitFolders"));
   auto Enter = [&](Path Below) { return !isBundle(Below) && !Opaque.contains(Below); };
-  for (Path File : filesBelow(Root, Enter, R.Out.Failures)) {
+  for (Path File : filesBelow(Root, Enter, R.Out.Log.Failures)) {
     StringRef Relative = File.str().drop_front(Root.str().size() + 1);
     Path Excepted = File;
     while (Excepted != Root && !Exceptions.contains(Excepted))

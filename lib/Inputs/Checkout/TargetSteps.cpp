@@ -5,6 +5,7 @@
 #include "Inputs/Commands.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
+#include "System/SystemPaths.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -13,15 +14,7 @@ namespace path = llvm::sys::path;
 
 static constexpr unsigned MaxDepth = 200;
 
-/// Whether the file belongs to a Mac or its Xcode, and so to no checkout.
-static bool isSystemPath(Path File) {
-  StringRef Spelt = File.str();
-  return Spelt.contains(".sdk/") || Spelt.contains("/Developer/Library/") ||
-         Spelt.contains("/System/Library/") || Spelt.starts_with("/usr/lib/") ||
-         Spelt.contains("/Xcode.app/");
-}
-
-bool TargetSteps::covers(const ListedTarget &Listed, const Platform &On) {
+bool TargetSteps::covers(const ListedTarget &Listed, const PlatformInfo &On) {
   std::vector<TargetSource> Sources =
       XcodeTarget(*Listed.Owner, Listed.Node, Space.Configuration, &On, R).sources();
   size_t Known =
@@ -42,7 +35,7 @@ Words TargetSteps::commonFlags(XcodeTarget &T, Language Lang) {
       Found = R.Headers->find(Spelt, /*Angled=*/false, T.Owner.Folder);
     if (!Found.empty())
       llvm::append_values(Flags, "-include", Found.string());
-    else if (!T.isGenerated(Prefix) && !isSystemPath(Prefix))
+    else if (!T.isGenerated(Prefix) && !isSystemPath(Prefix.str()))
       Space.lose(Prefix, T.Owner);
   }
   return Flags;
@@ -89,12 +82,12 @@ LinkStep TargetSteps::readLinkSettings(XcodeTarget &T, BinaryKind Kind) {
   Words Argv = Archive ? Words{"libtool", "-static"} : Words{"clang"};
   llvm::append_range(Argv, T.Values.list(Archive ? "OTHER_LIBTOOLFLAGS" : "OTHER_LDFLAGS"));
   llvm::append_values(Argv, "-o", T.output().string());
-  Project Parsed;
+  PlannedBuild Parsed;
   addCommand(Parsed, std::move(Argv), T.Owner.Folder);
-  for (Failure &F : Parsed.Failures)
+  for (Failure &F : Parsed.Log.Failures)
     R.fail(T.Owner.Bundle, std::move(F.Reason));
 
-  LinkStep Step = Parsed.Links.empty() ? LinkStep() : std::move(Parsed.Links.front());
+  LinkStep Step = Parsed.Plan.Links.empty() ? LinkStep() : std::move(Parsed.Plan.Links.front());
   Step.Output = T.output();
   Step.Kind = Kind;
   Step.Target = T.name();
@@ -193,7 +186,7 @@ void TargetSteps::addLinkedFile(XcodeTarget &T, XcodeObject Item, LinkStep &Step
 
   const ListedTarget *Maker = Space.targetOf(T.Owner, Item);
   Path Found = Maker ? Path() : onDisk(File);
-  if (!Built && !Maker && (File.empty() || isSystemPath(File))) {
+  if (!Built && !Maker && (File.empty() || isSystemPath(File.str()))) {
     StringRef Title = path::stem(Product);
     if (!Merges && (Framework || Title.consume_front("lib")))
       Step.Inputs.push_back({.Kind = Framework ? LinkInputKind::Framework : LinkInputKind::Library,
@@ -271,7 +264,7 @@ void TargetSteps::addHost(XcodeTarget &T, LinkStep &Step) {
     Step.Host = add(*Maker, *T.For.On);
 }
 
-Path TargetSteps::add(const ListedTarget &Listed, const Platform &On) {
+Path TargetSteps::add(const ListedTarget &Listed, const PlatformInfo &On) {
   if (auto Known = Outputs.find({&Listed, &On}); Known != Outputs.end())
     return Known->second;
   XcodeTarget T(*Listed.Owner, Listed.Node, Space.Configuration, &On, R);
@@ -299,7 +292,7 @@ Path TargetSteps::add(const ListedTarget &Listed, const Platform &On) {
   llvm::erase_if(Step.Inputs, [&](const LinkInput &Input) {
     bool Absent = !Input.File.empty() && !Made.contains(Input.File) &&
                   !Space.Swift.makes(Input.File) && onDisk(Input.File).empty();
-    if (Absent && !T.isGenerated(Input.File) && !isSystemPath(Input.File))
+    if (Absent && !T.isGenerated(Input.File) && !isSystemPath(Input.File.str()))
       Space.lose(Input.File, T.Owner);
     return Absent;
   });
@@ -315,12 +308,12 @@ Path TargetSteps::add(const ListedTarget &Listed, const Platform &On) {
       T.Values.expand("$(GENERATE_PRELINK_OBJECT_FILE:default=$(GENERATE_MASTER_OBJECT_FILE))") ==
           "YES") {
     // The archive has one member, made by `ld -r`, so a link takes all of it or none.
-    LinkStep &Prelink = R.Out.Links.emplace_back(Step);
+    LinkStep &Prelink = R.Out.Plan.Links.emplace_back(Step);
     Prelink.Kind = BinaryKind::Object;
     Prelink.Output = Step.Output.string() + "-prelink.o";
     Step.Inputs = {{.File = Prelink.Output}};
   }
-  R.Out.Links.push_back(Step);
+  R.Out.Plan.Links.push_back(Step);
   return Step.Output;
 }
 

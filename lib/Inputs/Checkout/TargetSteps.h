@@ -12,11 +12,11 @@ public:
 
   /// Adds the steps of a target and of all that it links, unless they are there. Returns its
   /// output.
-  Path add(const ListedTarget &Listed, const Platform &On);
+  Path add(const ListedTarget &Listed, const PlatformInfo &On);
 
   bool has(const ListedTarget &Listed) const { return Added.contains(&Listed); }
   /// Whether most of the target's sources are in targets that have been added, other than tests.
-  bool covers(const ListedTarget &Listed, const Platform &On);
+  bool covers(const ListedTarget &Listed, const PlatformInfo &On);
 
 private:
   void addCompiles(XcodeTarget &T, LinkStep &Step);
@@ -35,7 +35,7 @@ private:
   Workspace &Space;
   CheckoutContext &R;
   ListFiles Lists;
-  std::map<std::pair<const ListedTarget *, const Platform *>, Path> Outputs;
+  std::map<std::pair<const ListedTarget *, const PlatformInfo *>, Path> Outputs;
   llvm::DenseSet<const ListedTarget *> Added;
   llvm::DenseSet<Name> Made;
   llvm::DenseSet<Name> Compiled;

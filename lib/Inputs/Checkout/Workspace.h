@@ -17,10 +17,10 @@ struct ListedTarget {
   BinaryKind Kind = BinaryKind::Executable;
 
   /// Most preferred first; empty if any will do.
-  std::vector<const Platform *> Platforms;
+  std::vector<const PlatformInfo *> Platforms;
 
   StringRef name() const { return Node.string("name"); }
-  bool supports(const Platform *On) const {
+  bool supports(const PlatformInfo *On) const {
     return Platforms.empty() || llvm::is_contained(Platforms, On);
   }
 };

@@ -36,14 +36,14 @@ StringRef defaultConfiguration(const XcodeProject &Owner) {
 }
 
 /// As `[sdk=]` sees it. Patterns end in `*`, so the version hardly matters.
-static std::string sdkName(const Platform *On, CheckoutContext &R) {
+static std::string sdkName(const PlatformInfo *On, CheckoutContext &R) {
   if (!On)
     return "";
   return (R.destination(*On).isSimulator() ? On->SimulatorSdk : On->Sdk).lower();
 }
 
 XcodeTarget::XcodeTarget(const XcodeProject &Owner, XcodeObject Node, StringRef Configuration,
-                         const Platform *On, CheckoutContext &R)
+                         const PlatformInfo *On, CheckoutContext &R)
     : Owner(Owner), Node(Node), For{On}, Values(sdkName(On, R), Configuration, R.arch()), R(R) {
   defineBasics(Configuration);
   assignLevel(Owner.Root, Configuration);
@@ -146,16 +146,16 @@ std::optional<BinaryKind> XcodeTarget::kind() {
               .Default(Type.contains(".bundle") ? BinaryKind::Bundle : BinaryKind::Executable));
 }
 
-std::vector<const Platform *> XcodeTarget::supportedPlatforms() {
+std::vector<const PlatformInfo *> XcodeTarget::supportedPlatforms() {
   std::vector<std::string> Named = Values.list("SUPPORTED_PLATFORMS");
   if (Named.empty())
     Named = {Values.string("SDKROOT")};
-  std::vector<const Platform *> Supported;
-  for (const Platform &P : platforms())
+  std::vector<const PlatformInfo *> Supported;
+  for (const PlatformInfo &P : platforms())
     if (llvm::any_of(Named, [&](StringRef Sdk) { return platformNamed(Sdk) == &P; }))
       Supported.push_back(&P);
   if (Supported.empty())
-    for (const Platform &P : platforms())
+    for (const PlatformInfo &P : platforms())
       if (!Values.string(P.DeploymentSetting).empty())
         Supported.push_back(&P);
   return Supported;
@@ -179,7 +179,7 @@ Path XcodeTarget::output() {
   std::string Product = productName();
   if (isBundle(Product))
     Product += "/" + path::stem(Product).str();
-  return absolutePath(text("{0}/{1}/{2}", For.On->Option, name(), Product), buildFolder());
+  return absolutePath(text("{0}/{1}/{2}", spell(For.On->Id), name(), Product), buildFolder());
 }
 
 Path XcodeTarget::pathOf(XcodeObject Item) {

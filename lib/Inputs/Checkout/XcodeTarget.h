@@ -25,14 +25,14 @@ class XcodeTarget {
 public:
   /// With a null platform, the target is good only for asking which platforms it supports.
   XcodeTarget(const XcodeProject &Owner, XcodeObject Node, StringRef Configuration,
-              const Platform *On, CheckoutContext &R);
+              const PlatformInfo *On, CheckoutContext &R);
 
   StringRef name() const { return Node.string("name"); }
   /// Empty if the target links nothing, as an aggregate target does.
   std::optional<BinaryKind> kind();
   bool isTest() const { return Node.string("productType").contains("-test"); }
   /// Most preferred first. Empty if the settings do not tell.
-  std::vector<const Platform *> supportedPlatforms();
+  std::vector<const PlatformInfo *> supportedPlatforms();
   /// Such as `libKit.a`, `Kit.framework` or `Shop.app`.
   std::string productName();
   /// Where the binary would go. Nothing is really there.

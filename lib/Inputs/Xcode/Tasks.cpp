@@ -60,16 +60,16 @@ ObjectPlace placeOf(const Task &Given) {
   return Any;
 }
 
-/// Splits `Debug-iphonesimulator` into the configuration and the name that `--platform` takes.
-static std::pair<StringRef, StringRef> splitConfiguration(StringRef Folder) {
+/// Splits `Debug-iphonesimulator` into the configuration and the platform.
+static std::pair<StringRef, Platform> splitConfiguration(StringRef Folder) {
   auto [Configuration, Sdk] = Folder.rsplit('-');
   if (Sdk == "maccatalyst")
-    return {Configuration, "ios"};
+    return {Configuration, Platform::IOS};
   // A folder for macOS has no suffix.
-  for (const Platform &On : platforms())
-    if (On.Option != "macos" && (Sdk == On.Sdk.lower() || Sdk == On.SimulatorSdk.lower()))
-      return {Configuration, On.Option};
-  return {Folder, "macos"};
+  for (const PlatformInfo &On : platforms())
+    if (On.Id != Platform::MacOS && (Sdk == On.Sdk.lower() || Sdk == On.SimulatorSdk.lower()))
+      return {Configuration, On.Id};
+  return {Folder, Platform::MacOS};
 }
 
 static std::string listed(const std::set<std::string> &Items) {
@@ -84,10 +84,10 @@ Expected<std::string> selectTasks(std::vector<Task> &Tasks, const Variant &Wante
     if (Place.Arch.empty())
       continue;
     AllFolders.insert(Place.configurationFolder().str());
-    auto [Configuration, Platform] = splitConfiguration(Place.configurationFolder());
+    auto [Configuration, On] = splitConfiguration(Place.configurationFolder());
     if ((Wanted.Configuration.empty() || Configuration == Wanted.Configuration ||
          Place.configurationFolder() == Wanted.Configuration) &&
-        (Wanted.Platform.empty() || Platform == Wanted.Platform)) {
+        (Wanted.Platform == Platform::Unknown || On == Wanted.Platform)) {
       Suitable.push_back(Place);
       AllArchs.insert(Place.Arch.str());
     }
@@ -102,8 +102,8 @@ Expected<std::string> selectTasks(std::vector<Task> &Tasks, const Variant &Wante
   // A package that both an app and its watch app link is built for both, and both are needed. So
   // a folder stays if it is the best of any target.
   auto FolderRank = [](StringRef Folder) {
-    auto [Configuration, Platform] = splitConfiguration(Folder);
-    return std::tuple(Configuration != "Debug", Configuration, Platform != "ios", Folder);
+    auto [Configuration, On] = splitConfiguration(Folder);
+    return std::tuple(Configuration != "Debug", Configuration, On != Platform::IOS, Folder);
   };
   auto Rank = [&](const ObjectPlace &Place) {
     return std::tuple(Place.BuildVariant != "normal", archRank(Place.Arch, Wanted), Place.Arch);
@@ -191,22 +191,23 @@ static void addUncompiledObjects(const Task &Link, const LinkStep &Step, llvm::D
         !Made.insert(Input.File).second)
       continue;
     StringRef Source = SwiftSources.lookup(path::stem(Object));
-    Steps.project().Compiles.push_back(
+    Steps.project().Plan.Compiles.push_back(
         {.Directory = Link.Directory,
          .Source = Source.empty() ? Input.File : absolutePath(Source, Link.Directory),
          .Object = Input.File,
          .Lang = Source.empty() ? Language::Other : Language::Swift,
-         .Target = Step.Target});
+         .Target = Step.Target,
+         .CompiledBy = Source.empty() ? Compiler::Unknown : Compiler::Swift});
   }
 }
 
-Project reduceTasks(std::vector<Task> Tasks, const Variant &Wanted) {
+PlannedBuild reduceTasks(std::vector<Task> Tasks, const Variant &Wanted) {
   llvm::erase_if(Tasks, [](const Task &Each) { return Each.Rule.size() < 2; });
   dropStubExecutables(Tasks);
   // A plan's order changes from one build to the next, and results must not.
   llvm::sort(Tasks, [](const Task &A, const Task &B) { return A.Rule < B.Rule; });
 
-  Project Result;
+  PlannedBuild Result;
   StepBuilder Steps(Result, Wanted);
   for (const Task &Each : Tasks)
     if (!Each.Attachment.empty())
@@ -230,14 +231,14 @@ Project reduceTasks(std::vector<Task> Tasks, const Variant &Wanted) {
       Next.Source = absolutePath(Each.Rule[2], Each.Directory);
     Steps.add(std::move(Next));
   }
-  for (Failure &Failed : Result.Failures)
+  for (Failure &Failed : Result.Log.Failures)
     Failed.Reason += "; build again, and run catscan before the build folder is cleaned";
 
   llvm::DenseSet<Name> Made;
   for (const Task &Each : Tasks)
     if (Each.Rule.front() == "CompileC" || isLink(Each))
       Made.insert(absolutePath(Each.Rule[1], Each.Directory));
-  for (LinkStep &Step : Result.Links) {
+  for (LinkStep &Step : Result.Plan.Links) {
     adjustLink(Step);
     if (const Task *Link = LinkTasks.lookup(Step.Output))
       addUncompiledObjects(*Link, Step, Made, Steps);

@@ -12,11 +12,11 @@ namespace catscan {
 Expected<std::string> selectTasks(std::vector<Task> &Tasks, const Variant &Wanted);
 
 /// Objects that no task compiles, as Swift's are, become steps without a command.
-Project reduceTasks(std::vector<Task> Tasks, const Variant &Wanted);
+PlannedBuild reduceTasks(std::vector<Task> Tasks, const Variant &Wanted);
 
 /// The place of a file under
-/// `Project.build/Configuration-platform/Target.build/Objects-normal/arch`. Every field is empty
-/// for any other file.
+/// `PlannedBuild.build/Configuration-platform/Target.build/Objects-normal/arch`. Every field is
+/// empty for any other file.
 struct ObjectPlace {
   /// `TARGET_TEMP_DIR`.
   StringRef TargetFolder;

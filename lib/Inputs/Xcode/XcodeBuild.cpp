@@ -19,9 +19,9 @@ namespace catscan {
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
-static Project failed(Path Input, Error Cause) {
-  Project Result;
-  Result.fail(Input, std::move(Cause));
+static PlannedBuild failed(Path Input, Error Cause) {
+  PlannedBuild Result;
+  Result.Log.fail(Input, std::move(Cause));
   return Result;
 }
 
@@ -80,7 +80,7 @@ static Expected<std::string> select(std::vector<Task> &Tasks, const Variant &Wan
   return selectTasks(Tasks, Wanted);
 }
 
-Project readXcodeBuild(Path Input, const Variant &Wanted) {
+PlannedBuild readXcodeBuild(Path Input, const Variant &Wanted) {
   Expected<std::vector<Path>> Plans = findPlans(Input, Wanted.Plan);
   if (!Plans)
     return failed(Input, Plans.takeError());
@@ -98,22 +98,22 @@ Project readXcodeBuild(Path Input, const Variant &Wanted) {
     }
 
     llvm::SetVector<StringRef> Folders = targetFolders(*Tasks);
-    Project Result = reduceTasks(std::move(*Tasks), Wanted);
+    PlannedBuild Result = reduceTasks(std::move(*Tasks), Wanted);
     // Targets that come later in the build, such as tests, are not built yet. An aggregate target
     // links nothing, and stands for the whole plan.
     if (!Wanted.RunningTarget.empty() && Wanted.Target.empty())
       llvm::consumeError(
-          keepTarget(Result, path::stem(Wanted.RunningTarget.str()), Embedded::Programs));
+          keepTarget(Result.Plan, path::stem(Wanted.RunningTarget.str()), Embedded::Programs));
     else if (!Wanted.Target.empty())
-      llvm::consumeError(keepTarget(Result, Wanted.Target));
+      llvm::consumeError(keepTarget(Result.Plan, Wanted.Target));
     llvm::DenseSet<StringRef> Kept;
-    for (const LinkStep &Step : Result.Links)
+    for (const LinkStep &Step : Result.Plan.Links)
       Kept.insert(Step.Target.str());
-    if (Result.Failures.empty())
+    if (Result.Log.Failures.empty())
       Folders.remove_if([&](StringRef Folder) { return !Kept.contains(path::stem(Folder)); });
     if (Error Cleaned = checkNotCleaned(Folders, "the plan in " + displayPath(Input)))
       return failed(Input, std::move(Cleaned));
-    Result.Notes.push_back(
+    Result.Log.Notes.push_back(
         text("read Xcode's plan {0} ({1}){2}", path::stem(Plan.str()), *Chosen,
              Plans->size() > 1 ? text(", one of {0}; --plan chooses another", Plans->size()) : ""));
     return Result;
@@ -132,16 +132,16 @@ Project readXcodeBuild(Path Input, const Variant &Wanted) {
 }
 
 /// An incremental build logs only what it redid, and a failed or cut log ends before the link.
-static Error checkComplete(const Project &Steps, StringRef What) {
+static Error checkComplete(const PlannedBuild &Steps, StringRef What) {
   llvm::DenseSet<Name> Linked;
-  for (const LinkStep &Step : Steps.Links)
+  for (const LinkStep &Step : Steps.Plan.Links)
     for (const LinkInput &Input : Step.Inputs)
       Linked.insert(Input.File);
   llvm::SetVector<StringRef> Uncompiled, Unlinked;
   StringRef Root;
-  for (const CompileStep &Step : Steps.Compiles) {
+  for (const CompileStep &Step : Steps.Plan.Compiles) {
     ObjectPlace Place(Step.Object.str());
-    if (Step.Source == Step.Object)
+    if (Step.CompiledBy == Compiler::Unknown)
       Uncompiled.insert(Place.TargetFolder);
     else if (!Linked.contains(Step.Object) && !Place.Arch.empty())
       Unlinked.insert(Place.TargetFolder);
@@ -160,7 +160,7 @@ static Error checkComplete(const Project &Steps, StringRef What) {
       Fault, displayPath(Root));
 }
 
-Project readXcodeLog(Path File, const Variant &Wanted) {
+PlannedBuild readXcodeLog(Path File, const Variant &Wanted) {
   Expected<std::string> Text = readText(File);
   if (!Text)
     return failed(File, Text.takeError());
@@ -186,11 +186,11 @@ Project readXcodeLog(Path File, const Variant &Wanted) {
 
   if (Error Cleaned = checkNotCleaned(targetFolders(Log.Tasks), What))
     return failed(File, std::move(Cleaned));
-  Project Result = reduceTasks(std::move(Log.Tasks), Wanted);
-  if (Result.Failures.empty())
+  PlannedBuild Result = reduceTasks(std::move(Log.Tasks), Wanted);
+  if (Result.Log.Failures.empty())
     if (Error Partial = checkComplete(Result, What))
-      Result.fail(File, std::move(Partial));
-  Result.Notes.push_back(text("read {0} ({1})", What, *Chosen));
+      Result.Log.fail(File, std::move(Partial));
+  Result.Log.Notes.push_back(text("read {0} ({1})", What, *Chosen));
   return Result;
 }
 

@@ -6,9 +6,9 @@
 namespace catscan {
 
 /// Reads the last used plan that suits `Wanted`. `Input` is one that `isXcodeBuild` accepts.
-Project readXcodeBuild(Path Input, const Variant &Wanted);
+PlannedBuild readXcodeBuild(Path Input, const Variant &Wanted);
 
 /// Reads the output of `xcodebuild`. "-" is standard input.
-Project readXcodeLog(Path File, const Variant &Wanted);
+PlannedBuild readXcodeLog(Path File, const Variant &Wanted);
 
 } // namespace catscan

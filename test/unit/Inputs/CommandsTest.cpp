@@ -16,7 +16,7 @@ TEST_F(Commands, CompilesWithAndWithoutAnOutput) {
                                       "d.txt > d.o", "sub/f.c > sub/f.o"));
   EXPECT_EQ(arguments(1), "clang -c b.mm");
   auto Languages = llvm::to_vector(
-      llvm::map_range(Steps.Compiles, [](const CompileStep &Step) { return Step.Lang; }));
+      llvm::map_range(Steps.Plan.Compiles, [](const CompileStep &Step) { return Step.Lang; }));
   EXPECT_THAT(Languages, ElementsAre(Language::ObjC, Language::ObjCXX, Language::C, Language::ObjC,
                                      Language::ObjC));
   EXPECT_THAT(links(), IsEmpty());
@@ -55,7 +55,7 @@ TEST_F(Commands, ValuesOfOptionsAreNotInputs) {
       "-Xlinker lto.o -Wl,-sectcreate,__TEXT,__x,data.o,-newer_option,value,-dead_strip b.o "
       "-Wl,-rpath @loader_path/K.framework/F -o libK.dylib");
   EXPECT_THAT(links(), ElementsAre("libK.dylib: a.o b.o"));
-  EXPECT_EQ(Steps.Links[0].Kind, BinaryKind::Dylib);
+  EXPECT_EQ(Steps.Plan.Links[0].Kind, BinaryKind::Dylib);
 }
 
 TEST_F(Commands, LinkSettings) {
@@ -65,7 +65,7 @@ TEST_F(Commands, LinkSettings) {
       "-bundle_loader App -ObjC -all_load -dead_strip_dylibs -Wl,-Lsecond -Lfirst -Ff -u _u "
       "-e _e -exported_symbols_list exports -ld_classic -Wl,-no_objc_category_merging "
       "-Wl,-objc_relative_method_lists,-search_dylibs_first -o Tests");
-  const LinkStep &Step = Steps.Links.at(0);
+  const LinkStep &Step = Steps.Plan.Links.at(0);
   EXPECT_EQ(Step.Kind, BinaryKind::Bundle);
   EXPECT_EQ(Step.Triple, "x86_64-apple-ios15.0-simulator");
   EXPECT_EQ(Step.SysRoot, Dir.path("sdk"));
@@ -86,13 +86,13 @@ TEST_F(Commands, LinkersRunDirectly) {
                write("l", "b.o\n").string() + ",objects -o all.o\nclang -fuse-ld=lld c.o");
   EXPECT_THAT(links(),
               ElementsAre("K.framework/Versions/A/K: a.o", "all.o: objects/b.o", "a.out: c.o"));
-  EXPECT_THAT(Steps.Links[0].Aliases, ElementsAre(Dir.path("K.framework/K")));
-  EXPECT_EQ(Steps.Links[0].Triple, "arm64-apple-ios15.0-simulator");
-  EXPECT_EQ(Steps.Links[0].LinkedBy, Linker::Lld);
-  EXPECT_EQ(Steps.Links[1].Triple, "arm64-apple-macos13.0");
-  EXPECT_EQ(Steps.Links[1].Kind, BinaryKind::Object);
-  EXPECT_EQ(Steps.Links[1].LinkedBy, Linker::Unknown);
-  EXPECT_EQ(Steps.Links[2].LinkedBy, Linker::Lld);
+  EXPECT_THAT(Steps.Plan.Links[0].Aliases, ElementsAre(Dir.path("K.framework/K")));
+  EXPECT_EQ(Steps.Plan.Links[0].Triple, "arm64-apple-ios15.0-simulator");
+  EXPECT_EQ(Steps.Plan.Links[0].LinkedBy, Linker::Lld);
+  EXPECT_EQ(Steps.Plan.Links[1].Triple, "arm64-apple-macos13.0");
+  EXPECT_EQ(Steps.Plan.Links[1].Kind, BinaryKind::Object);
+  EXPECT_EQ(Steps.Plan.Links[1].LinkedBy, Linker::Unknown);
+  EXPECT_EQ(Steps.Plan.Links[2].LinkedBy, Linker::Lld);
 }
 
 TEST_F(Commands, ElfLinks) {
@@ -100,7 +100,7 @@ TEST_F(Commands, ElfLinks) {
                "-Wl,--push-state,--whole-archive -l:libP.a -Wl,--pop-state -lm -o libK.so.1\n"
                "ln -s libK.so.1 libK.so");
   EXPECT_THAT(links(), ElementsAre("lib/libP.a: p.o", "libK.so.1: k.o !lib/libP.a -lm"));
-  EXPECT_THAT(Steps.Links[1].Aliases, ElementsAre(Dir.path("libK.so")));
+  EXPECT_THAT(Steps.Plan.Links[1].Aliases, ElementsAre(Dir.path("libK.so")));
 }
 
 TEST_F(Commands, ArAddsReplacesAndDeletes) {
@@ -119,8 +119,8 @@ TEST_F(Commands, OnlyApplesLibtoolSortsSymbols) {
       "libtool -static -arch_only arm64 -o a.a a.o -lz\nllvm-libtool-darwin -static -o b.a b.o\n"
       "libtool --mode=link gcc -o c.la c.lo");
   EXPECT_THAT(links(), ElementsAre("a.a: a.o -lz", "b.a: b.o"));
-  EXPECT_TRUE(Steps.Links[0].SortedSymbols);
-  EXPECT_FALSE(Steps.Links[1].SortedSymbols);
+  EXPECT_TRUE(Steps.Plan.Links[0].SortedSymbols);
+  EXPECT_FALSE(Steps.Plan.Links[1].SortedSymbols);
 }
 
 TEST_F(Commands, AnObjectNameMayBeReused) {
@@ -134,9 +134,9 @@ TEST_F(Commands, Swift) {
                "swiftc -emit-module m.swift\nswiftc -emit-library -target arm64-apple-macos13 -lz "
                "-Xlinker -ObjC -framework K -Xcc -Fno d.swift ab.o o/c.o -o libS.dylib");
   EXPECT_THAT(links(), ElementsAre("libS.dylib: d.swift a.swift c.swift -lz -framework K"));
-  EXPECT_EQ(Steps.Compiles.size(), 3U);
-  EXPECT_EQ(Steps.Compiles[0].Lang, Language::Swift);
-  EXPECT_TRUE(Steps.Links[0].ObjC);
+  EXPECT_EQ(Steps.Plan.Compiles.size(), 3U);
+  EXPECT_EQ(Steps.Plan.Compiles[0].Lang, Language::Swift);
+  EXPECT_TRUE(Steps.Plan.Links[0].ObjC);
 }
 
 constexpr StringRef Universal =
@@ -147,7 +147,7 @@ constexpr StringRef Universal =
 TEST_F(Commands, KeepsOneArchitecture) {
   readCommands(Universal);
   EXPECT_THAT(compiles(), ElementsAre("a.m > m/a.o"));
-  EXPECT_THAT(Steps.Links.at(0).Aliases, ElementsAre(Dir.path("libK.a"), Dir.path("libx.a")));
+  EXPECT_THAT(Steps.Plan.Links.at(0).Aliases, ElementsAre(Dir.path("libK.a"), Dir.path("libx.a")));
   Wanted.Arch = "x86_64";
   readCommands(Universal);
   EXPECT_THAT(links(), ElementsAre("libx.a: a.m sse.m"));

@@ -19,7 +19,7 @@ TEST_F(NamedInputs, SourcesTakeTheFlagsInOrder) {
   read({.Named = {B, write("a.h"), A, B, Dir.path("absent.m")}, .Flags = {{"-DX"}}});
   EXPECT_THAT(compiles(), ElementsAre("b.c > ", "a.m > "));
   EXPECT_EQ(arguments(1), "clang -DX -fsyntax-only a.m");
-  EXPECT_EQ(Steps.Compiles[1].Listed, OrderEvidence::Named);
+  EXPECT_EQ(Steps.Plan.Compiles[1].Listed, OrderEvidence::Named);
   EXPECT_THAT(failures(), HasSubstr("cannot read absent.m"));
 }
 
@@ -27,7 +27,7 @@ TEST_F(NamedInputs, OverlappingInputsGiveASourceOnce) {
   Path Source = write("app/kit/a.m");
   read({.Named = {Source, Dir.path("app"), Dir.path("app/kit"), Dir.path("app")}});
   EXPECT_THAT(compiles(), ElementsAre("app/kit/a.m > "));
-  EXPECT_EQ(Steps.Compiles[0].Listed, OrderEvidence::Unordered);
+  EXPECT_EQ(Steps.Plan.Compiles[0].Listed, OrderEvidence::Unordered);
 }
 
 TEST_F(NamedInputs, BinariesByNameOrContent) {
@@ -35,7 +35,7 @@ TEST_F(NamedInputs, BinariesByNameOrContent) {
   std::vector<Path> Binaries = {write("cut.o"), Dir.path("K.framework"),
                                 write("archive", "!<arch>\n")};
   read({.Named = Binaries});
-  EXPECT_EQ(Steps.NamedBinaries, Binaries);
+  EXPECT_EQ(Steps.Plan.NamedBinaries, Binaries);
   read({.Named = {write("notes.txt", "{ hello")}});
   EXPECT_THAT(failures(), HasSubstr("notes.txt is not a source, a binary or"));
 }
@@ -106,8 +106,8 @@ TEST_F(Databases, FragmentsHaveNoOrderAndGoStale) {
   Fragment("cdb/gone.m.0003.json", "gone.m");
   read({.Named = {Dir.path("cdb")}});
   EXPECT_THAT(compiles(), ElementsAre("a.m > a.o"));
-  EXPECT_EQ(Steps.Compiles[0].Listed, OrderEvidence::Unordered);
-  EXPECT_THAT(Steps.Notes, ElementsAre("passed over 1 fragment whose source is gone"));
+  EXPECT_EQ(Steps.Plan.Compiles[0].Listed, OrderEvidence::Unordered);
+  EXPECT_THAT(Steps.Log.Notes, ElementsAre("passed over 1 fragment whose source is gone"));
 }
 
 constexpr StringRef CMakeDatabase = R"([
@@ -122,8 +122,8 @@ TEST_F(Databases, MakefilesOfCMake) {
   write("CMakeFiles/App.dir/link.txt", "cc \"CMakeFiles/App.dir/a b.m.o\" -o App sub/libKit.a\n");
   readDatabase(CMakeDatabase);
   EXPECT_THAT(links(), ElementsAre("sub/libKit.a: k.m", "App: a b.m sub/libKit.a"));
-  EXPECT_EQ(Steps.Compiles[0].Target, "Kit");
-  EXPECT_EQ(Steps.Links[1].Target, "App");
+  EXPECT_EQ(Steps.Plan.Compiles[0].Target, "Kit");
+  EXPECT_EQ(Steps.Plan.Links[1].Target, "App");
 }
 
 TEST_F(Databases, Ninja) {
@@ -153,7 +153,7 @@ build App | App.map: OBJC_LINKER__App CMakeFiles/App.dir/a$ b.m.o | implicit.o |
 )");
   readDatabase(CMakeDatabase);
   EXPECT_THAT(links(), ElementsAre("sub/libKit.a: k.m", "App: a b.m sub/libKit.a"));
-  EXPECT_EQ(Steps.Links.at(1).Target, "App");
+  EXPECT_EQ(Steps.Plan.Links.at(1).Target, "App");
 }
 
 TEST_F(Databases, NinjaVariablesAreBounded) {

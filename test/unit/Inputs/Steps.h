@@ -33,7 +33,7 @@ protected:
   /// "a.m > a.o" for each compile step.
   Strings compiles() const {
     Strings Result;
-    for (const CompileStep &Step : Steps.Compiles)
+    for (const CompileStep &Step : Steps.Plan.Compiles)
       Result.push_back(brief(text("{0} > {1}", Step.Source, Step.Object)));
     return Result;
   }
@@ -42,11 +42,11 @@ protected:
   /// marks a forced load.
   Strings links() const {
     Strings Result;
-    for (const LinkStep &Step : Steps.Links) {
+    for (const LinkStep &Step : Steps.Plan.Links) {
       std::string Line = Step.Output.string() + ":";
       for (const LinkInput &Input : Step.Inputs) {
         Path File = Input.File;
-        for (const CompileStep &Compile : Steps.Compiles)
+        for (const CompileStep &Compile : Steps.Plan.Compiles)
           File = !File.empty() && Compile.Object == Input.File ? Compile.Source : File;
         const char *Forms[] = {"", "-l", "-framework "};
         const char *Manners[] = {"", "^", "=", "+"};
@@ -60,19 +60,19 @@ protected:
   }
 
   std::string arguments(size_t Index) const {
-    return brief(llvm::join(Steps.Compiles.at(Index).Arguments, " "));
+    return brief(llvm::join(Steps.Plan.Compiles.at(Index).Arguments, " "));
   }
 
   std::string failures() const {
     std::string Result;
-    for (const Failure &Each : Steps.Failures)
+    for (const Failure &Each : Steps.Log.Failures)
       Result += brief(Each.Reason) + "\n";
     return Result;
   }
 
   Scratch Dir;
   Variant Wanted;
-  Project Steps;
+  PlannedBuild Steps;
 };
 
 } // namespace catscan

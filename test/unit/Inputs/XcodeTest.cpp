@@ -95,11 +95,11 @@ protected:
     EXPECT_EQ(failures(), "");
     ASSERT_THAT(links(), ElementsAre("App.app/App.debug.dylib: b.m a.m s.swift -lPod",
                                      "Products/libPod.a: p.m"));
-    EXPECT_EQ(Steps.Links[0].Kind, BinaryKind::Executable);
-    EXPECT_EQ(Steps.Links[0].Target, "App");
-    EXPECT_THAT(Steps.Links[0].Aliases, ElementsAre(Dir.path("App.app/App")));
-    EXPECT_THAT(Steps.Links[0].LibraryPaths, ElementsAre(Dir.path("Products")));
-    EXPECT_EQ(Steps.Compiles.back().Lang, Language::Swift);
+    EXPECT_EQ(Steps.Plan.Links[0].Kind, BinaryKind::Executable);
+    EXPECT_EQ(Steps.Plan.Links[0].Target, "App");
+    EXPECT_THAT(Steps.Plan.Links[0].Aliases, ElementsAre(Dir.path("App.app/App")));
+    EXPECT_THAT(Steps.Plan.Links[0].LibraryPaths, ElementsAre(Dir.path("Products")));
+    EXPECT_EQ(Steps.Plan.Compiles.back().Lang, Language::Swift);
   }
 
   static std::string planFile(StringRef Id, StringRef File) {
@@ -130,7 +130,7 @@ TEST_F(Xcode, LogAndEveryEncodingOfThePlanAgree) {
     plan("id", FieldCount);
     readPlan();
     expectSample();
-    EXPECT_THAT(Steps.Notes, ElementsAre("read Xcode's plan id (Debug-iphoneos, arm64)"));
+    EXPECT_THAT(Steps.Log.Notes, ElementsAre("read Xcode's plan id (Debug-iphoneos, arm64)"));
   }
 }
 
@@ -148,7 +148,7 @@ TEST_F(Xcode, AnyFolderOnTheWayNamesThePlan) {
   expectSample();
   read({.Named = {write("a.m"), Dir.path("dd")}});
   expectSample();
-  EXPECT_EQ(Steps.Compiles.size(), 4U);
+  EXPECT_EQ(Steps.Plan.Compiles.size(), 4U);
   write("ModuleCache.noindex/x");
   readPlan(".");
   expectSample();
@@ -191,7 +191,7 @@ TEST_F(Xcode, ChoosesAnArchitectureAndFollowsLipo) {
   plan("id");
   readPlan();
   EXPECT_THAT(links(), ElementsAre("arm64/libKit.a: k.m"));
-  EXPECT_THAT(Steps.Links.at(0).Aliases,
+  EXPECT_THAT(Steps.Plan.Links.at(0).Aliases,
               ElementsAre(Dir.path("Built/libKit.a"), Dir.path("Products/libKit.a")));
   Wanted.Arch = "x86_64";
   readPlan();
@@ -209,7 +209,7 @@ TEST_F(Xcode, KeepsASecondPlatformOnlyForATargetOfItsOwn) {
   target("Watch", {"w.m"}, "Watch", "-lKit", "Debug-watchos");
   readLog();
   EXPECT_EQ(links().size(), 3U);
-  Wanted.Platform = "watchos";
+  Wanted.Platform = Platform::WatchOS;
   readLog();
   EXPECT_THAT(links(), ElementsAre("Watch: w.m -lKit", "watch/libKit.a: k.m"));
 }
@@ -230,7 +230,7 @@ TEST_F(Xcode, ChoosesAmongPlans) {
   };
   useLast("d1");
   EXPECT_EQ(Chosen({}), "App: debug.m");
-  EXPECT_THAT(Steps.Notes, ElementsAre(HasSubstr("one of 2; --plan chooses another")));
+  EXPECT_THAT(Steps.Log.Notes, ElementsAre(HasSubstr("one of 2; --plan chooses another")));
   EXPECT_EQ(Chosen({.Configuration = "Release"}), "App: release.m");
   EXPECT_EQ(Chosen({.Plan = "r"}), "App: release.m");
   EXPECT_THAT(Chosen({.Plan = "x"}), HasSubstr("dd has no plan 'x'"));

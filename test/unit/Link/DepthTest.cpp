@@ -11,12 +11,12 @@ Path library(int Number) { return text("/lib{0}", Number); }
 
 /// App links library 0. Each library takes the next `Times` times, and the last takes an object.
 Project chain(int Length, BinaryKind Kind, int Times = 1) {
-  Project Steps{.Compiles = {{.Source = "/Last.m", .Object = library(Length), .Facts = Unit()}},
-                .Links = {{.Output = "/App", .Inputs = {{.File = library(0)}}, .AllLoad = true}}};
+  Project Steps{{.Links = {{.Output = "/App", .Inputs = {{.File = library(0)}}, .AllLoad = true}}}};
+  addSteps({{{.Source = "/Last.m", .Object = library(Length)}, Unit()}}, Steps);
   for (int I = 0; I < Length; ++I)
-    Steps.Links.push_back({.Output = library(I),
-                           .Kind = Kind,
-                           .Inputs = std::vector<LinkInput>(Times, {.File = library(I + 1)})});
+    Steps.Plan.Links.push_back({.Output = library(I),
+                                .Kind = Kind,
+                                .Inputs = std::vector<LinkInput>(Times, {.File = library(I + 1)})});
   return Steps;
 }
 
@@ -46,8 +46,8 @@ TEST(LinkDepth, MembersMayNeedEachOtherToAnyDepth) {
                              .Defines = {I + 1 == Count ? "_main" : text("_{0}", I + 1)},
                              .References = {text("_{0}", I)}});
   Project Steps{
-      .Links = {{.Output = "/App", .Inputs = {{.File = Archive.File}}, .LinkedBy = Linker::Lld}},
-      .Binaries = {Archive}};
+      {.Links = {{.Output = "/App", .Inputs = {{.File = Archive.File}}, .LinkedBy = Linker::Lld}}}};
+  Steps.Facts.Binaries = {Archive};
   Programs Linked = link(Steps, {});
   const std::vector<Member> &Members = Linked.Images.front().Members;
   ASSERT_EQ(Members.size(), Count);

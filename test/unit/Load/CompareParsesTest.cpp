@@ -23,10 +23,11 @@ std::string verdict(llvm::function_ref<void(Extraction &)> Spoil, bool Modules =
 TEST(CompareParses, NamesTheFirstFactThatDiffers) {
   EXPECT_EQ(verdict([](Extraction &) {}), "");
   EXPECT_THAT(verdict([](Extraction &E) { E.Facts.Implementations[0].Class = "Cat"; }),
-              HasSubstr("[0].0: 'Cat' or 'Dog'"));
+              HasSubstr(R"(Unit.Implementations[0].Class: "Cat" or "Dog")"));
   EXPECT_THAT(verdict([](Extraction &E) { E.Facts.Implementations.clear(); }),
               HasSubstr(": 0 or 1 items"));
-  EXPECT_THAT(verdict([](Extraction &E) { E.Facts.Partial = true; }), HasSubstr(": 1 or 0"));
+  EXPECT_THAT(verdict([](Extraction &E) { E.Facts.Partial = true; }),
+              HasSubstr(".Partial: true or false"));
   EXPECT_THAT(llvm::toString(compareParses(dog(), llvm::createStringError("no"), false)),
               HasSubstr("only the plain parser fails: no"));
 }

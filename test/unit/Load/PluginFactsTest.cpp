@@ -17,16 +17,16 @@ TEST(PluginFacts, RefusesThoseOfAnotherVersion) {
   Stored.Facts.File = Step.Source;
   Folder.write(factsFileOf(Step.Object).str(), encode(ObjectFactsKind, Stored));
 
-  std::string Said;
-  llvm::raw_string_ostream Err(Said);
-  Options O;
-  O.Verbose = true;
-  Console Log(O, Err);
-  std::vector<CompileStep *> Unread = {&Step};
-  takePluginFacts(Unread, Log);
+  struct : LoadObserver {
+    void route(Path /*File*/, StringRef How) override { Said += How; }
+    std::string Said;
+  } Observer;
+  std::vector<const CompileStep *> Unread = {&Step};
+  FactStore Facts;
+  takePluginFacts(Unread, Facts, Observer);
   EXPECT_THAT(Unread, testing::ElementsAre(&Step));
-  EXPECT_FALSE(Step.Facts);
-  EXPECT_THAT(Said, testing::HasSubstr("another version of catscan wrote them"));
+  EXPECT_FALSE(Facts.find(Step));
+  EXPECT_THAT(Observer.Said, testing::HasSubstr("another version of catscan wrote them"));
 }
 
 } // namespace

@@ -22,12 +22,49 @@ TEST(Storage, RoundTrips) {
   EXPECT_EQ(llvm::cantFail(decode<Unit>("unit", encode("unit", sample()))), sample());
 }
 
-TEST(Storage, MovesPathsAndNothingElse) {
-  auto Strip = [](StringRef File) { return File.drop_front(5).str(); };
-  auto Root = [](StringRef File) { return "/new/" + File.str(); };
-  Unit Moved = llvm::cantFail(decode<Unit>("unit", encode("unit", sample(), Strip), Root));
+struct Pet {
+  Name Title;
+  CATSCAN_RECORD(Pet, Title);
+};
+
+/// `Pet` in a later release.
+struct AgedPet {
+  uint32_t Age = 7;
+  Name Title;
+  CATSCAN_RECORD(AgedPet, Title, Age);
+};
+
+TEST(Storage, GivesANewFieldItsDefault) {
+  std::string Old = encode("pets", std::vector<Pet>{{"Rex"}, {"Tom"}});
+  EXPECT_THAT(llvm::cantFail(decode<std::vector<AgedPet>>("pets", Old)),
+              testing::ElementsAre(AgedPet{7, "Rex"}, AgedPet{7, "Tom"}));
+}
+
+TEST(Storage, NeverDropsWhatALaterReleaseWrote) {
+  EXPECT_THAT(errorOf(decode<Pet>("pet", encode("pet", AgedPet{3, "Rex"}))),
+              HasSubstr("upgrade catscan"));
+  EXPECT_THAT(errorOf(decode<MethodSide>("side", encode("side", uint8_t{2}))),
+              HasSubstr("upgrade catscan"));
+}
+
+TEST(Records, MovePathsAndNothingElse) {
+  Unit Moved = sample();
+  mapPaths(Moved, [](Path File) { return "/new/" + File.str().drop_front(5).str(); });
   EXPECT_EQ(Moved.Implementations[0].Methods[0].Where.File, "/new/Dog.m");
+  EXPECT_EQ(Moved.Implementations[0].Where.File, "");
   EXPECT_EQ(Moved.Defines, sample().Defines);
+}
+
+TEST(Records, PrintWhatIsNotTheDefault) {
+  std::string Printed;
+  llvm::raw_string_ostream OS(Printed);
+  OS << Method{.Side = MethodSide::Class,
+               .Types = {.Spelled = {"id", "int"}},
+               .Where = {.Line = 4},
+               .Deliberate = true};
+  EXPECT_EQ(
+      Printed,
+      R"({Side: Class, Types: {Spelled: ["id", "int"]}, Where: {Line: 4}, Deliberate: true})");
 }
 
 TEST(Storage, RefusesEveryTruncation) {

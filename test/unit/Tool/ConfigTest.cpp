@@ -10,7 +10,7 @@ using testing::HasSubstr;
 class Config : public testing::Test {
 protected:
   Expected<Options> read(StringRef Text, Options O = {}) {
-    O.Workflow.ConfigFile = Folder.write("c.yaml", Text);
+    O.ConfigFile = Folder.write("c.yaml", Text);
     if (Error Failed = configure(O))
       return Failed;
     return O;
@@ -49,23 +49,23 @@ allow:
       Two lines
       of it.
 )"));
-  EXPECT_EQ(O.Checks, "-*,objc-category-*,");
+  EXPECT_EQ(O.Analysis.Checks, "-*,objc-category-*,");
   EXPECT_EQ(O.WarningsAsErrors, "objc-category-clash,");
-  EXPECT_THAT(O.Given.Named, ElementsAre(Folder.path("App.xcworkspace")));
-  EXPECT_EQ(O.Given.BuildDir, Folder.path("build"));
-  EXPECT_THAT(O.Given.CommandFiles, ElementsAre(Folder.path("link.txt")));
-  EXPECT_THAT(O.ExtraArgs, ElementsAre("-DA"));
-  const Variant &V = O.Given.Wanted;
-  EXPECT_EQ(llvm::join_items(' ', V.Configuration, V.Target, V.Arch, V.Platform),
+  EXPECT_THAT(O.Load.Given.Named, ElementsAre(Folder.path("App.xcworkspace")));
+  EXPECT_EQ(O.Load.Given.BuildDir, Folder.path("build"));
+  EXPECT_THAT(O.Load.Given.CommandFiles, ElementsAre(Folder.path("link.txt")));
+  EXPECT_THAT(O.Load.ExtraArgs, ElementsAre("-DA"));
+  const Variant &V = O.Load.Given.Wanted;
+  EXPECT_EQ(llvm::join_items(' ', V.Configuration, V.Target, V.Arch, spell(V.Platform)),
             "Debug App x86_64 macos");
-  EXPECT_EQ(O.LinkedBy, Linker::Lld);
-  EXPECT_TRUE(O.Workflow.Excluded.contains(Folder.path("Generated/A.m")));
-  EXPECT_TRUE(O.Workflow.Hidden.contains(Folder.path("Vendor/A.m")));
-  EXPECT_TRUE(O.ShowDependencies);
-  EXPECT_EQ(O.Workflow.Baseline, Folder.path("known.json"));
-  EXPECT_THAT(O.Settings.CategoryPrefixes, ElementsAre("abc"));
-  ASSERT_EQ(O.Workflow.Allowed.size(), 1U);
-  const AllowedConflict &Entry = O.Workflow.Allowed.front();
+  EXPECT_EQ(O.Analysis.LinkedBy, Linker::Lld);
+  EXPECT_TRUE(O.Filter.Excluded.contains(Folder.path("Generated/A.m")));
+  EXPECT_TRUE(O.Filter.Hidden.contains(Folder.path("Vendor/A.m")));
+  EXPECT_TRUE(O.Filter.ShowDependencies);
+  EXPECT_EQ(O.Baseline, Folder.path("known.json"));
+  EXPECT_THAT(O.Analysis.Settings.CategoryPrefixes, ElementsAre("abc"));
+  ASSERT_EQ(O.Filter.Allowed.size(), 1U);
+  const AllowedConflict &Entry = O.Filter.Allowed.front();
   EXPECT_EQ(llvm::join_items(' ', Entry.Subject, Entry.Checks, Entry.Winner),
             "-[Dog fetch:from:] objc-category-clash, Dog(B)");
   EXPECT_THAT(Entry.Participants, ElementsAre("Dog(A)", "Dog(B)"));
@@ -74,20 +74,21 @@ allow:
 TEST_F(Config, ReadsFilesAsPeopleSaveThem) {
   for (StringRef Text : {"\xEF\xBB\xBFtarget: App\r\n",
                          "# caf\xE9\n---\nhide:\ntarget: 'App'\n...\n", "target:\u00a0App"})
-    EXPECT_EQ(llvm::cantFail(read(Text)).Given.Wanted.Target, "App");
+    EXPECT_EQ(llvm::cantFail(read(Text)).Load.Given.Wanted.Target, "App");
   for (StringRef Text : {"", "# nothing\n"})
-    EXPECT_THAT(llvm::cantFail(read(Text)).Given.Named, ElementsAre(Folder.path()));
+    EXPECT_THAT(llvm::cantFail(read(Text)).Load.Given.Named, ElementsAre(Folder.path()));
 }
 
 TEST_F(Config, NamedSourcesAreLookedUpInItsBuild) {
   StringRef Text = "build-dir: build\ntarget: App\n";
   Options O =
-      llvm::cantFail(read(Text, {.Given = {.Named = {"/A.m"}, .Wanted = {.Target = "Kit"}}}));
-  EXPECT_EQ(O.Given.BuildDir, Folder.path("build"));
-  EXPECT_EQ(O.Given.Wanted.Target, "Kit");
-  EXPECT_EQ(llvm::cantFail(read(Text, {.Given = {.Named = {"/A.app"}}})).Given.BuildDir, "");
+      llvm::cantFail(read(Text, {.Load = {{.Named = {"/A.m"}, .Wanted = {.Target = "Kit"}}}}));
+  EXPECT_EQ(O.Load.Given.BuildDir, Folder.path("build"));
+  EXPECT_EQ(O.Load.Given.Wanted.Target, "Kit");
+  EXPECT_EQ(llvm::cantFail(read(Text, {.Load = {{.Named = {"/A.app"}}}})).Load.Given.BuildDir, "");
   O = llvm::cantFail(read(Text, {.InXcode = true}));
-  EXPECT_TRUE(O.Given.BuildDir.empty() && O.Given.Named.empty() && O.Given.Wanted.Target.empty());
+  EXPECT_TRUE(O.Load.Given.BuildDir.empty() && O.Load.Given.Named.empty() &&
+              O.Load.Given.Wanted.Target.empty());
 }
 
 TEST_F(Config, NamesTheLineOfEachMistake) {

@@ -16,7 +16,7 @@ static bool countsEachTime(const Action &A) {
 static uint64_t traits(const Action &A) {
   uint64_t Bits = A.Guard;
   auto Append = [&](auto... Field) { ((Bits = Bits << 4 | static_cast<uint64_t>(Field)), ...); };
-  Append(A.Kind, A.Receiver, A.Side, A.Timing, A.StoredValue, A.UsesSelf, A.UsesArguments, A.Local);
+  Append(A.Kind, A.Receiver, A.Side, A.Timing, A.StoredValue, A.UsesSelf, A.UsesArguments, A.Scope);
   return Bits;
 }
 

@@ -68,7 +68,7 @@ std::optional<Guards::Latch> Guards::latchOf(const Expr *Test) const {
   if (!StartsSet)
     return std::nullopt;
   Lexicon::Word Flag = Code.names().of(*Variable);
-  return Latch{{Kind::State, Flag.Id, Flag.Local}, *StartsSet};
+  return Latch{{Kind::State, Flag.Id, Flag.Scope}, *StartsSet};
 }
 
 Guards::Outcomes Guards::outcomes(const Expr *Test, unsigned Depth) const {
@@ -108,7 +108,7 @@ void Guards::mentions(const Stmt *S, SmallVectorImpl<Condition> &Found, unsigned
     Sources From = Variable ? Code.sourcesOf(*Variable) : 0;
     if (Variable && Code.isShared(*Variable))
       Found.push_back(
-          {Kind::State, Code.names().of(*Variable).Id, Code.names().of(*Variable).Local});
+          {Kind::State, Code.names().of(*Variable).Id, Code.names().of(*Variable).Scope});
     else if (From & (FromState | FromAnswer))
       Found.push_back({Kind::Once}); // Too little is known of it to rule a guard out.
     else if (From != 0)

@@ -41,7 +41,8 @@ Lexicon::Word Lexicon::of(const NamedDecl &D) {
   else
     W.Id = D.getQualifiedNameAsString();
   W.Kind = Variable ? Purpose::None : purposeOfFunction(W.Id.str());
-  W.Local = !D.isExternallyVisible();
+  if (!D.isExternallyVisible())
+    W.Scope = Variable && Variable->isStaticLocal() ? NameScope::Function : NameScope::Unit;
   W.System = D.isImplicit() || D.getLocation().isInvalid() || File.isSystem(D.getLocation());
   return W;
 }

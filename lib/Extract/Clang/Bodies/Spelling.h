@@ -17,7 +17,7 @@ public:
   struct Word {
     Name Id;
     Purpose Kind = Purpose::None;
-    bool Local = false;
+    NameScope Scope = NameScope::Program;
     bool System = false;
   };
 

@@ -230,7 +230,7 @@ private:
     Lexicon::Word Callee = Names.of(*Reference->getDecl());
     Out.Regions.push_back({&Owner, &Call, Current, /*Once=*/true});
     llvm::SaveAndRestore<unsigned> Inside(Current, Out.Regions.size() - 1);
-    add({.Operand = Callee.Id, .Kind = Kind::Call, .Local = Callee.Local}, *E);
+    add({.Operand = Callee.Id, .Kind = Kind::Call, .Scope = Callee.Scope}, *E);
     return 0;
   }
 
@@ -335,7 +335,7 @@ private:
     if (!Function || !Reference)
       From |= visitOperand(E.getCallee(), E, Purpose::RunNow, Function ? Kind::Change : Kind::Read);
     if (!Callee.System)
-      add({.Operand = Callee.Id, .Kind = Kind::Call, .Local = Callee.Local}, E, From);
+      add({.Operand = Callee.Id, .Kind = Kind::Call, .Scope = Callee.Scope}, E, From);
     notePurpose(E, Callee, From, Use);
     return From | (Callee.System && !asksForMethod(Callee.Kind) ? 0 : FromAnswer);
   }
@@ -420,7 +420,7 @@ private:
 
   Action access(Kind Does, const VarDecl &Variable) {
     Lexicon::Word Word = Names.of(Variable);
-    return {.Operand = Word.Id, .Kind = Does, .Local = Word.Local};
+    return {.Operand = Word.Id, .Kind = Does, .Scope = Word.Scope};
   }
 
   void addSuper(const Stmt &At) {

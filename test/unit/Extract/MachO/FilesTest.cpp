@@ -39,7 +39,7 @@ TEST(BinaryFiles, TextStubs) {
   Binary B = llvm::cantFail(readBinary(Stub, llvm::Triple("arm64-apple-ios15-simulator")));
   EXPECT_EQ(B.InstallName, "/usr/lib/libKit.dylib");
   EXPECT_TRUE(B.System);
-  EXPECT_EQ(B.Units[0].Platform, "ios");
+  EXPECT_EQ(B.Units[0].Platform, Platform::IOS);
   EXPECT_THAT(B.Units[0].Defines, ElementsAre("_OBJC_CLASS_$_New", "_OBJC_METACLASS_$_New"));
   EXPECT_THAT(B.Units[0].Implementations, testing::IsEmpty());
 }

@@ -115,11 +115,12 @@ TEST(Image, LoadCommands) {
   Binary B = llvm::cantFail(W.read());
   EXPECT_EQ(B.Kind, BinaryKind::Dylib);
   EXPECT_TRUE(B.System);
-  EXPECT_EQ(B.Units[0].Platform, "visionos");
-  EXPECT_THAT(B.Libraries, ElementsAre(LibraryUse{"@rpath/Up", LinkageKind::Upward},
-                                       LibraryUse{"@rpath/NewUp", LinkageKind::Upward},
-                                       LibraryUse{"@rpath/Inner", LinkageKind::Reexport},
-                                       LibraryUse{"/usr/lib/libobjc.A.dylib"}));
+  EXPECT_EQ(B.Units[0].Platform, Platform::VisionOS);
+  EXPECT_THAT(B.Libraries,
+              ElementsAre(LibraryUse{"@rpath/Up", LinkageKind::Upward},
+                          LibraryUse{"@rpath/NewUp", LinkageKind::Upward},
+                          LibraryUse{"@rpath/Inner", LinkageKind::Reexport},
+                          LibraryUse{.InstallName = "/usr/lib/libobjc.A.dylib", .System = true}));
 }
 
 TEST(Image, UnreadableImagesSayWhy) {

@@ -1,4 +1,5 @@
 #include "Parsing.h"
+#include "Projects.h"
 
 namespace catscan {
 namespace {
@@ -37,8 +38,9 @@ TEST(NoSdkTypes, AreLeftEmptyOtherwise) {
 /// Each class as `Name:Superclass`, with `?` if it is opaque and `*` if it is the system's.
 std::string classesOf(const Unit &Facts) {
   std::vector<std::string> Words;
-  Words.reserve(Facts.Classes.size());
-  for (const ClassInfo &C : Facts.Classes)
+  LinkedProgram App(projectOf({Facts}));
+  for (const ClassInfo &C :
+       llvm::map_range(App.Classes.classes(), [](const ClassNode *Node) { return Node->Info; }))
     Words.push_back(C.Class.string() + (C.System ? "*" : "") + (C.Opaque ? "?" : ":") +
                     C.Superclass.string());
   return llvm::join(Words, " ");
@@ -82,7 +84,9 @@ std::string owners(ArrayRef<Declaration> Met) {
 /// The classes that declare the one method of a category.
 std::string declarers(StringRef Class, StringRef Heading, const Snippet &Code = {}) {
   Unit Facts = Code.parse(inCategory((Heading + " {}").str(), Class));
-  return owners(Facts.Implementations.at(0).Methods.at(0).Declared);
+  LinkedProgram App(projectOf({Facts}));
+  const LinkedImpl &Category = App.Linked.Images.front().Impls.at(0);
+  return owners(App.Classes.declarations({&Category, &Category.Impl->Methods.at(0)}));
 }
 
 TEST(SystemList, MatchesBySideNameAndArguments) {
@@ -119,8 +123,14 @@ TEST(SystemList, ServesPropertiesAndKeepsTheProjectsDeclarations) {
 @interface UITableView (Test) @property(getter=isDragging) BOOL dragging; @end
 @implementation UITableView (Test) @end)");
   const Property &Dragging = Facts.Implementations.at(0).Properties.at(0);
-  EXPECT_EQ(owners(Dragging.GetterDeclared), "UIScrollView*");
-  EXPECT_EQ(owners(Dragging.SetterDeclared), "UIView");
+  LinkedProgram App(projectOf({Facts}));
+  auto Owners = [&](Name Selector, ArrayRef<Declaration> InHeaders) {
+    return owners(App.Classes.declarations(App.Linked.Images.front().Impls.at(0),
+                                           {.Selector = Selector}, InHeaders, Listing::Perhaps));
+  };
+  EXPECT_EQ(Owners(Dragging.Getter, Dragging.GetterDeclared), "UIScrollView*");
+  EXPECT_EQ(Owners(Dragging.Setter, Dragging.SetterDeclared), "UIView");
+  EXPECT_THAT(Dragging.GetterDeclared, testing::IsEmpty()) << "the list's answers are never stored";
 }
 
 TEST(NoSdkSymbols, IncludeThoseOfStatementsWithErrors) {

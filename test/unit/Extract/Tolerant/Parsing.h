@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Extract/Parser.h"
+#include "System/Accessors.h"
 #include "Testing.h"
 
 namespace catscan {
@@ -22,8 +23,10 @@ struct Snippet {
         .Arguments = {"clang", "-target", Target.str(), "-fobjc-arc", "-fmodules", "-I."},
         .WithoutSdk = true};
     Expected<Extraction> Result = catscan::parse(Step, {Folder.path(), Folder.path("modules")});
-    if (Result)
+    if (Result) {
+      completeAccessors(Result->Facts);
       return std::move(Result->Facts);
+    }
     ADD_FAILURE() << llvm::toString(Result.takeError());
     return {};
   }

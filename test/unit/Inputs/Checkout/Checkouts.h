@@ -32,13 +32,13 @@ protected:
 
   Strings sources() const {
     Strings Names;
-    for (const CompileStep &Step : Result.Compiles)
+    for (const CompileStep &Step : Result.Plan.Compiles)
       Names.push_back(relative(Step.Source.str()));
     return Names;
   }
 
   const CompileStep &compileOf(StringRef Source) const {
-    for (const CompileStep &Step : Result.Compiles)
+    for (const CompileStep &Step : Result.Plan.Compiles)
       if (Step.Source == Dir.path(Source))
         return Step;
     ADD_FAILURE() << "no step compiles " << Source.str();
@@ -50,7 +50,7 @@ protected:
   }
 
   const LinkStep &linkOf(StringRef Target) const {
-    for (const LinkStep &Step : Result.Links)
+    for (const LinkStep &Step : Result.Plan.Links)
       if (Step.Target == Target)
         return Step;
     ADD_FAILURE() << "no step links " << Target.str();
@@ -63,10 +63,10 @@ protected:
     for (const LinkInput &Input : linkOf(Target).Inputs) {
       std::string Shown =
           Input.File.empty() ? "-l" + Input.Library.string() : relative(Input.File.str());
-      for (const CompileStep &Step : Result.Compiles)
+      for (const CompileStep &Step : Result.Plan.Compiles)
         if (Step.Object == Input.File)
           Shown = relative(Step.Source.str());
-      for (const LinkStep &Step : Result.Links)
+      for (const LinkStep &Step : Result.Plan.Links)
         if (Step.Output == Input.File)
           Shown = text("<{0}>", Step.Target);
       Names.push_back(Shown);
@@ -74,18 +74,18 @@ protected:
     return Names;
   }
 
-  std::string notes() const { return relative(llvm::join(Result.Notes, "\n")); }
+  std::string notes() const { return relative(llvm::join(Result.Log.Notes, "\n")); }
 
   std::string failures() const {
     std::string All;
-    for (const Failure &F : Result.Failures)
+    for (const Failure &F : Result.Log.Failures)
       All += relative(F.Reason) + "\n";
     return All;
   }
 
   Scratch Dir;
   Variant Wanted;
-  Project Result;
+  PlannedBuild Result;
 
 private:
   CompileStep NoCompile;

@@ -34,9 +34,6 @@ TEST_F(PlainFolder, UsesAnSdkAndItsPlatform) {
 }
 
 TEST_F(PlainFolder, RefusesBadOptions) {
-  Wanted.Platform = "amiga";
-  read();
-  EXPECT_THAT(failures(), HasSubstr("no platform 'amiga'"));
   Wanted = {.Sdk = Dir.path("gone.sdk")};
   read();
   EXPECT_THAT(failures(), HasSubstr("the SDK gone.sdk is not a folder"));
@@ -50,7 +47,7 @@ TEST_F(PlainFolder, ChoosesOnePlatform) {
               UnorderedElementsAre("ios/a.m", "V.ios.m", "BarIOS.m", "x/NSData+Mac.m", "x/HMAC/d.m",
                                    "x/Windows/e.m", "x/iOS+macOS/f.m", "y/ios/g.m"));
   EXPECT_THAT(notes(), HasSubstr("left out code for other platforms: "));
-  Wanted.Platform = "macos";
+  Wanted.Platform = Platform::MacOS;
   read();
   EXPECT_THAT(sources(),
               UnorderedElementsAre("macos/b.m", "V.macos.m", "BarMac.m", "x/NSData+Mac.m",
@@ -108,7 +105,8 @@ TEST_F(PlainFolder, NamesOneBuildOfEachAppleBinary) {
   Dir.write("Pay.framework/Pay", "_OBJC_CLASS_$_WrapperBase");
   Dir.write("elf.o", "\177ELF");
   read();
-  EXPECT_THAT(Result.NamedBinaries, ElementsAre(Dir.path("Pay.framework"), Dir.path("b/libAds.a")));
+  EXPECT_THAT(Result.Plan.NamedBinaries,
+              ElementsAre(Dir.path("Pay.framework"), Dir.path("b/libAds.a")));
   EXPECT_THAT(sources(), ElementsAre("Kit/k.m", "Pay/Wrapper.m"));
 }
 
@@ -122,8 +120,8 @@ TEST_F(PlainFolder, GivesEachLibraryItsPrefixHeader) {
 TEST_F(PlainFolder, SharesHeadersBetweenInputs) {
   touch({"A/a.m", "B/b.m", "B/Deep/B.h"});
   read("A");
-  readCheckout(Dir.path("B"), Wanted, Result, compileOf("A/a.m").Headers);
-  EXPECT_EQ(compileOf("A/a.m").Headers->find("Pod/B.h", true, {}), Dir.path("B/Deep/B.h"));
+  readCheckout(Dir.path("B"), Wanted, Result);
+  EXPECT_EQ(Result.Plan.Headers->find("Pod/B.h", true, {}), Dir.path("B/Deep/B.h"));
 }
 
 } // namespace

@@ -29,7 +29,7 @@ TEST_F(SwiftPackage, FollowsTheManifestsLiterals) {
   EXPECT_THAT(command("Code/Core/a.m"),
               HasSubstr("-DSWIFT_PACKAGE=1 -ICode/Core -ICode/Shared -DA -DB=2 -fno-objc-arc -c"));
   EXPECT_EQ(compileOf("Code/UI/d.mm").Target, "UI");
-  EXPECT_TRUE(Result.Links.empty());
+  EXPECT_TRUE(Result.Plan.Links.empty());
 }
 
 TEST_F(SwiftPackage, FallsBackOnTheLayout) {

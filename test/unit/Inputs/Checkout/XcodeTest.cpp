@@ -107,8 +107,7 @@ TEST_F(XcodeCheckout, TurnsSettingsIntoFlags) {
             "clang -x objective-c -target arm64-apple-ios12.4 -fobjc-arc -DP=1 -DDEBUG -DT -I My "
             "App/inc -DO -include My App/App.pch -DF -c My App/a.m");
   EXPECT_THAT(command("My App/b.mm"), HasSubstr("-std=c++17"));
-  EXPECT_EQ(compileOf("My App/a.m").Headers->find("I.h", false, {}),
-            Dir.path("My App/inc/deep/I.h"));
+  EXPECT_EQ(Result.Plan.Headers->find("I.h", false, {}), Dir.path("My App/inc/deep/I.h"));
 
   Wanted.Configuration = "Beta";
   read("My App");
@@ -192,10 +191,10 @@ TEST_F(XcodeCheckout, ChoosesTargets) {
   read();
   EXPECT_THAT(notes(), HasSubstr("Kit for iOS; Tool for macOS"));
   EXPECT_THAT(notes(), HasSubstr("build the same sources again: Static and Mac"));
-  Wanted.Platform = "macos";
+  Wanted.Platform = Platform::MacOS;
   read();
   EXPECT_THAT(notes(), HasSubstr("Release: Tool and Mac for macOS\n"));
-  Wanted.Platform = "tvos";
+  Wanted.Platform = Platform::TvOS;
   read();
   EXPECT_THAT(failures(), HasSubstr("has no target with code for tvOS"));
   Wanted = {.Target = "Static"};
@@ -264,7 +263,7 @@ TEST_F(XcodeCheckout, LinksPodsOrNamesThoseMissing) {
   Dir.write("Podfile.lock", Lock);
   read();
   EXPECT_THAT(failures(), HasSubstr("not installed: Net and Zip; run"));
-  EXPECT_EQ(Result.Failures.size(), 1U);
+  EXPECT_EQ(Result.Log.Failures.size(), 1U);
   EXPECT_THAT(sources(), ElementsAre("a.m"));
 
   Dir.write(Config, "OTHER_LDFLAGS = $(inherited) -ObjC -l\"Net\"\n"

@@ -1,4 +1,4 @@
-#include "System/SystemList.h"
+#include "System/SystemModel.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -33,7 +33,7 @@ constexpr StringRef OnWatch =
     "MobileCoreServices Network PassKit SceneKit Security SpriteKit StoreKit UIKit "
     "UserNotifications WatchConnectivity WatchKit ";
 
-/// The index does not say which framework added a method to a class. UIKit adds none to these, so
+/// The list does not say which framework added a method to a class. UIKit adds none to these, so
 /// their methods are the same on every platform.
 constexpr StringRef SameEverywhere =
     " NSArray NSCalendar NSCharacterSet NSData NSDate NSDateFormatter NSDictionary NSError "
@@ -50,28 +50,69 @@ std::string keyOf(MethodSide On, StringRef Selector) {
   return Key + std::string(Selector.count(':'), ':');
 }
 
+/// As `has`, for a long list that is sorted.
+bool hasInSorted(StringRef List, StringRef Word) {
+  while (!(List = List.trim(' ')).empty()) {
+    size_t Start = List.rfind(' ', List.size() / 2) + 1;
+    StringRef Middle = List.substr(Start).split(' ').first;
+    if (Middle == Word)
+      return true;
+    List = Word < Middle ? List.take_front(Start) : List.substr(Start + Middle.size());
+  }
+  return false;
+}
+
 } // namespace
 
-bool hasFramework(const llvm::Triple &Target, StringRef Framework) {
-  if (Target.isWatchOS())
+bool SystemModel::hasFramework(StringRef Framework) const {
+  if (On == Platform::WatchOS)
     return has(OnWatch, Framework);
-  bool OnIos = has(Frameworks, Framework) || Framework == "MobileCoreServices";
-  if (Target.isMacOSX())
+  bool OnIos = hasInSorted(Frameworks, Framework) || Framework == "MobileCoreServices";
+  if (On == Platform::MacOS)
     return has(OnlyOnMac, Framework) || (OnIos && !has(NotOnMac, Framework));
-  return Target.isOSDarwin() && OnIos && !(Target.isTvOS() && has(NotOnTv, Framework));
+  return infoOf(On) && OnIos && !(On == Platform::TvOS && has(NotOnTv, Framework));
 }
 
-bool SystemClass::existsOn(const llvm::Triple &Target) const {
-  return Framework == "ObjectiveC" ? Target.isOSDarwin() : hasFramework(Target, Framework);
+std::optional<SystemClass> SystemModel::findClass(StringRef Class) const {
+  std::optional<SystemClass> Known = infoOf(On) ? findSystemClass(Class) : std::nullopt;
+  return Known && (Known->Framework == "ObjectiveC" || hasFramework(Known->Framework))
+             ? Known
+             : std::nullopt;
 }
 
-SystemClass::Listing SystemClass::lists(MethodSide On, StringRef Selector,
-                                        const llvm::Triple &Target) const {
-  std::string Key = keyOf(On, Selector);
-  if (!has(Methods, Key))
-    return has(Methods, Key + "?") ? Listing::Perhaps : Listing::No;
-  bool Sure = Target.getOS() == llvm::Triple::IOS || has(SameEverywhere, Class);
-  return Sure ? Listing::Yes : Listing::Perhaps;
+Listing SystemModel::lists(const SystemClass &Class, MethodSide Side, StringRef Selector) const {
+  std::string Key = keyOf(Side, Selector);
+  if (!hasInSorted(Class.Methods, Key))
+    return hasInSorted(Class.Methods, Key + "?") ? Listing::Perhaps : Listing::No;
+  return On == Platform::IOS || has(SameEverywhere, Class.Class) ? Listing::Yes : Listing::Perhaps;
+}
+
+UnitSystemView::UnitSystemView(const Unit &Facts) : System(Facts.Platform) {
+  for (const ClassInfo &Info : Facts.Classes)
+    if (!Info.Opaque)
+      Classes[Info.Class] = &Info;
+  for (const Implementation &Impl : Facts.Implementations)
+    if (!Impl.IsCategory)
+      Implemented.insert(Impl.Class);
+}
+
+std::vector<Declaration> UnitSystemView::declarations(Name Class, MethodSide Side, Name Selector,
+                                                      Listing Least) const {
+  std::vector<Declaration> Declared;
+  llvm::SmallDenseSet<Name, 8> Passed;
+  while (!Class.empty() && Passed.insert(Class).second) {
+    if (const ClassInfo *Seen = Classes.lookup(Class)) {
+      Class = Seen->Superclass;
+      continue;
+    }
+    std::optional<SystemClass> Known = System.findClass(Class.str());
+    if (!Known || Implemented.contains(Class))
+      break;
+    if (System.lists(*Known, Side, Selector.str()) >= Least)
+      Declared.push_back({.Class = Class, .Kind = DeclarationKind::SystemList, .System = true});
+    Class = Known->Superclass;
+  }
+  return Declared;
 }
 
 std::optional<SystemClass> findSystemClass(StringRef Class) {

@@ -1,4 +1,4 @@
-#include "Diagnostics.h"
+#include "Emit.h"
 
 #include "Support/Files.h"
 #include "Support/Text.h"
@@ -15,7 +15,7 @@ static clang::FileID open(Path File, clang::SourceManager &Sources) {
 
 /// Invalid for a place in a binary, or in a file that is gone.
 static clang::SourceLocation locate(const Location &Where, clang::SourceManager &Sources) {
-  clang::FileID File = Where.Line == 0 ? clang::FileID() : open(Where.File, Sources);
+  clang::FileID File = !Where.hasLine() ? clang::FileID() : open(Where.File, Sources);
   if (File.isInvalid())
     return {};
   // Clang counts a byte-order mark as three columns.
@@ -56,7 +56,7 @@ void diagnose(const OneFileReport &R, clang::SourceManager &Sources, StartDiagno
   auto Report = [&](const Finding &F, Level As, ArrayRef<clang::FixItHint> Hints) {
     Say(F, As, F.Where, F.Message, Hints);
     for (const Note &N : F.Related)
-      Say(F, Level::Note, N.Where.File.empty() && F.Where.Line != 0 ? F.Where : N.Where, N.Message);
+      Say(F, Level::Note, N.Where.File.empty() && F.Where.hasLine() ? F.Where : N.Where, N.Message);
   };
   for (const Finding &F : llvm::make_filter_range(R.Own, Wanted))
     Report(F, Level::Warning, hintsFor(F, Sources));

@@ -1,5 +1,6 @@
 #include "Model/HeaderTable.h"
 
+#include "Extract/Clang/HeaderFileSystem.h"
 #include "Testing.h"
 
 namespace catscan {

@@ -12,8 +12,7 @@ std::string factsWith(StringRef Members, StringRef Code, bool Whole = false) {
                         inCategory(("- (void)walk:(Dog *)dog { " + Code + " }").str()) +
                         (Whole ? inCategory("", "Dog") : ""))
                            .str();
-  return encode("body", methodNamed(Snippet().parse(Source), "walk:").Code,
-                [](StringRef) { return std::string(); });
+  return encode("body", methodNamed(Snippet().parse(Source), "walk:").Code);
 }
 
 TEST(NoSdkUnused, KeepsWhatDotSyntaxReaches) {

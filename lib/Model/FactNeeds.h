@@ -1,0 +1,58 @@
+// After a build, an object can stand for its source. It has every class, category and method list,
+// but no lines, declarations, comments or bodies. Whatever uses those says here for which code.
+#pragma once
+
+#include "Support/Name.h"
+
+namespace catscan {
+
+struct FactNeed {
+  enum class Scope : uint8_t {
+    AllCode,
+    Categories,
+    Duplicates,
+    CodeRunBy,
+    CodeRunForHeirs,
+    UsersOfCodeRunForHeirs,
+    Senders
+  };
+
+  Scope Covers = Scope::AllCode;
+  StringRef Selector;
+  /// If not empty, the need holds only while some class has this class method.
+  StringRef OnlyWith;
+};
+
+namespace need {
+
+/// Every source. It is always enough, and the slowest.
+constexpr FactNeed allCode() { return {}; }
+
+/// Every category, the classes that they extend, and the superclasses of those.
+constexpr FactNeed categories() { return {FactNeed::Scope::Categories}; }
+
+/// The classes that are defined twice, and the objects that go into two images.
+constexpr FactNeed duplicates() { return {FactNeed::Scope::Duplicates}; }
+
+/// Each class method with this selector, and the code that those may call. That includes
+/// `categories`, as no symbol leads to one.
+constexpr FactNeed codeRunBy(StringRef Selector) { return {FactNeed::Scope::CodeRunBy, Selector}; }
+
+/// The same, when the message goes to a subclass too.
+constexpr FactNeed codeRunForHeirsOf(StringRef Selector) {
+  return {FactNeed::Scope::CodeRunForHeirs, Selector};
+}
+
+/// The same, and whatever else uses the classes, functions and variables of that code.
+constexpr FactNeed usersOfCodeRunForHeirsOf(StringRef Selector) {
+  return {FactNeed::Scope::UsersOfCodeRunForHeirs, Selector};
+}
+
+/// The code that sends this selector, to any receiver.
+constexpr FactNeed sendersOf(StringRef Selector, StringRef OnlyWith = "") {
+  return {FactNeed::Scope::Senders, Selector, OnlyWith};
+}
+
+} // namespace need
+
+} // namespace catscan
