@@ -1,5 +1,6 @@
 #include "Emit.h"
 
+#include "Output/Wording.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 
@@ -26,17 +27,16 @@ static clang::SourceLocation locate(const Location &Where, clang::SourceManager 
 /// None if a file has changed since the fixes were worked out.
 static std::vector<clang::FixItHint> hintsFor(const Finding &F, clang::SourceManager &Sources) {
   std::vector<clang::FixItHint> Hints;
-  for (const Fix &Edit : F.Fixes) {
-    clang::FileID File = open(Edit.File, Sources);
+  for (const Edit &Fix : F.Fixes) {
+    clang::FileID File = open(Fix.For.File, Sources);
     StringRef Text = File.isValid() ? Sources.getBufferData(File) : "";
-    if (File.isInvalid() || llvm::xxh3_64bits(Text) != Edit.FileHash ||
-        uint64_t{Edit.Offset} + Edit.Length > Text.size())
+    if (File.isInvalid() || llvm::xxh3_64bits(Text) != Fix.FileHash ||
+        uint64_t{Fix.Offset} + Fix.Length > Text.size())
       return {};
     Hints.push_back(clang::FixItHint::CreateReplacement(
-        clang::CharSourceRange::getCharRange(
-            Sources.getComposedLoc(File, Edit.Offset),
-            Sources.getComposedLoc(File, Edit.Offset + Edit.Length)),
-        Edit.Text));
+        clang::CharSourceRange::getCharRange(Sources.getComposedLoc(File, Fix.Offset),
+                                             Sources.getComposedLoc(File, Fix.Offset + Fix.Length)),
+        Fix.Text.str()));
   }
   return Hints;
 }
@@ -54,9 +54,10 @@ void diagnose(const OneFileReport &R, clang::SourceManager &Sources, StartDiagno
     Start(F, Place, As) << printable(Text) << Hints;
   };
   auto Report = [&](const Finding &F, Level As, ArrayRef<clang::FixItHint> Hints) {
-    Say(F, As, F.Where, F.Message, Hints);
+    Say(F, As, F.Where, messageOf(F), Hints);
     for (const Note &N : F.Related)
-      Say(F, Level::Note, N.Where.File.empty() && F.Where.hasLine() ? F.Where : N.Where, N.Message);
+      Say(F, Level::Note, N.Where.File.empty() && F.Where.hasLine() ? F.Where : N.Where,
+          render(N.Says));
   };
   for (const Finding &F : llvm::make_filter_range(R.Own, Wanted))
     Report(F, Level::Warning, hintsFor(F, Sources));

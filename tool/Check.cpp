@@ -1,6 +1,6 @@
-#include "Checks/Analysis.h"
 #include "Config.h"
 #include "Diff/Diff.h"
+#include "Findings/Analysis.h"
 #include "Findings/Baseline.h"
 #include "Findings/Comments.h"
 #include "Findings/Fixes.h"
@@ -9,6 +9,7 @@
 #include "Output/ExportFixes.h"
 #include "Output/Formats.h"
 #include "Output/Markdown.h"
+#include "Output/Wording.h"
 #include "Subcommands.h"
 #include "Support/Files.h"
 #include "Support/Repository.h"
@@ -35,7 +36,7 @@ static Error writeBaseline(Report R, const Options &O, std::vector<Identity> &Kn
 }
 
 static void applyBaseline(Report &R, ArrayRef<Identity> Known, Path File) {
-  size_t Count = keepNew(R.Findings, compare(R.Findings, Known, R.Root), "in the baseline");
+  size_t Count = keepNew(R.Findings, compare(R.Findings, Known, R.Root), diag::InBaseline);
   if (Count > 0)
     R.Notes.push_back(
         text("{0} lists {1}, not shown", displayPath(File), counted(Count, "finding")));
@@ -48,10 +49,8 @@ static std::vector<Finding> unusedInBaseline(ArrayRef<Finding> All, ArrayRef<Ide
   for (size_t Index : findGone(All, Known))
     if (const Identity &Entry = Known[Index];
         llvm::any_of(Ran, [&](const CheckInfo *Check) { return Check->Id == Entry.Check; }))
-      Unused.push_back(
-          unusedSuppression({O.Baseline}, Entry.Subject,
-                            text("{0} is no longer a finding of {1}; --write-baseline drops it",
-                                 Entry.Subject, Entry.Check)));
+      Unused.push_back(unusedSuppression({O.Baseline}, Entry.Subject, diag::UnusedInBaseline,
+                                         Name(Entry.Check)));
   return Unused;
 }
 
@@ -158,7 +157,7 @@ ExitStatus runCheck(const Options &O, Console &Log, llvm::raw_ostream &Out) {
   Log.report(R);
   if (R.Since)
     for (const Finding &F : R.Since->Fixed)
-      Log.note(text("fixed: {0} [{1}]", F.Message, F.Check));
+      Log.note(text("fixed: {0} [{1}]", messageOf(F), F.Check));
   if (R.Analysed > 0)
     Log.note(summarise(R));
   if (!R.Failed.empty())

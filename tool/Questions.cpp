@@ -1,4 +1,4 @@
-#include "Checks/Analysis.h"
+#include "Findings/Analysis.h"
 #include "Load/Load.h"
 #include "Load/Probe.h"
 #include "Output/Dot.h"

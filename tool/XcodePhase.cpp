@@ -1,5 +1,7 @@
 #include "XcodePhase.h"
 
+#include "Output/Wording.h"
+#include "Output/XcodeFormat.h"
 #include "Support/Files.h"
 #include "Support/SignalCleanup.h"
 #include "Support/Text.h"
@@ -21,54 +23,8 @@ static std::string setting(StringRef Variable) {
   return llvm::sys::Process::GetEnv(Variable).value_or("");
 }
 
-// The shape of a line follows `GenericOutputParser` in Swift Build.
-
-/// Xcode takes the last `: error: ` or the like in a line for the start of the message.
-static std::string withoutMarkers(StringRef Message) {
-  std::string Text = printable(Message);
-  for (StringRef Marker : {"error: ", "warning: ", "note: ", "notice: ", "fixit: ", "sh: "})
-    Text = llvm::join(llvm::split(Text, Marker), (Marker.drop_back(2) + " - ").str());
-  return Text;
-}
-
-static void printLine(llvm::raw_ostream &Out, const Location &Where, StringRef Label,
-                      StringRef Message) {
-  std::string Position = !Where.hasLine() ? "" : text(":{0}:{1}", Where.Line, Where.Column);
-  // A quote in a path hides the whole line from Xcode, and a colon hides the place. The script runs
-  // in the project's folder, so the path from there may still do.
-  for (const std::string &File : {Where.File.string(), displayPath(Where.File)}) {
-    if (!File.empty() && File.find_first_of("'\":") == std::string::npos &&
-        printable(File) == File) {
-      Out << File << Position << ": " << Label << ": " << withoutMarkers(Message) << '\n';
-      return;
-    }
-  }
-  std::string Place = Where.File.empty() ? "" : displayPath(Where.File) + Position + ": ";
-  Out << Label << ": " << withoutMarkers(Place + Message.str()) << '\n';
-}
-
-static void printFinding(llvm::raw_ostream &Out, const Finding &F, bool IsError) {
-  // Xcode lists each note apart from its warning, so the warning names the other places itself.
-  std::vector<std::string> Others;
-  for (const Participant &Each : F.Participants) {
-    std::string Place = llvm::sys::path::filename(Each.Where.File.str()).str();
-    if (Each.Where.hasLine())
-      Place += text(":{0}", Each.Where.Line);
-    if (Each.Where != F.Where && !Place.empty() && !llvm::is_contained(Others, Place))
-      Others.push_back(Place);
-  }
-  printLine(Out, F.Where, IsError ? "error" : "warning",
-            text("{0}{1} [{2}]", F.Message,
-                 Others.empty() ? "" : "; see " + prose(Others, "and", 4), F.Check));
-  for (const Note &Each : F.Related)
-    if (!Each.Where.File.empty())
-      printLine(Out, Each.Where, "note", Each.Message);
-    else
-      printLine(Out, F.Where, "note", Each.Message);
-}
-
 static ExitStatus fail(llvm::raw_ostream &Out, bool Strict, StringRef Reason) {
-  printLine(Out, {}, Strict ? "error" : "warning", text("catscan: {0}", Reason));
+  printXcodeLine(Out, {}, Strict ? "error" : "warning", text("catscan: {0}", Reason));
   return Strict ? Incomplete : Clean;
 }
 
@@ -94,7 +50,7 @@ static ExitStatus checkBuild(Options O, bool Strict, llvm::raw_ostream &Out) {
   bool Stops = false;
   for (const Finding &F : R.Findings) {
     bool IsError = Strict || F.Level == Severity::Error;
-    printFinding(Out, F, IsError);
+    printXcodeFinding(Out, F, IsError);
     Stops |= IsError;
   }
   ExitStatus Status = Stops ? HasFindings : Clean;

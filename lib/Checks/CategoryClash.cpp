@@ -1,5 +1,4 @@
 #include "Checks/Registry.h"
-#include "Support/Text.h"
 
 namespace catscan {
 
@@ -14,16 +13,6 @@ static bool typesDiffer(const Signature &A, const Signature &B) {
   return encodingsDiffer(A, B) || llvm::any_of(llvm::zip(A.Spelled, B.Spelled), Objects);
 }
 
-/// Such as `UIColor *(int)`.
-static std::string spellTypes(const Signature &Types) {
-  if (Types.Spelled.empty())
-    return Types.Encoding.string();
-  auto Parameters = llvm::map_range(llvm::drop_begin(Types.Spelled), std::mem_fn(&Name::str));
-  StringRef Result = Types.Spelled.front().str();
-  return text("{0}{1}({2})", Result, Result.ends_with("*") ? "" : " ",
-              llvm::join(Parameters, ", "));
-}
-
 std::vector<Finding> checkCategoryClash(const Context &In) {
   std::vector<Finding> Findings;
   for (const Contest &C : In.Contests) {
@@ -35,12 +24,11 @@ std::vector<Finding> checkCategoryClash(const Context &In) {
       return typesDiffer(First.Types, D.Entry->Types);
     });
     if (Other != C.Rivals.Ranked.end())
-      F.Message += text("; their types differ: '{0}' against '{1}'", spellTypes(First.Types),
-                        spellTypes(Other->Entry->Types));
+      F.Evidence.emplace_back(diag::TypesDiffer, First.Types, Other->Entry->Types);
     else if (First.Code.Hash != 0 && llvm::all_of(C.Rivals.Ranked, [&](const Definition &D) {
                return D.Entry->Code.Hash == First.Code.Hash;
              }))
-      F.Message += "; their bodies are the same today";
+      F.Evidence.emplace_back(diag::SameBodies);
   }
   return Findings;
 }

@@ -1,22 +1,18 @@
 #include "Checks/Registry.h"
-#include "Support/Files.h"
-#include "Support/Text.h"
 
 #include "llvm/ADT/DenseSet.h"
 
 namespace catscan {
 
-static std::string cure(const LinkedImage &Linked, const Member &Dropped) {
+static Clause cure(const LinkedImage &Linked, const Member &Dropped) {
   if (StringRef Triple = Linked.Step->Triple.str(); Triple.empty()
                                                         ? Dropped.Facts->Platform == Platform::Linux
                                                         : !llvm::Triple(Triple).isOSDarwin())
-    return text("link {0} between -Wl,--whole-archive and -Wl,--no-whole-archive",
-                displayPath(Dropped.Archive));
+    return {diag::UseWholeArchive, Dropped.Archive};
   // -ObjC misses automatically linked archives, and categories on Swift stub classes.
   if (Linked.Step->ObjC)
-    return text("add -force_load {0} to the link flags, since -ObjC does not reach it",
-                displayPath(Dropped.Archive));
-  return text("add -ObjC to the link flags of {0}", describe(Linked));
+    return {diag::UseForceLoad, Dropped.Archive};
+  return {diag::UseObjCFlag, describe(Linked)};
 }
 
 std::vector<Finding> checkCategoryNotLinked(const Context &In) {
@@ -47,11 +43,11 @@ std::vector<Finding> checkCategoryNotLinked(const Context &In) {
           continue;
         Reported[Impl.Class].push_back(Lost);
         Findings.push_back(
-            {.Subject = spell(Impl),
-             .Message = text("{0} is left out of {1}, because no symbol of {2} is needed; {3}",
-                             spell(Impl), describe(*L.Image), describe(M), cure(*L.Image, M)),
+            {.Subject = CodeRef::of(Impl),
+             .Defect = {diag::LeftOut, CodeRef::of(Impl), describe(*L.Image), describe(M)},
+             .Evidence = {cure(*L.Image, M)},
              .Where = Impl.Where,
-             .Participants = {{spell(Impl), Impl.Where}},
+             .Participants = {Lost.participant()},
              .ConcernsApp = true});
       }
   }

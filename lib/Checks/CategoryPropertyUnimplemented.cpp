@@ -1,6 +1,5 @@
 #include "Checks/Evidence.h"
 #include "Checks/Registry.h"
-#include "Support/Text.h"
 
 namespace catscan {
 namespace {
@@ -87,27 +86,22 @@ std::vector<Finding> checkCategoryPropertyUnimplemented(const Context &In) {
       // A binary does not say which accessors the headers of its superclasses promise.
       if (Prop.Dynamic || P->isBinary())
         continue;
-      std::vector<std::string> Missing;
+      std::vector<CodeRef> Missing;
       if (isMissing(In, *P, {Prop.Side, Prop.Getter}, Prop.GetterDeclared))
-        Missing.push_back(spell(Prop.Side, P->Impl->Class, Prop.Getter));
+        Missing.push_back(CodeRef::ofMethod(Prop.Side, P->Impl->Class, Prop.Getter));
       if (isMissing(In, *P, {Prop.Side, Prop.Setter}, Prop.SetterDeclared))
-        Missing.push_back(spell(Prop.Side, P->Impl->Class, Prop.Setter));
+        Missing.push_back(CodeRef::ofMethod(Prop.Side, P->Impl->Class, Prop.Setter));
       if (Missing.empty())
         continue;
       const ClassNode &Class = In.Classes.classOf(*P);
-      Findings.push_back(
-          {.Subject = Missing.front(),
-           .Confidence = Confidence::assuming(
-               Class.Bodies.empty()
-                   ? text("{0}, whose code cannot be seen, has no such private method",
-                          Class.name())
-                   : ""),
-           .Message = text("property '{0}' of {1} has no {2}; using it raises an exception",
-                           Prop.Identifier, spell(*P->Impl), prose(Missing, "or")),
-           .Where = Prop.Where,
-           .Participants = {{Missing.front(), Prop.Where}, {spell(*P->Impl), P->Impl->Where}},
-           .Related = {{P->Impl->Where, "a category synthesises no accessors; write them here, or "
-                                        "mark the property @dynamic"}}});
+      Finding &F = Findings.emplace_back(Finding{
+          .Subject = Missing.front(),
+          .Defect = {diag::PropertyLacksAccessors, Prop.Identifier, CodeRef::of(*P->Impl), Missing},
+          .Where = Prop.Where,
+          .Participants = {P->From->participant(Missing.front(), Prop.Where), P->participant()},
+          .Related = {{P->Impl->Where, diag::WriteAccessors}}});
+      if (Class.Bodies.empty())
+        F.Confidence.assume({diag::UnseenLacksPrivateMethod, Class.name()});
     }
   return Findings;
 }

@@ -1,5 +1,4 @@
 #include "Checks/Registry.h"
-#include "Support/Text.h"
 
 namespace catscan {
 
@@ -9,25 +8,19 @@ std::vector<Finding> checkCategoryShadowsMethod(const Context &In) {
     if (C.Kind != ContestKind::Shadow || C.Deliberate)
       continue;
     Name Class = C.Rivals.Class->name();
-    std::string Own = spell(C.Selector.Side, Class, C.Selector.Selector);
+    CodeRef Own = C.subject();
     Finding &F = Findings.emplace_back(describeContest(In.Classes, C, Own));
-    if (!C.WithUnseen)
-      continue;
-    if (!C.Promised) {
-      F.Confidence.limit(
-          Confidence::assuming(text("{0}, whose code cannot be seen, has a -dealloc", Class)));
-    } else if (C.Promised->Kind == DeclarationKind::SystemList) {
-      F.Confidence.limit(
-          Confidence::assuming(text("catscan's list of system methods is right that {0} "
-                                    "has this one",
-                                    Class)));
-    } else {
-      F.Participants.push_back({Own, C.Promised->Where});
-      F.Related.push_back({C.Promised->Where,
-                           text("never runs: {0}'s headers declare it, and a category always beats "
-                                "its class",
-                                Class)});
+    if (C.WithUnseen && !C.Promised) {
+      F.Confidence.assume({diag::UnseenHasDealloc, Class});
+    } else if (C.WithUnseen && C.Promised->Kind == DeclarationKind::SystemList) {
+      F.Confidence.assume({diag::SystemListRightAbout, Class});
+    } else if (C.WithUnseen) {
+      F.Participants.push_back(Participant::declared(Own, C.Promised->Where));
+      F.Related.push_back(
+          {C.Promised->Where, {diag::NeverRuns, Clause(diag::DeclaredAndBeaten, Class)}});
     }
+    if (llvm::none_of(F.Participants, [&](const Participant &P) { return P.Code == Own; }))
+      F.UnseenRival = Own;
   }
   return Findings;
 }

@@ -1,10 +1,8 @@
 #include "Checks/Evidence.h"
+#include "Checks/Hiding.h"
 #include "Checks/Registry.h"
-#include "Support/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
-
-#include <set>
 
 namespace catscan {
 
@@ -31,10 +29,6 @@ static bool isPrefixed(StringRef Selector, ArrayRef<std::string> Prefixes) {
 }
 
 std::vector<Finding> checkCategoryUnprefixed(const Context &In) {
-  std::set<std::string> Taken;
-  for (const Finding &F : checkCategoryHidesInherited(In))
-    Taken.insert(F.Subject);
-
   std::vector<Finding> Findings;
   for (const LinkedImpl *P : ownCategories(In.Classes)) {
     const ClassNode &Class = In.Classes.classOf(*P);
@@ -42,20 +36,17 @@ std::vector<Finding> checkCategoryUnprefixed(const Context &In) {
       continue;
     for (const Method &M : P->Impl->Methods) {
       Definition Ours{P, &M};
-      std::string Subject = spell(M.Side, Class.name(), M.Selector);
       // An override, or a protocol's method, cannot have another name.
       bool IsFixed = isCalledByRuntime(M) || M.Deliberate || M.Code.MeetsProtocol ||
                      llvm::any_of(In.Classes.declarations(Ours), std::mem_fn(&Declaration::System));
       if (IsFixed || isPrefixed(M.Selector.str(), In.Options.CategoryPrefixes) ||
-          In.contestFor(Class, {M.Side, M.Selector}) || Taken.contains(Subject) ||
+          In.contestFor(Class, {M.Side, M.Selector}) || findHiddenMethod(In, Ours) ||
           In.Classes.isCopy(Ours))
         continue;
-      Findings.push_back({.Subject = Subject,
-                          .Message = text("{0} has no prefix, so it would replace any method of "
-                                          "that name that the system or a library gives {1}",
-                                          mention(Ours), Class.name()),
+      Findings.push_back({.Subject = Ours.code().withoutCategory(),
+                          .Defect = {diag::Unprefixed, Ours.participant(), Class.name()},
                           .Where = M.Where,
-                          .Participants = {participantOf(Ours)}});
+                          .Participants = {Ours.participant()}});
     }
   }
   return Findings;

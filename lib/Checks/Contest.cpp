@@ -2,7 +2,6 @@
 
 #include "Model/Package.h"
 #include "Support/Files.h"
-#include "Support/Text.h"
 #include "System/SystemPaths.h"
 
 namespace catscan {
@@ -66,16 +65,22 @@ std::optional<Contest> judge(const Graph &G, const ClassNode &Class, Message M,
 }
 
 /// Names each rival. Those that would read the same get their files.
-std::vector<std::string> mentionAll(ArrayRef<Definition> Rivals) {
-  std::vector<std::string> Mentions;
-  llvm::StringMap<unsigned> Uses;
-  for (const Definition &D : Rivals)
-    ++Uses[Mentions.emplace_back(mention(D))];
-  for (auto [Mention, D] : llvm::zip(Mentions, Rivals))
-    if (Uses[Mention] > 1 && !D.Owner->isBinary())
-      Mention += " in " + displayPath(D.Entry->Where.File);
-    else if (Uses[Mention] > 1 && D.Owner == Rivals.front().Owner && &D != &Rivals.front())
-      Mention = "another " + D.spell();
+ClauseArgument::List mentionAll(ArrayRef<Definition> Rivals, ArrayRef<Participant> Each) {
+  auto Look = [](const Participant &P) {
+    bool ByFile = !P.Package.IsDependency && P.InBinary;
+    return std::pair(P.Code, ByFile ? Name(fileName(P.Where.File)) : P.Package.Title);
+  };
+  std::map<std::pair<CodeRef, Name>, unsigned> Uses;
+  for (const Participant &P : Each)
+    ++Uses[Look(P)];
+  ClauseArgument::List Mentions;
+  for (auto [D, P] : llvm::zip_equal(Rivals, Each))
+    if (Uses[Look(P)] > 1 && !P.InBinary)
+      Mentions.emplace_back(Clause(diag::InFile, P, P.Where.File));
+    else if (Uses[Look(P)] > 1 && D.Owner == Rivals.front().Owner && &D != &Rivals.front())
+      Mentions.emplace_back(Clause(diag::Another, P.Code));
+    else
+      Mentions.emplace_back(P);
   return Mentions;
 }
 
@@ -113,47 +118,41 @@ std::vector<Contest> findContests(const Graph &G) {
   return Contests;
 }
 
-std::string mention(const Definition &D) {
-  const Location &Where = D.Entry->Where;
-  Name Origin = packageByLayout(Where.File).Title;
-  if (Origin.empty() && D.Owner->isBinary())
-    Origin = fileName(Where.File);
-  return Origin.empty() ? D.spell() : text("{0} from {1}", D.spell(), Origin);
-}
-
-Finding describeContest(const Graph &G, const Contest &C, StringRef Unseen) {
+Finding describeContest(const Graph &G, const Contest &C, std::optional<ClauseArgument> Unseen) {
   const Resolution &R = C.Rivals;
   const Definition &First = R.Ranked.front();
-  // A class that is only imported is not the importer's, whoever's it is.
-  bool Imported = C.WithUnseen && R.Class->Info.Where.File.empty();
-  Finding F{.Subject = spell(C.Selector.Side, R.Class->name(), C.Selector.Selector),
-            .Winner = R.winner() ? First.spell() : "",
-            .Confidence = R.Confidence,
-            .ConcernsApp = Imported || (R.Class->Info.System && C.Kind != ContestKind::Clash)};
   // People act on source, so a winner in a binary is reported at a rival that has a line.
   auto Anchor = llvm::find_if(R.Ranked, [](const Definition &D) { return !D.Owner->isBinary(); });
   if (Anchor == R.Ranked.end())
     Anchor = R.Ranked.begin();
-  F.Where = Anchor->Entry->Where;
 
+  std::vector<Participant> Rivals;
+  std::vector<Note> Notes;
   for (auto [Index, D] : llvm::enumerate(R.Ranked)) {
-    F.Participants.push_back({D.spell(), D.Entry->Where});
+    Rivals.push_back(D.participant());
     if (Index >= R.Candidates)
-      F.Related.push_back({D.Entry->Where, "never runs: " + whyItLoses(G, D, First)});
+      Notes.push_back({D.Entry->Where, {diag::NeverRuns, whyItLoses(G, D, First)}});
     else if (&D != &*Anchor)
-      F.Related.push_back({D.Entry->Where, D.spell() + (R.winner() ? " wins" : " may win")});
+      Notes.push_back({D.Entry->Where, {R.winner() ? diag::Wins : diag::MayWin, D.code()}});
   }
 
-  std::vector<std::string> Mentions = mentionAll(R.Ranked);
-  ArrayRef<std::string> Winners = ArrayRef(Mentions).take_front(R.Candidates);
-  std::vector<std::string> Losers(Mentions.rbegin(), Mentions.rend() - R.Candidates);
+  ClauseArgument::List Winners = mentionAll(R.Ranked, Rivals);
+  ClauseArgument::List Losers(Winners.rbegin(), Winners.rend() - R.Candidates);
+  Winners.erase(Winners.begin() + R.Candidates, Winners.end());
   if (C.WithUnseen)
-    Losers.insert(Losers.begin(), Unseen.str());
-  F.Message = Losers.empty() ? text("{0} clash", prose(Winners))
-                             : text("{0} replaces {1}", prose(Winners, "or"), prose(Losers));
-  if (!R.winner())
-    F.Message += ", and which one wins is not known";
-  return F;
+    Losers.insert(Losers.begin(), Unseen.value());
+  Clause Defect =
+      Losers.empty() ? Clause(diag::Clash, Winners) : Clause(diag::Replaces, Winners, Losers);
+  // A class that is only imported is not the importer's, whoever's it is.
+  bool Imported = C.WithUnseen && R.Class->Info.Where.File.empty();
+  return {.Subject = C.subject(),
+          .Winner = R.winner() ? std::optional(First.code()) : std::nullopt,
+          .Confidence = R.Confidence,
+          .Defect = R.winner() ? Defect : Clause(diag::WinnerUnknown, Defect),
+          .Where = Anchor->Entry->Where,
+          .Participants = std::move(Rivals),
+          .Related = std::move(Notes),
+          .ConcernsApp = Imported || (R.Class->Info.System && C.Kind != ContestKind::Clash)};
 }
 
 } // namespace catscan

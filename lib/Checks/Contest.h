@@ -18,6 +18,10 @@ struct Contest {
   std::optional<Declaration> Promised;
   /// A lone category overrides its class under Clang's pragma.
   bool Deliberate = false;
+
+  CodeRef subject() const {
+    return CodeRef::ofMethod(Selector.Side, Rivals.Class->name(), Selector.Selector);
+  }
 };
 
 /// By class name, then by side and selector.
@@ -26,10 +30,8 @@ std::vector<Contest> findContests(const Graph &G);
 /// Whether a declaration shows that its class has the method, in code that catscan cannot see.
 bool promisesUnseenMethod(const Graph &G, const Declaration &D);
 
-/// A definition in a message: its spelling, and the dependency or binary that it comes from.
-std::string mention(const Definition &D);
-
 /// The finding for a contest. `Unseen` names the class's own method if it cannot be seen.
-Finding describeContest(const Graph &G, const Contest &C, StringRef Unseen = "");
+Finding describeContest(const Graph &G, const Contest &C,
+                        std::optional<ClauseArgument> Unseen = std::nullopt);
 
 } // namespace catscan

@@ -1,42 +1,42 @@
 #include "Checks/Registry.h"
 #include "Model/Package.h"
 #include "Runtime/LoadOrder.h"
-#include "Support/Text.h"
 
 #include "llvm/ADT/MapVector.h"
 
 namespace catscan {
 
 static Finding describeCopies(const Graph &G, ArrayRef<const LinkedImpl *> Copies) {
-  const Implementation &Impl = *Copies.front()->Impl;
-  Finding F{.Subject = spell(Impl), .Where = Impl.Where};
+  const LinkedImpl &First = *Copies.front();
+  const Implementation &Impl = *First.Impl;
   bool SeveralImages =
-      llvm::any_of(Copies, [&](const LinkedImpl *P) { return P->Image != Copies.front()->Image; });
-  F.ConcernsApp = SeveralImages;
-  std::vector<std::string> Places;
-  for (const LinkedImpl *P : Copies) {
-    bool ByImage = SeveralImages && !P->Image->File.empty();
+      llvm::any_of(Copies, [&](const LinkedImpl *P) { return P->Image != First.Image; });
+  std::vector<Clause> Places;
+  for (const LinkedImpl *P : Copies)
+    Places.push_back(SeveralImages && !P->Image->File.empty() ? describe(*P->Image)
+                                                              : describe(*P->From));
+  bool OneFile = llvm::all_of(Copies, [&](const LinkedImpl *P) { return P->From == First.From; });
+  diag::ID Harm = !Impl.IsCategory ? diag::CopiesHaveOwnState
+                  : loadOf(Impl)   ? diag::LoadRunsPerCopy
+                                   : diag::CopiesReplaceEachOther;
+  Finding F{.Subject = CodeRef::of(Impl),
+            .Defect = {Impl.IsCategory ? diag::CategoryDefinedTwice : diag::ClassDefinedTwice,
+                       CodeRef::of(Impl),
+                       OneFile ? Clause(diag::TimesIn, Copies.size(), Places.front())
+                               : Clause(diag::InEach, Places)},
+            .Evidence = {Harm},
+            .Where = Impl.Where,
+            .ConcernsApp = SeveralImages};
+  for (auto [P, Place] : llvm::zip(Copies, Places)) {
     // A dependency's header makes a copy in each of the app's files that imports it.
-    F.ConcernsApp |=
-        packageByLayout(P->From->File).Title != packageByLayout(P->Impl->Where.File).Title;
-    Places.push_back(ByImage ? describe(*P->Image) : describe(*P->From));
-    F.Participants.push_back({F.Subject, P->Impl->Where});
+    F.ConcernsApp |= !P->From->Package.hasSameOwner(P->package());
+    F.Participants.push_back(P->From->participant(F.Subject, P->Impl->Where));
     if (P->Impl->Where != F.Where)
-      F.Related.push_back({P->Impl->Where, text("the copy in {0}", Places.back())});
+      F.Related.push_back({P->Impl->Where, {diag::CopyIn, Place}});
     F.Confidence.limit(isLinked(*P->From));
-    if (G.placeOf(*P->Image).Root != G.placeOf(*Copies.front()->Image).Root ||
-        P->Image->MayBeSeveral)
-      F.Confidence.limit(Confidence::assuming("these are parts of one program"));
+    if (G.placeOf(*P->Image).Root != G.placeOf(*First.Image).Root || P->Image->MayBeSeveral)
+      F.Confidence.assume(diag::OneProgram);
   }
-  StringRef Harm = !Impl.IsCategory ? "each copy has its own state, and which is used is undefined"
-                   : loadOf(Impl)   ? "its +load runs once for each copy"
-                                    : "the copies replace each other, and each has its own statics";
-  bool OneFile =
-      llvm::all_of(Copies, [&](const LinkedImpl *P) { return P->From == Copies[0]->From; });
-  F.Message = text("{0} {1} is defined {2}; {3}", Impl.IsCategory ? "category" : "class", F.Subject,
-                   OneFile ? text("{0} times in {1}", Copies.size(), Places.front())
-                           : "in " + prose(Places),
-                   Harm);
   return F;
 }
 

@@ -1,19 +1,18 @@
 #include "Checks/Evidence.h"
 
 #include "Model/Package.h"
-#include "Support/Text.h"
 
 namespace catscan {
 
 std::vector<Note> callsLeadingTo(const Frame &Last) {
   std::vector<Note> Notes;
   for (const Frame *F = &Last; F->Caller; F = F->Caller)
-    Notes.push_back({F->Caller->Runs.placeOf(*F->Via),
-                     text("{0} calls {1}", F->Caller->Runs.spell(), F->Runs.spell())});
+    Notes.push_back(
+        {F->Caller->Runs.placeOf(*F->Via), {diag::Calls, F->Caller->Runs.code(), F->Runs.code()}});
   std::ranges::reverse(Notes);
   constexpr size_t MaxAtEachEnd = 16;
   if (Notes.size() > (2 * MaxAtEachEnd) + 1) {
-    Notes[MaxAtEachEnd].Message = text("{0} more calls follow", Notes.size() - (2 * MaxAtEachEnd));
+    Notes[MaxAtEachEnd].Says = {diag::MoreCalls, Notes.size() - (2 * MaxAtEachEnd)};
     Notes.erase(Notes.begin() + MaxAtEachEnd + 1, Notes.end() - MaxAtEachEnd);
   }
   return Notes;
@@ -27,22 +26,25 @@ Location startOf(const Frame &Last, const Action &A) {
   return F->Runs.placeOf(*Start);
 }
 
-std::string spellSend(const Action &Send) {
-  StringRef Self = Send.Receiver == ReceiverKind::Super ? "super" : "self";
-  return text("[{0} {1}]", Send.Class.empty() ? Self : Send.Class.str(), Send.Operand);
+Clause describeSend(const Action &Send) {
+  if (!Send.Class.empty())
+    return {diag::Send, Send.Class, Send.Operand};
+  return {Send.Receiver == ReceiverKind::Super ? diag::SendToSuper : diag::SendToSelf,
+          Send.Operand};
 }
 
-std::string spellVariable(const Action &Access) {
+Clause describeVariable(const Action &Access) {
   StringRef Variable = Access.Operand.str();
-  return text("'{0}'", Access.Scope == NameScope::Function ? Variable.rsplit(':').first : Variable);
+  return {diag::Variable,
+          Name(Access.Scope == NameScope::Function ? Variable.rsplit(':').first : Variable)};
 }
 
-std::vector<Fix> fixesFor(const Routine &In, const Location &Where) {
-  std::vector<Fix> Fixes;
-  if (In.Code->Complete && !packageByLayout(Where.File).IsDependency)
+std::vector<Edit> fixesFor(const Routine &In, const Location &Where) {
+  std::vector<Edit> Fixes;
+  if (In.Code->Complete && !In.From->packageOf(Where.File).IsDependency)
     for (const Edit &E : In.From->Facts->Code.Edits)
       if (E.For == Where)
-        Fixes.push_back({Where.File, E.Offset, E.Length, E.Text.string(), E.FileHash});
+        Fixes.push_back(E);
   return Fixes;
 }
 

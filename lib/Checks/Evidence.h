@@ -1,4 +1,4 @@
-// What the checks of code share in wording their findings.
+// What several checks share in making their findings.
 #pragma once
 
 #include "Checks/Finding.h"
@@ -14,15 +14,13 @@ std::vector<Note> callsLeadingTo(const Frame &Last);
 Location startOf(const Frame &Last, const Action &A);
 
 /// A message as it was written, such as `[super load]`.
-std::string spellSend(const Action &Send);
+Clause describeSend(const Action &Send);
 
-/// The variable of an action, in quotes.
-std::string spellVariable(const Action &Access);
+/// The variable of an action.
+Clause describeVariable(const Action &Access);
 
 /// The repair that was prepared for a place in a routine. None in a dependency.
-std::vector<Fix> fixesFor(const Routine &In, const Location &Where);
-
-inline Participant participantOf(const Routine &R) { return {R.spell(), R.where()}; }
+std::vector<Edit> fixesFor(const Routine &In, const Location &Where);
 
 /// Whether a method is +load, +initialize or one of the compiler's, whose names nobody chooses.
 bool isCalledByRuntime(const Method &M);

@@ -1,43 +1,37 @@
+// What a check reports. It holds no text: Output words it.
 #pragma once
 
-#include "Checks/Fix.h"
 #include "Runtime/Certainty.h"
-#include "Support/Location.h"
-
-#include <string>
 
 namespace catscan {
-
-/// A piece of code that takes part in a defect.
-struct Participant {
-  /// Such as `-[Person(Eat) life]` or `NSString(Pod)`.
-  std::string Spelling;
-  Location Where;
-
-  auto operator<=>(const Participant &) const = default;
-};
 
 struct Note {
   /// May have no file.
   Location Where;
-  std::string Message;
+  Clause Says;
 };
 
 enum class Severity : uint8_t { Warning, Error };
 
 struct Finding {
   Name Check;
-  std::string Subject;
-  /// Empty if the check has none, or if it is not known.
-  std::string Winner;
+  CodeRef Subject;
+  /// Unset if the check has none, or if it is not known.
+  std::optional<CodeRef> Winner;
   catscan::Confidence Confidence;
-  /// One line that stands alone: it names the parties, in lower case, without a full stop.
-  std::string Message;
+  /// It stands alone, and so names the participants.
+  Clause Defect;
+  /// What more there is to say on the same line, such as that the types differ.
+  std::vector<Clause> Evidence;
+  /// In the file of one of the participants.
   Location Where;
+  /// Rivals are in the order of their rank.
   std::vector<Participant> Participants;
+  /// The class's own method, if it takes part and no header shows it.
+  std::optional<CodeRef> UnseenRival;
   std::vector<Note> Related;
-  std::vector<Fix> Fixes;
-  /// Shown even if all parties lie in one dependency, because it changes a system class's own
+  std::vector<Edit> Fixes;
+  /// Shown even if all participants lie in one dependency, because it changes a system class's own
   /// behaviour or comes from how the app is linked.
   bool ConcernsApp = false;
   Severity Level = Severity::Warning;

@@ -1,7 +1,6 @@
 #include "Checks/Evidence.h"
 #include "Checks/Registry.h"
 #include "Runtime/Initialize.h"
-#include "Support/Text.h"
 
 #include "llvm/ADT/GraphTraits.h"
 #include "llvm/ADT/SCCIterator.h"
@@ -108,34 +107,37 @@ bool isStartedByAncestor(const Nodes &All, ArrayRef<Node *> Tangle) {
 }
 
 Finding describeCycle(const CallGraph &Calls, ArrayRef<Node *> Cycle) {
-  Finding F{.Subject = Cycle.front()->Frames.front().Runs.spell()};
-  std::string Chain;
+  std::vector<Participant> Methods;
+  std::vector<Note> Hops;
+  Confidence Conf;
+  ClauseArgument::List Chain;
   bool Conditional = false;
   for (auto [Index, N] : llvm::enumerate(Cycle)) {
     Node *Next = Cycle[(Index + 1) % Cycle.size()];
     auto [In, Send] = N->Messages[llvm::find(N->Needs, Next) - N->Needs.begin()];
     const Routine &Own = N->Frames.front().Runs;
-    std::string Hop =
-        text("{0} messages {1}", Own.spell(), Calls.messagedClass(*In, *Send)->name());
+    Clause Hop(diag::Messages, Own.code(), Calls.messagedClass(*In, *Send)->name());
     if (Calls.messagedClass(*In, *Send) != Next->Class)
-      Hop += text(", a subclass of {0}", Next->Class->name());
+      Hop = {diag::SubclassOf, Hop, Next->Class->name()};
     if (In->Caller)
-      Hop += text(", in {0}", In->Runs.spell());
-    F.Related.push_back({In->Runs.placeOf(*Send), Hop});
-    F.Participants.push_back(participantOf(Own));
-    F.Confidence.limit(In->Confidence);
+      Hop = {diag::InRoutine, Hop, In->Runs.code()};
+    Hops.push_back({In->Runs.placeOf(*Send), Hop});
+    Methods.push_back(Own.participant());
+    Conf.limit(In->Confidence);
     Conditional |= In->Conditional || In->maySkip(*Send);
-    if (Index <= MaxNamed)
-      Chain += (Index == MaxNamed ? text("{0} more", Cycle.size() - MaxNamed)
-                                  : N->Class->name().string()) +
-               " -> ";
+    if (Index < MaxNamed)
+      Chain.emplace_back(N->Class->name());
   }
-  F.Where = F.Participants.front().Where;
-  F.Message =
-      text("{0} {1} part of the cycle {2}{3}; two threads that start at different classes can "
-           "deadlock",
-           F.Subject, Conditional ? "may be" : "is", Chain, Cycle.front()->Class->name());
-  return F;
+  if (Cycle.size() > MaxNamed)
+    Chain.emplace_back(Clause(diag::CountedRest, Cycle.size() - MaxNamed));
+  Chain.emplace_back(Cycle.front()->Class->name());
+  return {
+      .Subject = Methods.front().Code,
+      .Confidence = Conf,
+      .Defect = {Conditional ? diag::MayBeInCycle : diag::IsInCycle, Methods.front().Code, Chain},
+      .Where = Methods.front().Where,
+      .Participants = Methods,
+      .Related = std::move(Hops)};
 }
 
 } // namespace

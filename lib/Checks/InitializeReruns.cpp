@@ -2,7 +2,6 @@
 #include "Checks/Registry.h"
 #include "Checks/Repeats.h"
 #include "Runtime/Initialize.h"
-#include "Support/Text.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -17,9 +16,9 @@ constexpr size_t MaxShown = 3;
 struct Rerun {
   const ClassNode *Receiver = nullptr;
   /// Completes "runs again".
-  std::string When;
+  Clause When;
   Participant Cause;
-  std::string Why;
+  Clause Why;
   catscan::Confidence Confidence;
 };
 
@@ -45,10 +44,11 @@ void addHeirs(const Context &In, Reruns &All) {
     if (!Owner || Owner == Class || All[Owner].size() >= MaxReruns)
       continue;
     All[Owner].push_back(
-        {Class, text("for its subclass {0}", Class->name()),
-         Participant{Class->name().string(),
-                     Seen ? Class->Bodies.front()->Impl->Where : Class->Info.Where},
-         text("{0} has no +initialize, so it inherits this one", Class->name()),
+        {Class,
+         {diag::ForSubclass, Class->name()},
+         Seen ? Class->Bodies.front()->participant()
+              : Participant::declared(CodeRef::ofClass(Class->name()), Class->Info.Where),
+         {diag::InheritsInitialize, Class->name()},
          Seen ? isLinked(*Class->Bodies.front()->From) : Confidence()});
   }
 }
@@ -72,39 +72,40 @@ void addSenders(const Context &In, Reruns &All) {
                   .candidates(),
               R.Method))
         continue;
-      Participant Cause{R.spell(), R.placeOf(A)};
+      Participant Cause = R.From->participant(R.code(), R.placeOf(A));
       if (Sends) {
         const ClassNode *Receiver = In.Calls.messagedClass(Sender, A);
         All[Owner].push_back({Receiver,
                               A.Receiver == ReceiverKind::Super
-                                  ? text("for its subclass {0}", Receiver->name())
-                                  : text("when {0} calls it", R.spell()),
-                              Cause, text("{0} runs it again", spellSend(A))});
+                                  ? Clause(diag::ForSubclass, Receiver->name())
+                                  : Clause(diag::WhenCalledBy, R.code()),
+                              Cause,
+                              {diag::SendRunsItAgain, describeSend(A)}});
       } else if (A.Side == MethodSide::Instance) {
-        All[Owner].push_back(
-            {&In.Calls.runtimeSubclassOf(*From),
-             text("for the subclass of {0} that key-value observing makes", From->name()), Cause,
-             text("an instance of {0} is observed here", From->name()),
-             Confidence::assuming("key-value observing makes a subclass at run time")});
+        All[Owner].push_back({&In.Calls.runtimeSubclassOf(*From),
+                              {diag::ForObservedSubclass, From->name()},
+                              Cause,
+                              {diag::ObservedHere, From->name()},
+                              Confidence::assuming(diag::ObservingMakesSubclass)});
       }
     }
 }
 
 Finding describeRerun(const Frame &First, const Rerun &Again, const Repeats &Found) {
   ArrayRef<Repeat> Shown = ArrayRef(Found.Unsafe).take_front(MaxShown);
-  Finding F{.Subject = First.Runs.spell(),
+  std::vector<Clause> Work;
+  for (const Repeat &R : Shown)
+    Work.push_back(R.Work);
+  Finding F{.Subject = First.Runs.code(),
             .Confidence = First.Confidence,
+            .Defect = {diag::RunsAgain, First.Runs.code(), Again.When, Work},
             .Where = Shown.front().Where,
-            .Participants = {participantOf(First.Runs), Again.Cause},
+            .Participants = {First.Runs.participant(), Again.Cause},
             .Related = {{Again.Cause.Where, Again.Why}}};
   F.Confidence.limit(Again.Confidence);
   F.Confidence.limit(Shown.front().Confidence);
-  std::vector<std::string> Work;
-  for (const Repeat &R : Shown) {
-    Work.push_back(R.Work);
+  for (const Repeat &R : Shown)
     llvm::append_range(F.Related, R.Notes);
-  }
-  F.Message = text("{0} runs again {1}, and again {2}", F.Subject, Again.When, prose(Work));
   return F;
 }
 
@@ -133,9 +134,8 @@ std::vector<Finding> checkInitializeReruns(const Context &In) {
       continue;
     if (CanGuard)
       F->Fixes = fixesFor(First->Runs, First->Runs.where());
-    F->Related.push_back({First->Runs.where(),
-                          CanGuard ? text("return early unless self == [{0} class]", Owner->name())
-                                   : "do that work under dispatch_once"});
+    F->Related.push_back({First->Runs.where(), CanGuard ? Clause(diag::GuardByClass, Owner->name())
+                                                        : diag::UseDispatchOnce});
     Findings.push_back(std::move(*F));
   }
   return Findings;

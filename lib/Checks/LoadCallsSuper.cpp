@@ -1,6 +1,5 @@
 #include "Checks/Evidence.h"
 #include "Checks/Registry.h"
-#include "Support/Text.h"
 
 namespace catscan {
 
@@ -22,43 +21,42 @@ static std::optional<Finding> judge(const Context &In, const Routine &Caller, co
   Frame Sender = In.Calls.enter(Caller);
   const ClassNode *From = In.Calls.searchedClass(Sender, Send);
   // Without an SDK, even the name of a superclass may be unknown.
-  const ClassNode Nameless{{.Class = "the superclass", .System = true}};
-  if (!From && (Send.Receiver != ReceiverKind::Super || !Sender.Self || !Sender.Self->Info.Opaque))
+  bool Nameless =
+      !From && Send.Receiver == ReceiverKind::Super && Sender.Self && Sender.Self->Info.Opaque;
+  if (!From && !Nameless)
     return std::nullopt;
   Resolution Found =
       From ? In.Calls.answer(*From, {MethodSide::Class, Send.Operand}) : Resolution();
   // A root class's -load is an ordinary method.
   bool Known = !Found.Ranked.empty() && Found.Ranked.front().Entry->Side == MethodSide::Class;
-  const ClassNode *Unseen = From ? firstUnseen(G, From, Found.Class) : &Nameless;
+  std::optional<ClauseArgument> Unseen;
+  if (Nameless)
+    Unseen = diag::TheSuperclass;
+  else if (const ClassNode *Class = firstUnseen(G, From, Found.Class))
+    Unseen = Class->name();
   if (!Known && (!Unseen || !Found.Ranked.empty()))
     return std::nullopt;
 
-  Finding F{.Subject = Caller.spell(),
+  std::vector<Participant> Targets;
+  for (const Definition &D : Found.candidates())
+    Targets.push_back(D.participant());
+  Finding F{.Subject = Caller.code(),
             .Confidence = Found.Confidence,
+            .Defect =
+                Known ? Clause(diag::RunsLoadAgain, describeSend(Send), Caller.code(), Targets)
+                      : Clause(diag::MayRunLoadAgain, describeSend(Send), Caller.code(), *Unseen),
             .Where = Caller.placeOf(Send),
-            .Participants = {participantOf(Caller)},
+            .Participants = {Caller.participant()},
             .ConcernsApp =
                 Send.Receiver == ReceiverKind::Super && Sender.Self && Sender.Self->Info.System};
-  std::vector<std::string> Targets;
-  for (const Definition &D : Found.candidates()) {
-    Targets.push_back(mention(D));
-    F.Participants.push_back(participantOf(D));
-    F.Related.push_back({D.Entry->Where, text("the runtime calls {0} by itself", D.spell())});
+  for (const Participant &Target : Targets) {
+    F.Participants.push_back(Target);
+    F.Related.push_back({Target.Where, {diag::RuntimeCallsIt, Target.Code}});
   }
-  std::string Where = text("{0} in {1}", spellSend(Send), F.Subject);
-  if (Known) {
-    F.Message = text("{0} runs {1} a second time", Where, prose(Targets, "or"));
-    if (Unseen)
-      F.Confidence.limit(Confidence::assuming(
-          text("{0}, whose code cannot be seen, has no +load of its own", Unseen->name())));
-  } else {
-    F.Message = text("{0} may run a +load of {1}, or of a category on it, a second time", Where,
-                     Unseen->name());
-    F.Confidence.limit(Confidence::assuming(
-        text("{0}, whose code cannot be seen, has or inherits a +load", Unseen->name())));
-  }
+  if (Unseen)
+    F.Confidence.assume({Known ? diag::UnseenLacksLoad : diag::UnseenHasLoad, *Unseen});
   if (Send.Receiver == ReceiverKind::Super) {
-    F.Related.push_back({F.Where, "remove this call: superclasses are loaded first"});
+    F.Related.push_back({F.Where, diag::RemoveSuperLoad});
     F.Fixes = fixesFor(Caller, F.Where);
   }
   return F;
@@ -76,7 +74,7 @@ std::vector<Finding> checkLoadCallsSuper(const Context &In) {
       if (F && Findings.size() == Before) {
         Findings.push_back(std::move(*F));
       } else if (F) {
-        Findings.back().Related.push_back({F->Where, F->Message});
+        Findings.back().Related.push_back({F->Where, F->Defect});
         llvm::append_range(Findings.back().Fixes, F->Fixes);
       }
     }

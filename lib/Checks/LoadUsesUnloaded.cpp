@@ -1,7 +1,6 @@
 #include "Checks/Evidence.h"
 #include "Checks/Registry.h"
 #include "Runtime/LoadOrder.h"
-#include "Support/Text.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -34,8 +33,9 @@ Preparation preparationOf(const CallGraph &Calls, const Definition &Load) {
                         (A.Class.empty() || A.Class == Load.Owner->Impl->Class)));
     if (In.Runs.From == Load.Owner->From && (Sets || Configures))
       Result.State.emplace_back(
-          &A, Note{In.Runs.placeOf(A), text("{0} sets up {1} here", Load.spell(),
-                                            Sets ? spellVariable(A) : "shared state")});
+          &A, Note{In.Runs.placeOf(A),
+                   Sets ? Clause(diag::SetsUpVariable, Load.code(), describeVariable(A))
+                        : Clause(diag::SetsUpState, Load.code())});
     return true;
   });
   if (!Swizzles)
@@ -138,37 +138,35 @@ private:
     if (!Missed && !Swizzled && !Unexplained)
       return std::nullopt;
 
-    Finding F{.Subject = Load.spell(),
+    Finding F{.Subject = Load.code(),
               .Confidence = Ready.Confidence,
-              .Message = text(Unknown ? "{0} uses {1}, and {2} may not have run yet"
-                                      : "{0} uses {1} before {2} has run",
-                              Load.spell(), spell(*Used.Impl), mention(Late)),
+              .Defect = {Unknown ? diag::MayUseBeforeLoad : diag::UsesBeforeLoad, Load.code(),
+                         CodeRef::of(*Used.Impl), Late.participant()},
               .Where = startOf(In, Send),
-              .Participants = {participantOf(Load), participantOf(Late)},
+              .Participants = {Load.participant(), Late.participant()},
               .Related = callsLeadingTo(In)};
     F.Confidence.limit(In.Confidence);
     if (In.Caller)
       F.Related.push_back(
-          {In.Runs.placeOf(Send), text("{0} sends {1}", In.Runs.spell(), Send.Operand)});
+          {In.Runs.placeOf(Send), {diag::SendsSelector, In.Runs.code(), Send.Operand}});
     if (Missed || Swizzled)
       F.Related.push_back(Missed.value_or(
-          Note{Late.Entry->Where, text("{0} swizzles {1}", Late.spell(), Send.Operand)}));
+          Note{Late.Entry->Where, {diag::SwizzlesSelector, Late.code(), Send.Operand}}));
     if (!Unknown)
-      F.Related.push_back({Late.Entry->Where, "runs later: " + whyLater(*Load.Owner, Used)});
+      F.Related.push_back({Late.Entry->Where, {diag::RunsLater, whyLater(*Load.Owner, Used)}});
     return F;
   }
 
-  static std::string whyLater(const LinkedImpl &Early, const LinkedImpl &Late) {
+  static Clause whyLater(const LinkedImpl &Early, const LinkedImpl &Late) {
     if (Early.Image != Late.Image)
-      return text("{0} is initialised before {1}", describe(*Early.Image), describe(*Late.Image));
+      return {diag::InitialisedBefore, describe(*Early.Image), describe(*Late.Image)};
     if (Early.Impl->IsCategory != Late.Impl->IsCategory)
-      return Late.Impl->IsCategory ? "categories load after classes"
-                                   : "the linker merges the category into its class";
+      return Late.Impl->IsCategory ? diag::CategoriesLoadLast : diag::CategoryLoadsWithClass;
     if (Early.From == Late.From && &Early < &Late)
-      return text("{0} comes first in {1}", spell(*Early.Impl), describe(*Early.From));
+      return {diag::ComesFirstIn, CodeRef::of(*Early.Impl), describe(*Early.From)};
     if (&Late < &Early)
-      return text("{0} comes first in the list of {1}", spell(*Early.Impl), describe(*Early.Image));
-    return text("{0} is linked before {1}", describe(*Early.From), describe(*Late.From));
+      return {diag::ComesFirstInList, CodeRef::of(*Early.Impl), describe(*Early.Image)};
+    return {diag::LinkedBefore, describe(*Early.From), describe(*Late.From)};
   }
 
   const CallGraph &Calls;

@@ -18,6 +18,11 @@ ArrayRef<CheckInfo> allChecks() {
   return Checks;
 }
 
+// A contest stays the same defect when its class gains or loses the method.
+StringRef familyOf(StringRef Check) {
+  return Check == "objc-category-shadows-method" ? "objc-category-clash" : Check;
+}
+
 static llvm::SmallVector<StringRef> splitGlobs(StringRef Globs) {
   llvm::SmallVector<StringRef> Each;
   llvm::SplitString(Globs, Each, ", \t\r\n");

@@ -23,6 +23,9 @@ struct CheckInfo {
 
 ArrayRef<CheckInfo> allChecks();
 
+/// Equal for checks that may each report one defect, as the code changes.
+StringRef familyOf(StringRef Check);
+
 /// Applies a list of globs in clang-tidy's form, such as `-*,objc-category-*`, to a name. The last
 /// that matches decides; with none, `Default` stands.
 bool matchesGlobs(StringRef Globs, StringRef Check, bool Default = false);

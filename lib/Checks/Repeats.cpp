@@ -2,7 +2,6 @@
 
 #include "Checks/Evidence.h"
 #include "Runtime/Initialize.h"
-#include "Support/Text.h"
 
 namespace catscan {
 namespace {
@@ -119,12 +118,12 @@ private:
     bool PerClass = !SameClass && In.varies(A);
     if (A.Kind == Kind::Swizzle) {
       if (!PerClass || swapsInheritedMethods(In, A))
-        report(In, A, "swizzles methods");
+        report(In, A, diag::Swizzles);
     } else if (A.Kind == Kind::Register) {
       if (!In.varies(A) || (SameClass && !In.Runs.isInstanceMethod()))
         report(In, A,
-               A.Operand.str().contains("Observer") ? "adds an observer"
-                                                    : text("calls {0}", A.Operand));
+               A.Operand.str().contains("Observer") ? diag::AddsObserver
+                                                    : Clause(diag::CallsFunction, A.Operand));
     } else if (A.Kind == Kind::Accumulate) {
       // A count that is kept along with other work on self is a count of the subclasses.
       bool IsFlag = llvm::any_of(In.Runs.Code->Guards, [&](ArrayRef<Condition> Guard) {
@@ -132,7 +131,7 @@ private:
       });
       if (In.isNear() && !IsFlag && !PerClass && !In.Runs.Code->PassesSelf &&
           !Stored.contains(In.Runs.symbolOf(A)))
-        report(In, A, "adds to " + spellVariable(A));
+        report(In, A, {diag::AddsTo, describeVariable(A)});
     } else if (A.Kind == Kind::Store && !In.Runs.isInstanceMethod()) {
       judgeStore(In, A);
     }
@@ -174,14 +173,11 @@ private:
       bool Depends = Use->Kind != Kind::Store && (IsSubclass || Store.StoredValue == Value::Lock);
       if ((!Changes && !Depends) || !runsAtOtherTimes(*By, *Use))
         continue;
-      std::string Name = spellVariable(Store);
-      std::string Work = IsSubclass ? text("overwrites {0} with a value for the subclass", Name)
-                                    : text("resets {0}", Name);
-      report(In, Store, Work,
-             Note{By->placeOf(*Use), text(Use->isWrite() && !Depends
-                                              ? "{0} changes {1}, and the rerun loses that"
-                                              : "{0} uses {1}, and may still hold the old value",
-                                          By->spell(), Name)});
+      Clause Variable = describeVariable(Store);
+      report(In, Store, {IsSubclass ? diag::OverwritesForSubclass : diag::Resets, Variable},
+             Note{By->placeOf(*Use),
+                  {Use->isWrite() && !Depends ? diag::ChangeIsLost : diag::HoldsOldValue,
+                   By->code(), Variable}});
       return;
     }
   }
@@ -217,13 +213,13 @@ private:
                         [&](const CallGraph::Use &U) { return !Reached.contains(U.User->Code); });
   }
 
-  void report(const Frame &In, const Action &A, const std::string &Work,
+  void report(const Frame &In, const Action &A, const Clause &Work,
               std::optional<Note> Harm = std::nullopt) {
     if (llvm::any_of(Result.Unsafe, [&](const Repeat &R) { return R.Work == Work; }))
       return;
     Repeat Found{Work, startOf(In, A), callsLeadingTo(In), In.Confidence};
     if (In.Caller)
-      Found.Notes.push_back({In.Runs.placeOf(A), text("{0} {1}", In.Runs.spell(), Work)});
+      Found.Notes.push_back({In.Runs.placeOf(A), {diag::DoesWork, In.Runs.code(), Work}});
     if (Harm)
       Found.Notes.push_back(*Harm);
     Result.Unsafe.push_back(std::move(Found));

@@ -7,8 +7,7 @@
 namespace catscan {
 
 struct Repeat {
-  /// Such as "resets 'registry'".
-  std::string Work;
+  Clause Work;
   /// Where the +initialize does it, or makes the call that leads to it.
   Location Where;
   /// The calls that lead to it, and what shows its harm.

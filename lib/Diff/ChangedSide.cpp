@@ -11,14 +11,14 @@
 namespace catscan {
 
 static void listDefinitions(const Project &Steps, const llvm::DenseSet<Name> &Classes,
-                            llvm::StringMap<std::set<Path>> &Into) {
+                            std::map<CodeRef, std::set<Path>> &Into) {
   for (const Unit *Facts : unitsOf(Steps))
     for (const Implementation &Impl : Facts->Implementations) {
       if (!Classes.contains(Impl.Class))
         continue;
-      Into[spell(Impl)].insert(Impl.Where.File);
+      Into[CodeRef::of(Impl)].insert(Impl.Where.File);
       for (const Method &M : Impl.Methods)
-        Into[spell(Impl, M)].insert(M.Where.File);
+        Into[CodeRef::of(Impl, M)].insert(M.Where.File);
     }
 }
 
@@ -37,9 +37,7 @@ ChangedSide::ChangedSide(const Project &Base, const Project &Head, ArrayRef<Find
   llvm::DenseSet<Name> Classes;
   for (const Finding &F : Findings)
     for (const Participant &P : F.Participants)
-      Classes.insert(StringRef(P.Spelling).ltrim("-+[").take_until([](char C) {
-        return C == '(' || C == ' ';
-      }));
+      Classes.insert(P.Code.Class);
   listDefinitions(Base, Classes, Before);
   listDefinitions(Head, Classes, After);
   if (!Copy)
@@ -66,19 +64,22 @@ void ChangedSide::addLines(Path File) {
 
 /// A definition that only moved to another file is not added.
 bool ChangedSide::isAdded(const Participant &P) const {
-  std::set<Path> Was = Before.lookup(P.Spelling);
-  return After.lookup(P.Spelling).size() > Was.size() && !Was.contains(P.Where.File);
+  auto FilesIn = [&](const Definitions &Side) {
+    auto Found = Side.find(P.Code);
+    return Found == Side.end() ? std::set<Path>() : Found->second;
+  };
+  std::set<Path> Was = FilesIn(Before);
+  return FilesIn(After).size() > Was.size() && !Was.contains(P.Where.File);
 }
 
 static bool isInName(char C) { return llvm::isAlnum(C) || C == '+'; }
 
 std::optional<Location> ChangedSide::buildLineFor(const Finding &F) const {
   std::vector<StringRef> Names;
-  for (const Participant &P : F.Participants) {
-    Name Package = packageByLayout(P.Where.File).Title;
-    Names.push_back(Package.empty() ? llvm::sys::path::stem(containerOf(P.Where.File).str())
-                                    : Package.str());
-  }
+  for (const Participant &P : F.Participants)
+    Names.push_back(P.Package.IsDependency
+                        ? P.Package.Title.str()
+                        : llvm::sys::path::stem(containerOf(P.Where.File).str()));
   for (const Line &Each : Lines)
     for (StringRef Word : Names)
       if (size_t At = findWord(Each.Text, Word, isInName); At != StringRef::npos)
@@ -109,10 +110,11 @@ void ChangedSide::move(Finding &F, bool ByBuild) const {
   Location Old = std::exchange(F.Where, *Place);
   auto There = llvm::find_if(F.Participants, [&](const Participant &P) { return P.Where == Old; });
   if (llvm::none_of(F.Related, [&](const Note &N) { return N.Where == Old; }))
-    F.Related.insert(F.Related.begin(),
-                     {Old, There == F.Participants.end() ? "it happens here"
-                           : There->Spelling == F.Winner ? F.Winner + " wins"
-                                                         : There->Spelling + " is here"});
+    F.Related.insert(
+        F.Related.begin(),
+        {Old, There == F.Participants.end()
+                  ? diag::HappensHere
+                  : Clause(There->Code == F.Winner ? diag::Wins : diag::IsHere, There->Code)});
 }
 
 } // namespace catscan

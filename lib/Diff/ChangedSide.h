@@ -6,6 +6,8 @@
 #include "Diff/Snapshot.h"
 #include "Model/Project.h"
 
+#include <map>
+
 namespace catscan {
 
 class ChangedSide {
@@ -19,8 +21,8 @@ public:
   void move(Finding &F, bool ByBuild) const;
 
 private:
-  /// By spelling, the files that define it.
-  using Definitions = llvm::StringMap<std::set<Path>>;
+  /// The files that define each piece of code.
+  using Definitions = std::map<CodeRef, std::set<Path>>;
 
   /// A line of a build file, between the first and the last that changed.
   struct Line {

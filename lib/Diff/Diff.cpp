@@ -27,18 +27,17 @@ public:
         }
   }
 
-  /// Why the base may not have had this finding; "" if there is no doubt.
-  std::string about(const Finding &F) const {
+  /// Why the base may not have had this finding, if there is doubt.
+  std::optional<Clause> about(const Finding &F) const {
     for (const Participant &P : Copy ? ArrayRef(F.Participants) : ArrayRef<Participant>()) {
       Path File = containerOf(P.Where.File);
       if (Copy->isInDoubt(File))
-        return text("{0} changed, and its old contents are not at hand", displayPath(File));
+        return Clause(diag::OldContentsUnknown, File);
       for (const LockChange &Lock : Locks)
         if (!Copy->holds(File) && !Copy->changeOf(File) && Lock.reaches(File))
-          return text("{0} changed, and git does not hold the old {1}", displayPath(Lock.LockFile),
-                      packageByLayout(File).Title);
+          return Clause(diag::OldPackageUnknown, Lock.LockFile, P.Package.Title);
     }
-    return "";
+    return std::nullopt;
   }
 
 private:
@@ -91,7 +90,7 @@ void compareSides(Report &R, ArrayRef<Finding> All, BaseSteps Base, const Snapsh
 
   Report Old = analyse(std::move(Base.Steps), O.Load.Given, O.Analysis, R.Root);
   Doubts Unsure(Copy);
-  llvm::erase_if(Old.Findings, [&](const Finding &F) { return !Unsure.about(F).empty(); });
+  llvm::erase_if(Old.Findings, [&](const Finding &F) { return Unsure.about(F).has_value(); });
   suppress(Old, O.Filter);
   auto Identities = [&] {
     std::vector<Identity> Known;
@@ -110,12 +109,12 @@ void compareSides(Report &R, ArrayRef<Finding> All, BaseSteps Base, const Snapsh
   for (auto [F, Match] : llvm::zip(R.Findings, Matches)) {
     if (Match.Kind == MatchKind::Known)
       continue;
-    std::string Doubt = Unsure.about(F);
-    if (!Doubt.empty())
-      F.Related.push_back({{}, "this counts as new, because " + Doubt});
-    Side.move(F, !Doubt.empty() || Match.Kind == MatchKind::NewWinner);
+    std::optional<Clause> Doubt = Unsure.about(F);
+    if (Doubt)
+      F.Related.push_back({{}, {diag::CountsAsNew, *Doubt}});
+    Side.move(F, Doubt || Match.Kind == MatchKind::NewWinner);
   }
-  if (size_t Count = keepNew(R.Findings, Matches, "at the base"))
+  if (size_t Count = keepNew(R.Findings, Matches, diag::AtBase))
     R.Notes.push_back(
         text("{0} has {1} already, not shown", R.Since->Base, counted(Count, "finding")));
   llvm::stable_sort(R.Findings,

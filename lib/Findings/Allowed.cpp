@@ -2,31 +2,36 @@
 
 #include "Checks/Registry.h"
 #include "Findings/Identity.h"
-#include "Support/Text.h"
 
 namespace catscan {
 
+// These two read what people write in an entry.
+
 /// `Person(Eat)` for `-[Person(Eat) life]`. Anything else stays.
-static std::string ownerOf(StringRef Spelling) {
-  return (Spelling.contains('[') ? Spelling.split('[').second.split(' ').first : Spelling).str();
+static std::string ownerIn(StringRef Written) {
+  return (Written.contains('[') ? Written.split('[').second.split(' ').first : Written).str();
 }
 
-static std::vector<std::string> ownersOf(ArrayRef<std::string> Spellings) {
-  std::vector<std::string> Owners;
-  llvm::transform(Spellings, std::back_inserter(Owners), ownerOf);
+/// `-[Person life]` for `-[Person(Eat) life]`.
+static std::string withoutCategory(StringRef Written) {
+  auto [Class, Rest] = Written.split('(');
+  return (Class + Rest.split(')').second).str();
+}
+
+/// Why an entry about a finding's subject does not allow it, if it does not.
+static std::optional<Clause> objection(const AllowedConflict &Entry, const Finding &F) {
+  std::vector<std::string> Owners, Listed;
+  for (const Participant &P : participantsOf(F))
+    Owners.push_back(spell(P.Code.owner()));
+  llvm::transform(Entry.Participants, std::back_inserter(Listed), ownerIn);
   llvm::sort(Owners);
-  return Owners;
-}
-
-/// Why an entry about a finding's subject does not allow it; "" if it does.
-static std::string objection(const AllowedConflict &Entry, const Finding &F) {
-  std::vector<std::string> Owners = ownersOf(participantNames(F));
-  std::vector<std::string> Unlisted = namesBeyond(Owners, ownersOf(Entry.Participants));
-  if (!Unlisted.empty() && (!Entry.Participants.empty() || Owners.size() > 1))
-    return text("allowed here, but 'parties' does not list {0}", prose(Unlisted));
-  if (!Entry.Winner.empty() && !F.Winner.empty() && ownerOf(Entry.Winner) != ownerOf(F.Winner))
-    return text("allowed here, but only while {0} wins", Entry.Winner);
-  return "";
+  llvm::sort(Listed);
+  std::vector<Name> Unlisted = namesBeyond(Owners, Listed);
+  if (!Unlisted.empty() && (!Listed.empty() || Owners.size() > 1))
+    return Clause(diag::AllowedWithoutParticipant, Unlisted);
+  if (!Entry.Winner.empty() && F.Winner && ownerIn(Entry.Winner) != spell(F.Winner->owner()))
+    return Clause(diag::AllowedForOtherWinner, Name(Entry.Winner));
+  return std::nullopt;
 }
 
 std::vector<const AllowedConflict *> applyAllowed(std::vector<Finding> &Findings,
@@ -42,14 +47,14 @@ std::vector<const AllowedConflict *> applyAllowed(std::vector<Finding> &Findings
   llvm::DenseSet<const AllowedConflict *> Met;
   llvm::erase_if(Findings, [&](Finding &F) {
     bool Excused = false;
-    for (const AllowedConflict *Entry : BySubject.lookup(F.Subject)) {
+    for (const AllowedConflict *Entry : BySubject.lookup(spell(F.Subject))) {
       if (!matchesGlobs(Entry->Checks, F.Check.str()))
         continue;
       Met.insert(Entry);
-      if (std::string Why = objection(*Entry, F); Why.empty())
-        Excused = true;
+      if (std::optional<Clause> Why = objection(*Entry, F))
+        F.Related.push_back({Entry->Where, *Why});
       else
-        F.Related.push_back({Entry->Where, std::move(Why)});
+        Excused = true;
     }
     return Excused;
   });

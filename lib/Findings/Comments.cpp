@@ -51,16 +51,15 @@ private:
 /// Adds a note to a finding that stays in spite of a comment.
 bool isSilenced(Finding &F, Comments &Written) {
   bool Asked = Written.cover(F.Where, F.Check);
-  std::vector<std::string> Rivals;
+  std::vector<CodeRef> Rivals;
   for (const Participant &P : participantsOf(F)) {
     if (Written.cover(P.Where, F.Check))
       Asked = true;
-    else if (P.Spelling == F.Subject || withoutCategory(P.Spelling) == F.Subject)
-      Rivals.push_back(P.Spelling);
+    else if (P.Code == F.Subject || P.Code.withoutCategory() == F.Subject)
+      Rivals.push_back(P.Code);
   }
   if (Asked && Rivals.size() > 1)
-    F.Related.push_back(
-        {{}, text("NOLINT excuses one rival, but {0} still conflict", prose(Rivals))});
+    F.Related.push_back({{}, {diag::RivalsRemain, Rivals}});
   return Asked && Rivals.size() <= 1;
 }
 
@@ -71,14 +70,6 @@ std::vector<Suppression> applyComments(std::vector<Finding> &Findings, const Pro
   if (!Written.empty())
     llvm::erase_if(Findings, [&](Finding &F) { return isSilenced(F, Written); });
   return Written.takeUnused();
-}
-
-Finding unusedSuppression(Location Where, std::string Subject, std::string Message) {
-  return {.Check = UnusedSuppression.Id,
-          .Subject = Subject,
-          .Message = std::move(Message),
-          .Where = Where,
-          .Participants = {{std::move(Subject), Where}}};
 }
 
 bool allRan(StringRef Globs, ArrayRef<const CheckInfo *> Ran) {
@@ -96,13 +87,8 @@ bool isNeedless(const Suppression &Comment, ArrayRef<const CheckInfo *> Ran) {
 }
 
 Finding describeUnused(const Suppression &Comment) {
-  std::string Subject = text("NOLINT({0})", Comment.Checks);
-  return unusedSuppression(
-      Comment.Where, Subject,
-      Comment.From.File.empty()
-          ? text("{0} has no effect: NOLINTBEGIN and NOLINTEND must pair up, with the same checks",
-                 Subject)
-          : text("{0} matches no finding; remove it", Subject));
+  return unusedSuppression(Comment.Where, text("NOLINT({0})", Comment.Checks),
+                           Comment.From.File.empty() ? diag::UnpairedComment : diag::UnusedComment);
 }
 
 } // namespace catscan

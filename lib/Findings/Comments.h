@@ -15,7 +15,16 @@ std::vector<Suppression> applyComments(std::vector<Finding> &Findings, const Pro
 inline constexpr CheckInfo UnusedSuppression = {"catscan-unused-suppression", false,
                                                 "A suppression matches no finding"};
 
-Finding unusedSuppression(Location Where, std::string Subject, std::string Message);
+/// `Written` is how the user named it. It is the first argument of the clause.
+template <typename... Ts>
+Finding unusedSuppression(Location Where, Name Written, diag::ID Says, Ts... More) {
+  CodeRef Subject{.Kind = CodeKind::Other, .Identifier = Written};
+  return {.Check = UnusedSuppression.Id,
+          .Subject = Subject,
+          .Defect = {Says, Subject, More...},
+          .Where = Where,
+          .Participants = {{Subject, Where}}};
+}
 
 /// Whether the globs name a check that ran, and no default check that was turned off.
 bool allRan(StringRef Globs, ArrayRef<const CheckInfo *> Ran);

@@ -13,7 +13,7 @@
 namespace catscan {
 namespace fs = llvm::sys::fs;
 
-static Error applyTo(Path File, const std::set<Fix> &Fixes) {
+static Error applyTo(Path File, const std::set<Edit> &Fixes) {
   auto Buffer = readFile(File);
   if (!Buffer)
     return Buffer.takeError();
@@ -21,11 +21,11 @@ static Error applyTo(Path File, const std::set<Fix> &Fixes) {
   uint64_t Hash = llvm::xxh3_64bits(Old);
   std::string New;
   size_t Done = 0;
-  for (const Fix &F : Fixes) {
+  for (const Edit &F : Fixes) {
     if (F.FileHash != Hash || F.Offset < Done || size_t{F.Offset} + F.Length > Old.size())
       return makeError("{0} was not fixed, because it has changed since it was read",
                        displayPath(File));
-    New.append(Old.slice(Done, F.Offset)).append(F.Text);
+    New.append(Old.slice(Done, F.Offset)).append(F.Text.str());
     Done = size_t{F.Offset} + F.Length;
   }
   New.append(Old.substr(Done));
@@ -37,12 +37,11 @@ static Error applyTo(Path File, const std::set<Fix> &Fixes) {
 }
 
 size_t keepFixesFrom(std::vector<Finding> &Findings, ArrayRef<Edit> Parsed) {
-  std::set<Fix> Trusted;
-  for (const Edit &E : Parsed)
-    Trusted.insert({E.For.File, E.Offset, E.Length, E.Text.string(), E.FileHash});
+  std::set<Edit> Trusted(Parsed.begin(), Parsed.end());
   size_t Dropped = 0;
   for (Finding &F : Findings)
-    Dropped += std::erase_if(F.Fixes, [&](const Fix &Repair) { return !Trusted.contains(Repair); });
+    Dropped +=
+        std::erase_if(F.Fixes, [&](const Edit &Repair) { return !Trusted.contains(Repair); });
   return Dropped;
 }
 
@@ -60,12 +59,12 @@ void keepTrustedFixes(Report &R) {
 
 void applyFixes(Report &R) {
   // By real name, so that a link stays a link, and a file with two names is edited once.
-  std::map<Path, std::set<Fix>> ByFile;
+  std::map<Path, std::set<Edit>> ByFile;
   for (const Finding &F : R.Findings)
-    for (Fix Repair : F.Fixes) {
-      if (Path Real = realPath(Repair.File); !Real.empty())
-        Repair.File = Real;
-      ByFile[Repair.File].insert(Repair);
+    for (Edit Repair : F.Fixes) {
+      if (Path Real = realPath(Repair.For.File); !Real.empty())
+        Repair.For.File = Real;
+      ByFile[Repair.For.File].insert(Repair);
     }
   size_t Suggested = 0;
   size_t Applied = 0;

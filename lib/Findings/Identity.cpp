@@ -1,5 +1,6 @@
 #include "Findings/Identity.h"
 
+#include "Checks/Registry.h"
 #include "Model/Package.h"
 #include "Support/Repository.h"
 #include "Support/Text.h"
@@ -11,48 +12,57 @@
 
 namespace catscan {
 
-static constexpr llvm::StringLiteral Shadows = "objc-category-shadows-method";
-
 std::vector<Participant> participantsOf(const Finding &F) {
-  std::vector<Participant> Participants = F.Participants;
-  if (F.Check.str() == Shadows &&
-      llvm::none_of(Participants, [&](const Participant &P) { return P.Spelling == F.Subject; }))
-    Participants.push_back({F.Subject, {}});
-  return Participants;
+  std::vector<Participant> All = F.Participants;
+  if (F.UnseenRival)
+    All.push_back({*F.UnseenRival});
+  return All;
 }
 
-std::string withoutCategory(StringRef Spelling) {
-  auto [Class, Rest] = Spelling.split('(');
-  return (Class + Rest.split(')').second).str();
+std::set<std::pair<CodeRef, Location>> placedParticipants(const Finding &F) {
+  std::set<std::pair<CodeRef, Location>> Placed;
+  for (const Participant &P : F.Participants)
+    Placed.emplace(P.Code, P.Where);
+  return Placed;
 }
 
-std::vector<std::string> participantNames(const Finding &F) {
+bool isSameDefect(const Finding &A, const Finding &B, bool SameProgram) {
+  if (A.Check != B.Check || A.Subject != B.Subject)
+    return false;
+  auto OfA = placedParticipants(A);
+  auto OfB = placedParticipants(B);
+  return SameProgram ? OfA == OfB
+                     : std::ranges::includes(OfA, OfB) || std::ranges::includes(OfB, OfA);
+}
+
+static std::vector<std::string> participantNames(const Finding &F) {
   std::vector<std::string> Names;
-  for (Participant &P : participantsOf(F))
-    Names.push_back(std::move(P.Spelling));
+  for (const Participant &P : participantsOf(F))
+    Names.push_back(spell(P.Code));
   llvm::sort(Names);
   return Names;
 }
 
-std::vector<std::string> namesBeyond(ArrayRef<std::string> Names, ArrayRef<std::string> Known) {
-  std::vector<std::string> Extra;
-  std::ranges::set_difference(Names, Known, std::back_inserter(Extra));
+std::vector<Name> namesBeyond(ArrayRef<std::string> Names, ArrayRef<std::string> Known) {
+  std::vector<Name> Extra;
+  std::set_difference(Names.begin(), Names.end(), Known.begin(), Known.end(),
+                      std::back_inserter(Extra));
   return Extra;
 }
 
 static std::string originOf(const Participant &P, Path Root) {
-  Name Dependency = packageByLayout(P.Where.File).Title;
-  if (!Dependency.empty())
-    return Dependency.string();
+  if (P.Package.IsDependency)
+    return P.Package.Title.string();
   return repositoryPath(Root, P.Where.File)
       .value_or(llvm::sys::path::filename(P.Where.File.str()))
       .str();
 }
 
 Identity identify(const Finding &F, Path Root) {
-  Identity Result{F.Check.string(), F.Subject, participantNames(F), F.Winner};
-  // The parties are ranked, so the first of that spelling is the winner.
-  auto Wins = [&](const Participant &P) { return P.Spelling == F.Winner; };
+  Identity Result{F.Check.string(), spell(F.Subject), participantNames(F),
+                  F.Winner ? spell(*F.Winner) : ""};
+  // The participants are ranked, so the first of that name is the winner.
+  auto Wins = [&](const Participant &P) { return P.Code == F.Winner; };
   if (llvm::count_if(F.Participants, Wins) > 1)
     Result.WinnerIn = originOf(*llvm::find_if(F.Participants, Wins), Root);
   return Result;
@@ -71,9 +81,8 @@ std::vector<std::string> fingerprints(ArrayRef<Finding> Findings, Path Root) {
   return Hashes;
 }
 
-/// A contest stays the same defect when its class gains or loses the method.
-static std::pair<StringRef, StringRef> defectOf(StringRef Check, StringRef Subject) {
-  return {Check == Shadows ? "objc-category-clash" : Check, Subject};
+static std::pair<StringRef, std::string> defectOf(StringRef Check, std::string Subject) {
+  return {familyOf(Check), std::move(Subject)};
 }
 
 /// Whether the old winner is still there, and now loses.
@@ -84,13 +93,13 @@ static bool flipped(const Identity &Was, const Identity &Is, const Finding &F, P
     return llvm::is_contained(Is.Participants, Was.Winner);
   return !Was.WinnerIn.empty() && !Is.WinnerIn.empty() && Was.WinnerIn != Is.WinnerIn &&
          llvm::any_of(F.Participants, [&](const Participant &P) {
-           return P.Spelling == Was.Winner && originOf(P, Root) == Was.WinnerIn;
+           return P.Code == F.Winner && originOf(P, Root) == Was.WinnerIn;
          });
 }
 
 std::vector<BaselineMatch> compare(ArrayRef<Finding> Findings, ArrayRef<Identity> Known,
                                    Path Root) {
-  std::map<std::pair<StringRef, StringRef>, std::vector<const Identity *>> Unclaimed;
+  std::map<std::pair<StringRef, std::string>, std::vector<const Identity *>> Unclaimed;
   for (const Identity &Was : Known)
     Unclaimed[defectOf(Was.Check, Was.Subject)].push_back(&Was);
   std::vector<Identity> Identities;
@@ -122,17 +131,18 @@ std::vector<BaselineMatch> compare(ArrayRef<Finding> Findings, ArrayRef<Identity
   return Result;
 }
 
-size_t keepNew(std::vector<Finding> &Findings, ArrayRef<BaselineMatch> Matches, StringRef Then) {
+size_t keepNew(std::vector<Finding> &Findings, ArrayRef<BaselineMatch> Matches, diag::ID Then) {
   std::vector<Finding> Kept;
   for (auto [F, Match] : llvm::zip_equal(Findings, Matches)) {
     const Identity *Was = Match.Was;
     if (Match.Kind == MatchKind::NewParticipant)
-      F.Related.push_back({{},
-                           text("{0}, this conflict is without {1}", Then,
-                                prose(namesBeyond(participantNames(F), Was->Participants)))});
+      F.Related.push_back(
+          {{}, {diag::WasWithout, Then, namesBeyond(participantNames(F), Was->Participants)}});
     else if (Match.Kind == MatchKind::NewWinner)
-      F.Message += text("; the winner changed: {0} it is {1}{2}", Then, Was->Winner,
-                        Was->WinnerIn.empty() ? "" : " from " + Was->WinnerIn);
+      F.Evidence.emplace_back(
+          diag::WinnerChanged, Then,
+          Was->WinnerIn.empty() ? ClauseArgument(Name(Was->Winner))
+                                : Clause(diag::FromOrigin, Name(Was->Winner), Name(Was->WinnerIn)));
     if (Match.Kind != MatchKind::Known)
       Kept.push_back(std::move(F));
   }
@@ -141,9 +151,9 @@ size_t keepNew(std::vector<Finding> &Findings, ArrayRef<BaselineMatch> Matches, 
 }
 
 std::vector<size_t> findGone(ArrayRef<Finding> Findings, ArrayRef<Identity> Known) {
-  std::set<std::pair<StringRef, StringRef>> Present;
+  std::set<std::pair<StringRef, std::string>> Present;
   for (const Finding &F : Findings)
-    Present.insert(defectOf(F.Check.str(), F.Subject));
+    Present.insert(defectOf(F.Check.str(), spell(F.Subject)));
   std::vector<size_t> Gone;
   for (auto [Index, Was] : llvm::enumerate(Known))
     if (!Present.contains(defectOf(Was.Check, Was.Subject)))

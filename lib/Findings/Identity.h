@@ -1,23 +1,27 @@
-// Tells whether a finding is one that was seen before, whatever happened to its files and lines.
+// Tells whether two findings are one. A finding is its check, its subject and its participants, and
+// it has changed if its winner has. Within one run, participants also differ by their places.
+// Between runs, files and lines may have moved, so only names count.
 #pragma once
 
 #include "Checks/Finding.h"
 
+#include <set>
+
 namespace catscan {
 
-/// A finding's parties. A class's own method is one of them even if it cannot be seen, so that the
-/// list does not depend on which headers were at hand.
+/// With its unseen rival, so that the list does not depend on which headers were at hand.
 std::vector<Participant> participantsOf(const Finding &F);
 
-/// `Person` for `Person(Eat)`, and `-[Person life]` for `-[Person(Eat) life]`.
-std::string withoutCategory(StringRef Spelling);
+std::set<std::pair<CodeRef, Location>> placedParticipants(const Finding &F);
 
-/// The spellings of `participantsOf`, sorted.
-std::vector<std::string> participantNames(const Finding &F);
+/// For findings of one run. A program with more code, such as an app under test, may add
+/// participants to the same defect.
+bool isSameDefect(const Finding &A, const Finding &B, bool SameProgram);
 
 /// The items of the sorted list `Names` that the sorted list `Known` lacks, or has less often.
-std::vector<std::string> namesBeyond(ArrayRef<std::string> Names, ArrayRef<std::string> Known);
+std::vector<Name> namesBeyond(ArrayRef<std::string> Names, ArrayRef<std::string> Known);
 
+/// A finding between runs, spelt as a baseline stores it.
 struct Identity {
   std::string Check;
   std::string Subject;
@@ -51,8 +55,8 @@ struct BaselineMatch {
 std::vector<BaselineMatch> compare(ArrayRef<Finding> Findings, ArrayRef<Identity> Known, Path Root);
 
 /// Removes the known findings and counts them. Those that grew out of a known one get a note, in
-/// which `Then` says when that was, such as "in the baseline".
-size_t keepNew(std::vector<Finding> &Findings, ArrayRef<BaselineMatch> Matches, StringRef Then);
+/// which `Then` says when that was.
+size_t keepNew(std::vector<Finding> &Findings, ArrayRef<BaselineMatch> Matches, diag::ID Then);
 
 /// The indexes of the known findings of which nothing is left.
 std::vector<size_t> findGone(ArrayRef<Finding> Findings, ArrayRef<Identity> Known);

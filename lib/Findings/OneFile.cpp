@@ -1,8 +1,9 @@
 #include "Findings/OneFile.h"
 
-#include "Checks/Analysis.h"
+#include "Findings/Analysis.h"
 #include "Findings/Comments.h"
 #include "Findings/Fixes.h"
+#include "Findings/Identity.h"
 #include "Findings/OptionValues.h"
 #include "Findings/Report.h"
 #include "Load/Resolve.h"
@@ -56,16 +57,16 @@ std::vector<Finding> checkAlone(Unit Fresh, const OneFileOptions &Options) {
 
 /// The number of classes, categories and methods that only one of the units has.
 size_t distance(const Unit &A, const Unit &B) {
-  std::set<std::string> Odd;
-  auto Toggle = [&](const std::string &Spelling) {
-    if (!Odd.insert(Spelling).second)
-      Odd.erase(Spelling);
+  std::set<CodeRef> Odd;
+  auto Toggle = [&](const CodeRef &Code) {
+    if (!Odd.insert(Code).second)
+      Odd.erase(Code);
   };
   for (const Implementation &I :
        llvm::concat<const Implementation>(A.Implementations, B.Implementations)) {
-    Toggle(spell(I));
+    Toggle(CodeRef::of(I));
     for (const Method &M : I.Methods)
-      Toggle(spell(I, M));
+      Toggle(CodeRef::of(I, M));
   }
   return Odd.size();
 }
@@ -133,14 +134,6 @@ private:
   llvm::DenseMap<Name, std::set<Path>> Holders;
 };
 
-/// What stays the same about a finding when lines move.
-std::vector<std::string> identityOf(const Finding &F) {
-  std::vector<std::string> Words = {F.Check.string(), F.Subject, F.Winner, F.Where.File.string()};
-  for (const Participant &P : F.Participants)
-    Words.push_back(P.Spelling);
-  return Words;
-}
-
 } // namespace
 
 Expected<OneFileReport> checkOneFile(Unit Fresh, Path Object, const OneFileOptions &Options) {
@@ -153,9 +146,9 @@ Expected<OneFileReport> checkOneFile(Unit Fresh, Path Object, const OneFileOptio
   auto Check = [&] { return withoutHidden(findingsOf(*Steps, Options), *Steps); };
 
   std::vector<Finding> Findings = Check();
-  std::set<std::vector<std::string>> Indexed;
+  std::set<Identity> Indexed;
   for (const Finding &F : Findings)
-    Indexed.insert(identityOf(F));
+    Indexed.insert(identify(F, {}));
 
   std::vector<const CompileStep *> Mine = stepsOf(Fresh, Object, *Steps);
   // A file that the index lacks may be new. Without classes, it cannot add to any finding.
@@ -183,7 +176,7 @@ Expected<OneFileReport> checkOneFile(Unit Fresh, Path Object, const OneFileOptio
   Owners Files(*Steps);
   for (Finding &F : Findings) {
     std::vector<Path> Sources = Files.of(F);
-    if (Sources.front() == Source || !Indexed.contains(identityOf(F)))
+    if (Sources.front() == Source || !Indexed.contains(identify(F, {})))
       Result.Own.push_back(std::move(F));
     else if (llvm::is_contained(Sources, Source))
       Result.Shared.push_back(std::move(F));

@@ -10,19 +10,6 @@
 
 namespace catscan {
 
-std::string summarise(const Report &R) {
-  StringRef Noun = R.Since ? "new finding" : "finding";
-  std::string Line = text(
-      "{0} in {1}", R.Findings.empty() ? text("no {0}s", Noun) : counted(R.Findings.size(), Noun),
-      counted(R.Analysed, "file"));
-  if (R.Since && !R.Since->Fixed.empty())
-    Line += text("; {0} fixed", R.Since->Fixed.size());
-  if (!R.Failed.empty())
-    Line =
-        text("incomplete: {0} could not be analysed; {1}", counted(R.Failed.size(), "input"), Line);
-  return Line;
-}
-
 void narrowTo(Report &R, ArrayRef<Path> Files) {
   std::set<Path> Wanted(Files.begin(), Files.end());
   llvm::erase_if(R.Findings, [&](const Finding &F) {
@@ -38,7 +25,7 @@ size_t hidePaths(Report &R, const PathPatterns &Files) {
   auto Shown = [&](const Participant &P) {
     Path File = containerOf(P.Where.File);
     bool InSdk = providerOf(File.str()) == Provider::Apple ||
-                 (!pathBelow(Files.Folder, File) && !packageByLayout(File).IsDependency);
+                 (!pathBelow(Files.Folder, File) && !P.Package.IsDependency);
     return !InSdk && !Listed(P);
   };
   return std::erase_if(R.Findings, [&](const Finding &F) {
@@ -46,26 +33,26 @@ size_t hidePaths(Report &R, const PathPatterns &Files) {
   });
 }
 
-static bool liesWhollyIn(const Project &Steps, Name Dependency) {
+static bool liesWhollyIn(const Project &Steps, const Package &Dependency) {
   return llvm::all_of(Steps.Plan.Compiles,
-                      [&](const CompileStep &S) { return S.Package.Title == Dependency; }) &&
-         llvm::all_of(Steps.Facts.Binaries,
-                      [&](const Binary &B) { return B.System || B.Package.Title == Dependency; });
+                      [&](const CompileStep &S) { return S.Package.hasSameOwner(Dependency); }) &&
+         llvm::all_of(Steps.Facts.Binaries, [&](const Binary &B) {
+           return B.System || B.Package.hasSameOwner(Dependency);
+         });
 }
 
 void hideDependencies(Report &R, const Project &Steps) {
   std::set<std::string> Owners;
   size_t Before = R.Findings.size();
   llvm::erase_if(R.Findings, [&](const Finding &F) {
-    Name Owner = packageByLayout(F.Where.File).Title;
-    bool Hidden = !Owner.empty() && !F.ConcernsApp &&
-                  llvm::all_of(F.Participants,
-                               [&](const Participant &P) {
-                                 return packageByLayout(P.Where.File).Title == Owner;
-                               }) &&
-                  !liesWhollyIn(Steps, Owner);
+    const Package &Owner = F.Participants.front().Package;
+    bool Hidden =
+        Owner.IsDependency && !F.ConcernsApp &&
+        llvm::all_of(F.Participants,
+                     [&](const Participant &P) { return P.Package.hasSameOwner(Owner); }) &&
+        !liesWhollyIn(Steps, Owner);
     if (Hidden)
-      Owners.insert(Owner.string());
+      Owners.insert(Owner.Title.string());
     return Hidden;
   });
   if (!Owners.empty())

@@ -38,12 +38,6 @@ struct Report {
   std::shared_ptr<const Analysis> Program;
 };
 
-/// "warning" or "error".
-inline StringRef spell(Severity Level) { return Level == Severity::Error ? "error" : "warning"; }
-
-/// "2 findings in 14 files", and what makes the run incomplete.
-std::string summarise(const Report &R);
-
 /// Keeps the findings that have a party in one of these files.
 void narrowTo(Report &R, ArrayRef<Path> Files);
 

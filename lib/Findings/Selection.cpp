@@ -1,6 +1,6 @@
 #include "Findings/Selection.h"
 
-#include "Checks/Analysis.h"
+#include "Findings/Analysis.h"
 #include "Findings/Comments.h"
 #include "Model/Package.h"
 #include "Support/Files.h"
@@ -83,9 +83,7 @@ std::vector<Finding> suppress(Report &R, const FilterOptions &O) {
       Unused.push_back(describeUnused(Comment));
   for (const AllowedConflict *Entry : applyAllowed(All, O.Allowed))
     if (allRan(Entry->Checks, R.Ran))
-      Unused.push_back(unusedSuppression(
-          Entry->Where, Entry->Subject,
-          text("{0} is allowed, but matches no finding; remove the entry", Entry->Subject)));
+      Unused.push_back(unusedSuppression(Entry->Where, Entry->Subject, diag::UnusedAllowance));
   return Unused;
 }
 

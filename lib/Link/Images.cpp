@@ -6,16 +6,16 @@
 
 namespace catscan {
 
-static Name assumptionOf(const LinkedImage &Made) {
+static std::optional<Clause> assumptionOf(const LinkedImage &Made) {
   if (llvm::any_of(Made.Members, [](const Member &M) { return M.Facts && M.Facts->GnuRuntime; }))
-    return Made.Step ? "the GNU runtime orders these as Apple's does"
-                     : "files link in the listed order, and the GNU runtime orders them as Apple's "
-                       "does";
-  if (!Made.Step)
-    return Made.Product ? "" : "files link in the listed order";
-  if (Made.Step->Inferred)
-    return "the build links in the order of the project's phases and settings";
-  return Made.LinkedBy == Linker::Unknown ? "Apple's linker keeps link order, as ld64 does" : "";
+    return Made.Step ? diag::GnuOrder : diag::ListedAndGnuOrder;
+  if (!Made.Step && !Made.Product)
+    return diag::ListedOrder;
+  if (Made.Step && Made.Step->Inferred)
+    return diag::ProjectOrder;
+  if (Made.Step && Made.LinkedBy == Linker::Unknown)
+    return diag::LinkerKeepsOrder;
+  return std::nullopt;
 }
 
 void ImageMaker::finish(LinkedImage &Made) const {
@@ -34,7 +34,7 @@ void ImageMaker::finish(LinkedImage &Made) const {
   }
   // The linker has spoken, so nothing rests on a prediction.
   Made.Layouts = {std::move(*Real)};
-  Made.Assumption = {};
+  Made.Assumption.reset();
   for (Member &M : Made.Members)
     M.Unordered = M.Doubtful = false;
 }

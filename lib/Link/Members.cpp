@@ -2,7 +2,6 @@
 
 #include "Link/DepthFirst.h"
 #include "Link/Dyld.h"
-#include "Support/Text.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -78,7 +77,7 @@ public:
     if (!Lld)
       for (Source &S : Sources)
         for (Object &O : S.Objects)
-          if (reasonToLoad(S, O))
+          if (alwaysLinks(S, O))
             O.forEach(&Unit::Defines, [&](Name Symbol) { Defined.insert(Symbol); });
     if (Step.Kind == BinaryKind::Executable)
       Undefined.insert("_main");
@@ -113,7 +112,7 @@ private:
   struct Need {
     Name Symbol;
     Object *Supplier = nullptr;
-    Name Reason;
+    std::optional<Clause> Reason;
     size_t FetchedBefore = 0;
   };
 
@@ -133,16 +132,22 @@ private:
       Entry->second->Input.Linkage = Input.Linkage;
   }
 
-  /// Why an object links whether or not it is needed; null if it does not.
-  const char *reasonToLoad(const Source &S, const Object &O) const {
+  /// The flag that loads an archive's member whether or not it is needed.
+  std::optional<Clause> flagThatLoads(const Source &S, const Object &O) const {
     if (S.File->kind() != BinaryKind::Archive)
-      return "";
+      return std::nullopt;
     if (S.Input.ForceLoad)
-      return "-force_load loads it";
+      return diag::ForceLoadLoads;
     // Only ld64 extends -all_load to automatic libraries, and neither linker extends -ObjC.
     if (Step.AllLoad && !(S.Automatic && Lld))
-      return "-all_load loads it";
-    return Step.ObjC && !S.Automatic && O.hasObjC() ? "-ObjC loads it" : nullptr;
+      return diag::AllLoadLoads;
+    if (Step.ObjC && !S.Automatic && O.hasObjC())
+      return diag::ObjCLoads;
+    return std::nullopt;
+  }
+
+  bool alwaysLinks(const Source &S, const Object &O) const {
+    return S.File->kind() != BinaryKind::Archive || flagThatLoads(S, O);
   }
 
   void offerExports(Source &S) {
@@ -168,12 +173,11 @@ private:
     // Under -ObjC, lld first takes the members that define classes, in symbol-table order.
     if (Lld && Step.ObjC && !Step.AllLoad && !S.Input.ForceLoad)
       for (auto [Symbol, O] : Table)
-        if (const char *Reason =
-                Symbol.str().starts_with(ClassPrefix) ? reasonToLoad(S, *O) : nullptr)
-          take(*O, Reason);
+        if (Symbol.str().starts_with(ClassPrefix) && alwaysLinks(S, *O))
+          take(S, *O);
     for (Object &O : S.Objects)
-      if (const char *Reason = reasonToLoad(S, O))
-        take(O, Reason);
+      if (alwaysLinks(S, O))
+        take(S, O);
     for (auto [Symbol, O] : Table)
       offer(Symbol, {&S, O});
   }
@@ -183,7 +187,7 @@ private:
       fetch({.Symbol = Symbol});
   }
 
-  void take(Object &O, Name Reason) { fetch({.Supplier = &O, .Reason = Reason}); }
+  void take(const Source &S, Object &O) { fetch({.Supplier = &O, .Reason = flagThatLoads(S, O)}); }
 
   /// The object that a needed symbol brings in, if any.
   Object *supplierOf(Name Symbol) {
@@ -203,7 +207,8 @@ private:
       N.Supplier = N.Supplier ? N.Supplier : supplierOf(N.Symbol);
       if (!N.Supplier || std::exchange(N.Supplier->Taken, true))
         return false;
-      N.Reason = N.Symbol.empty() ? N.Reason : text("{0} is needed", N.Symbol);
+      if (!N.Symbol.empty())
+        N.Reason = {diag::SymbolNeeded, N.Symbol};
       N.FetchedBefore = Fetched.size();
       N.Supplier->forEach(&Unit::Defines, [&](Name Symbol) { Defined.insert(Symbol); });
       N.Supplier->forEach(&Unit::References, [&](Name Symbol) { Further.push_back({Symbol}); });
@@ -214,7 +219,7 @@ private:
   }
 
   /// Puts an object after those that it needed, which start at `Before`.
-  void place(Object &O, Name Reason, size_t Before) {
+  void place(Object &O, const std::optional<Clause> &Reason, size_t Before) {
     // lld fetches in symbol order: by name for a native object, but as compiled for bitcode.
     if (Lld && O.isBitcode() && Fetched.size() - Before > 1)
       for (Object *Needed : llvm::drop_begin(Fetched, Before))
@@ -226,7 +231,7 @@ private:
         add(inputOf(Asked), /*Automatic=*/true);
     });
     for (Member &M : O.Members)
-      if (!Reason.empty())
+      if (Reason)
         M.Reason = Reason;
     Fetched.push_back(&O);
   }

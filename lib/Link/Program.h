@@ -2,6 +2,7 @@
 // process. Everything here points into the `Project` that it was made from.
 #pragma once
 
+#include "Model/Clause.h"
 #include "Model/Project.h"
 
 #include <deque>
@@ -20,8 +21,8 @@ struct Member {
   catscan::Package Package;
   /// The archive that it comes from, if any.
   Path Archive;
-  /// Why it was taken from its archive, such as "-ObjC loads it".
-  Name Reason;
+  /// Why it was taken from its archive.
+  std::optional<Clause> Reason;
   /// Nothing that catscan has read needs it, but an unread unit may.
   bool Doubtful = false;
   /// Its place among the image's members is not known.
@@ -30,6 +31,11 @@ struct Member {
   /// The package of a file that its facts point into.
   catscan::Package packageOf(Path Holder) const {
     return Holder == File ? Package : packageByLayout(Holder);
+  }
+
+  /// For code that its facts hold.
+  Participant participant(CodeRef Code, Location Where) const {
+    return {Code, Where, packageOf(Where.File), Facts->isBinary()};
   }
 };
 
@@ -43,6 +49,7 @@ struct LinkedImpl {
 
   bool isBinary() const { return From->Facts->isBinary(); }
   Package package() const { return From->packageOf(Impl->Where.File); }
+  Participant participant() const { return From->participant(CodeRef::of(*Impl), Impl->Where); }
 };
 
 /// Where a linker puts a part.
@@ -80,8 +87,8 @@ struct LinkedImage {
   bool System = false;
   /// Made from a compile database's entries, which may belong to several programs.
   bool MayBeSeveral = false;
-  /// What the order within it rests on, as a clause that follows "assuming that". Empty if nothing.
-  Name Assumption;
+  /// What the order within it rests on, if anything.
+  std::optional<Clause> Assumption;
 
   /// In link order.
   std::vector<Member> Members;

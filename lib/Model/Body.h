@@ -192,6 +192,7 @@ struct Edit {
   uint64_t FileHash = 0;
 
   CATSCAN_RECORD(Edit, For, Offset, Length, Text, FileHash);
+  auto operator<=>(const Edit &) const = default;
 };
 
 /// What a unit's code holds besides its methods.

@@ -55,25 +55,6 @@ bool encodingsDiffer(const Signature &A, const Signature &B) {
          callingShape(A.Encoding.str()) != callingShape(B.Encoding.str());
 }
 
-static std::string spellOwner(Name Class, Name Category, bool IsCategory) {
-  return IsCategory ? (Class.str() + "(" + Category.str() + ")").str() : Class.string();
-}
-
-static std::string spellMethod(MethodSide Side, StringRef Owner, Name Selector) {
-  return (llvm::Twine(sign(Side)) + "[" + Owner + " " + Selector.str() + "]").str();
-}
-
-std::string spell(const Implementation &I) { return spellOwner(I.Class, I.Category, I.IsCategory); }
-
-std::string spell(MethodSide Side, Name Class, Name Selector, Name Category) {
-  return spellMethod(Side, spellOwner(Class, Category, !Category.empty()), Selector);
-}
-
-std::string spell(const Implementation &I, const Method &M) {
-  return M.MergedFrom.empty() ? spellMethod(M.Side, spell(I), M.Selector)
-                              : spell(M.Side, I.Class, M.Selector, M.MergedFrom);
-}
-
 Name classSymbol(Name Class) { return ("_OBJC_CLASS_$_" + Class.str()).str(); }
 
 } // namespace catscan

@@ -188,13 +188,6 @@ Name withoutOffsets(StringRef Encoding);
 /// Whether a caller of one would misread the other. Unknown types never differ.
 bool encodingsDiffer(const Signature &A, const Signature &B);
 
-/// `Dog`, or `Dog(Tricks)`.
-std::string spell(const Implementation &I);
-
-/// `-[Dog sit]`, or `-[Dog(Tricks) sit]`.
-std::string spell(MethodSide Side, Name Class, Name Selector, Name Category = {});
-std::string spell(const Implementation &I, const Method &M);
-
 /// The symbol that defines a class.
 Name classSymbol(Name Class);
 

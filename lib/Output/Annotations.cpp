@@ -2,6 +2,7 @@
 
 #include "Findings/Identity.h"
 #include "Output/JsonFormat.h"
+#include "Output/Wording.h"
 #include "Support/Repository.h"
 #include "Support/Text.h"
 
@@ -37,11 +38,11 @@ void printGitHub(const Report &R, llvm::raw_ostream &OS) {
        << " file=" << property(repositoryPathOrAbsolute(R.Root, Where.File));
     if (Where.hasLine())
       OS << ",line=" << Where.Line << ",col=" << Where.Column;
-    OS << ",title=" << property(F.Check.str()) << "::" << body(F.Message);
+    OS << ",title=" << property(F.Check.str()) << "::" << body(messageOf(F));
     for (const Note &N : F.Related)
       OS << body(text("\n{0}: {1}",
                       N.Where.File.empty() ? "note" : spellInRepository(R.Root, N.Where),
-                      N.Message));
+                      render(N.Says)));
     OS << '\n';
   }
 }
@@ -52,7 +53,7 @@ void printGitLab(const Report &R, llvm::raw_ostream &OS) {
     Location Where = placeInRepository(R.Root, F);
     Issues.push_back(json::Object{
         {"check_name", F.Check.str()},
-        {"description", jsonText(F.Message)},
+        {"description", jsonText(messageOf(F))},
         {"fingerprint", Fingerprint},
         {"severity", F.Level == Severity::Error ? "critical" : "major"},
         {"location", json::Object{{"path", jsonText(repositoryPathOrAbsolute(R.Root, Where.File))},

@@ -1,6 +1,7 @@
 #include "Output/Dot.h"
 
 #include "Checks/Contest.h"
+#include "Output/Wording.h"
 #include "Support/Text.h"
 
 #include "llvm/ADT/DenseSet.h"

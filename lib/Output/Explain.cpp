@@ -4,6 +4,7 @@
 #include "Output/JsonFormat.h"
 #include "Output/Table.h"
 #include "Output/TextFormat.h"
+#include "Output/Wording.h"
 #include "Runtime/LoadOrder.h"
 #include "Support/Text.h"
 
@@ -22,8 +23,8 @@ std::string whyItRuns(const Resolution &R, const Definition &D, const ClassNode 
     Why += "; a class message falls through to the root class's instance methods";
   else if (R.Class != &Receiver)
     Why += text("; {0} inherits it", Receiver.name());
-  if (Name Reason = D.Owner->From->Reason; !Reason.empty())
-    Why += text("; {0} is linked because {1}", describe(*D.Owner->From), Reason);
+  if (const std::optional<Clause> &Reason = D.Owner->From->Reason)
+    Why += text("; {0} is linked because {1}", render(describe(*D.Owner->From)), render(*Reason));
   return Why;
 }
 
@@ -38,8 +39,8 @@ std::vector<std::string> droppedDefinitions(const Graph &G, const ClassNode &Rec
             Impl.IsCategory && Receiver.isKindOf(*Class))
           for (const Method &M : Impl.Methods)
             if (Message{M.Side, M.Selector} == Sent)
-              Clauses.push_back(text("{0} is left out of {1}, because no symbol of {2} is needed",
-                                     spell(Impl, M), describe(*L.Image), describe(From)));
+              Clauses.push_back(render(
+                  {diag::LeftOut, CodeRef::of(Impl, M), describe(*L.Image), describe(From)}));
   return Clauses;
 }
 
@@ -89,9 +90,8 @@ void printAnswer(llvm::raw_ostream &OS, StringRef Subject, StringRef Winner, con
 void explainUnseen(StringRef Subject, Message Sent, const Declaration &Nearer,
                    const Definition &Further, bool Json, llvm::raw_ostream &OS) {
   Row Runs{spell(Sent.Side, Nearer.Class, Sent.Selector), Nearer.Where,
-           text("lookup finds it before {0}", Further.spell())};
-  Confidence Conf = Confidence::assuming(
-      text("{0}, whose code cannot be seen, implements what it declares", Nearer.Class));
+           text("lookup finds it before {0}", spell(Further.code()))};
+  Confidence Conf = Confidence::assuming(Clause(diag::UnseenKeepsPromise, Nearer.Class));
   if (Json)
     return printAnswer(OS, Subject, Runs.Method, Conf, Runs, 1);
   OS << printable(text("{0} is answered by {1}", Subject, Runs.Method)) << '\n';
@@ -126,7 +126,7 @@ std::string fateOf(const Graph &G, const LinkedImpl &Owner, const Method &M) {
   });
   if (Candidate)
     return catscan::fateOf(R, 0).str();
-  return R.winner() ? "replaced by " + R.winner()->spell() : "replaced by a category";
+  return R.winner() ? "replaced by " + spell(R.winner()->code()) : "replaced by a category";
 }
 
 void writePart(json::OStream &J, const Graph &G, const LinkedImpl &P) {
@@ -179,8 +179,7 @@ Error explainMethod(const Graph &G, const ClassNode &Class, Message Sent,
   std::string Subject = spell(Sent.Side, Class.name(), Sent.Selector);
   if (!R.Class) {
     if (Json)
-      printAnswer(OS, Subject, "", {Certainty::Unknown, "the program does not implement it"}, {},
-                  0);
+      printAnswer(OS, Subject, "", Confidence::unknown(diag::NotImplemented), {}, 0);
     return noSuchMethod(G, Class, Sent);
   }
   const Definition &First = R.Ranked.front();
@@ -198,18 +197,19 @@ Error explainMethod(const Graph &G, const ClassNode &Class, Message Sent,
 
   std::vector<Row> Rows;
   for (const Definition &D : R.candidates())
-    Rows.push_back({D.spell(), D.Entry->Where, whyItRuns(R, D, Class, Sent)});
+    Rows.push_back({spell(D.code()), D.Entry->Where, whyItRuns(R, D, Class, Sent)});
   for (const Definition &D : R.losers())
-    Rows.push_back({D.spell(), D.Entry->Where, whyItLoses(G, D, First)});
+    Rows.push_back({spell(D.code()), D.Entry->Where, render(whyItLoses(G, D, First))});
   if (Promised != Met.end())
     Rows.push_back({spell(First.Entry->Side, Promised->Class, Sent.Selector), Promised->Where,
-                    "a category always beats its class"});
+                    render(diag::CategoryBeatsClass)});
 
   if (Json) {
-    printAnswer(OS, Subject, R.winner() ? First.spell() : "", R.Confidence, Rows, R.Candidates);
+    printAnswer(OS, Subject, R.winner() ? spell(First.code()) : "", R.Confidence, Rows,
+                R.Candidates);
     return Error::success();
   }
-  OS << printable(R.winner() ? text("{0} is answered by {1}", Subject, First.spell())
+  OS << printable(R.winner() ? text("{0} is answered by {1}", Subject, spell(First.code()))
                              : text("{0} is answered by one of {1}", Subject, R.Candidates))
      << '\n';
   Table Lines;

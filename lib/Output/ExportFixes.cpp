@@ -1,5 +1,6 @@
 #include "Output/ExportFixes.h"
 
+#include "Output/Wording.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 
@@ -17,12 +18,12 @@ public:
 
   void write(const Finding &F) {
     OS << "  - DiagnosticName: " << quote(F.Check.str()) << "\n    DiagnosticMessage:\n      ";
-    message(F.Message, F.Where, F.Fixes, "      ");
+    message(messageOf(F), F.Where, F.Fixes, "      ");
     if (!F.Related.empty())
       OS << "    Notes:\n";
     for (const Note &N : F.Related) {
       OS << "      - ";
-      message(N.Message, N.Where.File.empty() ? F.Where : N.Where, {}, "        ");
+      message(render(N.Says), N.Where.File.empty() ? F.Where : N.Where, {}, "        ");
     }
     OS << "    Level: " << (F.Level == Severity::Error ? "Error" : "Warning")
        << "\n    BuildDirectory: " << quote(parentOf(F.Where.File).str()) << '\n';
@@ -33,14 +34,14 @@ public:
   }
 
 private:
-  void message(StringRef Words, const Location &Where, ArrayRef<Fix> Fixes, StringRef Indent) {
+  void message(StringRef Words, const Location &Where, ArrayRef<Edit> Fixes, StringRef Indent) {
     OS << text("Message: {1}\n{0}FilePath: {2}\n{0}FileOffset: {3}\n{0}Replacements:{4}\n", Indent,
                quote(printable(Words)), quote(Where.File.str()), offsetOf(Where),
                Fixes.empty() ? " []" : "");
-    for (const Fix &F : Fixes)
+    for (const Edit &F : Fixes)
       OS << text("{0}  - FilePath: {1}\n{0}    Offset: {2}\n{0}    Length: {3}\n"
                  "{0}    ReplacementText: {4}\n",
-                 Indent, quote(F.File.str()), F.Offset, F.Length, quote(F.Text));
+                 Indent, quote(F.For.File.str()), F.Offset, F.Length, quote(F.Text.str()));
   }
 
   /// 0 in a binary, or in a file that is gone.

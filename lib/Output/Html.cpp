@@ -1,12 +1,15 @@
 // The page itself is Page.html. This file gives it its data, as JSON.
 #include "Output/Html.h"
 
-#include "Checks/Analysis.h"
+#include "Findings/Analysis.h"
 #include "Output/JsonFormat.h"
 #include "Output/TextFormat.h"
+#include "Output/Wording.h"
 #include "Runtime/LoadOrder.h"
 
 #include "llvm/ADT/MapVector.h"
+
+#include <set>
 
 namespace catscan {
 namespace {
@@ -26,11 +29,11 @@ json::Array findings(const Report &R) {
   for (const Finding &F : R.Findings) {
     json::Array Notes;
     for (const Note &N : F.Related)
-      Notes.push_back(json::Object{{"at", place(N.Where)}, {"text", jsonText(N.Message)}});
+      Notes.push_back(json::Object{{"at", place(N.Where)}, {"text", jsonText(render(N.Says))}});
     All.push_back(json::Object{{"check", F.Check.str()},
-                               {"subject", jsonText(F.Subject)},
+                               {"subject", jsonText(spell(F.Subject))},
                                {"certainty", spell(F.Confidence.Level)},
-                               {"message", jsonText(F.Message)},
+                               {"message", jsonText(messageOf(F))},
                                {"at", place(F.Where)},
                                {"code", jsonText(Sources.at(F.Where).trim().take_front(200))},
                                {"notes", std::move(Notes)}});
@@ -53,7 +56,7 @@ json::Object stack(const Graph &G, Name Program, const ClassNode &Class,
       Add(&G.original(*D.Owner), fateOf(C->Rivals, Index));
     if (C->WithUnseen)
       Add(Class.Bodies.empty() ? nullptr : Class.Bodies.front(), "replaced");
-    Subjects.push_back(jsonText(spell(C->Selector.Side, Class.name(), C->Selector.Selector)));
+    Subjects.push_back(jsonText(spell(C->subject())));
   }
 
   std::vector<const LinkedImpl *> Impls;
@@ -73,13 +76,13 @@ json::Object stack(const Graph &G, Name Program, const ClassNode &Class,
                                   {"at", "its code cannot be seen"},
                                   {"methods", std::move(Methods[nullptr])}});
   return json::Object{{"name", jsonText(Class.name().str())}, {"program", jsonText(Program.str())},
-                      {"certainty", spell(Conf.Level)},       {"why", jsonText(Conf.Why.str())},
+                      {"certainty", spell(Conf.Level)},       {"why", jsonText(reasonOf(Conf))},
                       {"subjects", std::move(Subjects)},      {"layers", std::move(Layers)}};
 }
 
 /// The classes behind the findings that are shown, each from the first program that has them.
 json::Array contestedClasses(const Report &R) {
-  llvm::StringSet<> Subjects;
+  std::set<CodeRef> Subjects;
   for (const Finding &F : R.Findings)
     Subjects.insert(F.Subject);
   json::Array All;
@@ -87,7 +90,7 @@ json::Array contestedClasses(const Report &R) {
     std::vector<Contest> Contests = findContests(G);
     llvm::MapVector<const ClassNode *, std::vector<const Contest *>> ByClass;
     for (const Contest &C : Contests)
-      if (Subjects.erase(spell(C.Selector.Side, C.Rivals.Class->name(), C.Selector.Selector)))
+      if (Subjects.erase(C.subject()))
         ByClass[C.Rivals.Class].push_back(&C);
     Name Program = &G == &R.Program->graphs().front() ? Name() : G.process().Label;
     for (const auto &[Class, Own] : ByClass)
@@ -100,15 +103,15 @@ json::Object timeline(const Graph &G) {
   LoadOrder Order(G);
   json::Array Calls;
   for (const LoadCall &Call : Order.calls())
-    Calls.push_back(json::Object{{"method", jsonText(Call.Load.spell())},
+    Calls.push_back(json::Object{{"method", jsonText(spell(Call.Load.code()))},
                                  {"category", Call.Load.inCategory()},
-                                 {"image", jsonText(describe(*Call.Load.Owner->Image))},
+                                 {"image", jsonText(render(describe(*Call.Load.Owner->Image)))},
                                  {"at", place(Call.Load.Entry->Where)},
-                                 {"reason", jsonText(Call.Reason)},
+                                 {"reason", jsonText(render(Call.Reason))},
                                  {"mayMove", Call.MayMove}});
   return json::Object{{"program", jsonText(G.process().Label.str())},
                       {"certainty", spell(Order.confidence().Level)},
-                      {"why", jsonText(Order.confidence().Why.str())},
+                      {"why", jsonText(reasonOf(Order.confidence()))},
                       {"calls", std::move(Calls)}};
 }
 

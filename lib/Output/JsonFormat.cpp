@@ -1,5 +1,6 @@
 #include "Output/JsonFormat.h"
 
+#include "Output/Wording.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 
@@ -20,7 +21,7 @@ json::Value jsonLocation(const Location &Where) {
 void writeConfidence(json::OStream &J, const Confidence &Conf) {
   J.attribute("certainty", spell(Conf.Level));
   if (Conf.Level != Certainty::Certain)
-    J.attribute("reason", jsonText(Conf.Why.str()));
+    J.attribute("reason", jsonText(reasonOf(Conf)));
 }
 
 void writeJson(llvm::raw_ostream &OS, unsigned Indent,
@@ -56,18 +57,18 @@ void printJsonObject(llvm::raw_ostream &OS, llvm::function_ref<void(json::OStrea
 static void writeFinding(json::OStream &J, const Finding &F) {
   J.attribute("check", F.Check.str());
   J.attribute("severity", spell(F.Level));
-  J.attribute("subject", jsonText(F.Subject));
-  J.attribute("winner", jsonTextOrNull(F.Winner));
+  J.attribute("subject", jsonText(spell(F.Subject)));
+  J.attribute("winner", jsonTextOrNull(winnerOf(F)));
   writeConfidence(J, F.Confidence);
-  J.attribute("message", jsonText(F.Message));
+  J.attribute("message", jsonText(messageOf(F)));
   J.attribute("location", jsonLocation(F.Where));
   J.attributeArray("parties", [&] {
     for (const Participant &P : F.Participants)
-      J.value(json::Object{{"name", jsonText(P.Spelling)}, {"location", jsonLocation(P.Where)}});
+      J.value(json::Object{{"name", jsonText(spell(P.Code))}, {"location", jsonLocation(P.Where)}});
   });
   J.attributeArray("related", [&] {
     for (const Note &N : F.Related)
-      J.value(json::Object{{"message", jsonText(N.Message)},
+      J.value(json::Object{{"message", jsonText(render(N.Says))},
                            {"location", jsonLocation(N.Where.File.empty() ? F.Where : N.Where)}});
   });
 }

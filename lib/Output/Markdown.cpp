@@ -1,6 +1,7 @@
 #include "Output/Markdown.h"
 
 #include "Output/Annotations.h"
+#include "Output/Wording.h"
 #include "Support/Repository.h"
 #include "Support/Text.h"
 
@@ -53,11 +54,11 @@ private:
 std::string describe(const Finding &F, Path Root) {
   std::string Lines = text("**{0}** {1}: {2} ({3})", spell(F.Level),
                            codeSpan(spellInRepository(Root, placeInRepository(Root, F))),
-                           markdownText(F.Message), codeSpan(F.Check.str()));
+                           markdownText(messageOf(F)), codeSpan(F.Check.str()));
   for (const Note &N : F.Related)
     Lines += text("\n  - {0}{1}",
                   N.Where.File.empty() ? "" : codeSpan(spellInRepository(Root, N.Where)) + ": ",
-                  markdownText(N.Message));
+                  markdownText(render(N.Says)));
   return Lines;
 }
 
@@ -70,7 +71,7 @@ void print(const Report &R, llvm::raw_ostream &OS, size_t Room) {
              [&](const Finding &F) { return describe(F, R.Root); });
   if (R.Since)
     Lists.list("\n#### Fixed\n", R.Since->Fixed, [](const Finding &F) {
-      return text("{0} ({1})", markdownText(F.Message), codeSpan(F.Check.str()));
+      return text("{0} ({1})", markdownText(messageOf(F)), codeSpan(F.Check.str()));
     });
   Lists.list("\n#### Notes\n", R.Notes, markdownText);
 }

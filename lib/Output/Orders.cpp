@@ -3,6 +3,7 @@
 #include "Output/JsonFormat.h"
 #include "Output/Table.h"
 #include "Output/TextFormat.h"
+#include "Output/Wording.h"
 #include "Runtime/Initialize.h"
 #include "Runtime/LoadOrder.h"
 #include "Support/Text.h"
@@ -18,7 +19,7 @@ using Cause = InitializeCall::Cause;
 std::vector<std::string> spellAll(ArrayRef<Definition> Methods) {
   std::vector<std::string> Names;
   for (const Definition &D : Methods)
-    Names.push_back(D.spell());
+    Names.push_back(spell(D.code()));
   return Names;
 }
 
@@ -66,7 +67,7 @@ void addEntries(const InitializeCall &Call, bool WithWakes, json::Array &List) {
   for (const InitializeCall &Inner : Call.During)
     if (Inner.Why == Cause::Super || WithWakes)
       addEntries(Inner, WithWakes, Inner.Why == Cause::Super ? Supers : Wakes);
-  json::Object Entry{{"method", jsonText(First.spell())},
+  json::Object Entry{{"method", jsonText(spell(First.code()))},
                      {"receiver", jsonText(Call.Receiver->name().str())},
                      {"location", jsonLocation(First.Entry->Where)},
                      {"certainty", spell(Call.Runs->Confidence.Level)},
@@ -103,9 +104,9 @@ void printLoadOrder(const Graph &G, bool Json, llvm::raw_ostream &OS) {
           json::Array Wakes;
           for (const InitializeCall &Woken : Process.load(Call.Load))
             addEntries(Woken, true, Wakes);
-          J.value(json::Object{{"method", jsonText(Call.Load.spell())},
+          J.value(json::Object{{"method", jsonText(spell(Call.Load.code()))},
                                {"location", jsonLocation(Call.Load.Entry->Where)},
-                               {"reason", jsonText(Call.Reason)},
+                               {"reason", jsonText(render(Call.Reason))},
                                {"mayMove", Call.MayMove},
                                {"wakes", std::move(Wakes)}});
         }
@@ -116,8 +117,8 @@ void printLoadOrder(const Graph &G, bool Json, llvm::raw_ostream &OS) {
   OS << (Order.calls().empty() ? "The program has no +load.\n" : "At launch, in order:\n");
   Table Rows;
   for (auto [Index, Call] : llvm::enumerate(Order.calls())) {
-    Rows.add({text("{0}.", Index + 1), Call.Load.spell(), spell(Call.Load.Entry->Where),
-              Call.Reason + (Call.MayMove ? "; may move" : "")});
+    Rows.add({text("{0}.", Index + 1), spell(Call.Load.code()), spell(Call.Load.Entry->Where),
+              render(Call.Reason) + (Call.MayMove ? "; may move" : "")});
     addRows(Process.load(Call.Load), 1, /*Numbered=*/false, Rows);
   }
   Rows.print(OS);

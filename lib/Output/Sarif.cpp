@@ -5,6 +5,7 @@
 #include "Output/Annotations.h"
 #include "Output/JsonFormat.h"
 #include "Output/TextFormat.h"
+#include "Output/Wording.h"
 #include "Support/Repository.h"
 #include "Support/Text.h"
 #include "Support/Version.h"
@@ -64,19 +65,19 @@ public:
 
   Object result(const Finding &F, StringRef Fingerprint) {
     // GitHub shows a related location only if the message links to it.
-    std::string Text = literal(F.Message);
+    std::string Text = literal(messageOf(F));
     Array Related;
     for (const Note &N : ArrayRef(F.Related).take_front(MaxRelated)) {
       Text += '\n';
       if (!N.Where.File.empty()) {
         Object Place = location(N.Where);
         Place["id"] = Related.size() + 1;
-        Place["message"] = message(literal(N.Message));
+        Place["message"] = message(literal(render(N.Says)));
         Related.push_back(std::move(Place));
         Text +=
             text("[{0}]({1}): ", literal(spellInRepository(Root, N.Where), true), Related.size());
       }
-      Text += literal(N.Message);
+      Text += literal(render(N.Says));
     }
     return Object{{"ruleId", F.Check.str()},
                   {"level", spell(F.Level)},
@@ -85,8 +86,8 @@ public:
                   {"relatedLocations", std::move(Related)},
                   // GitHub's uploader adds primaryLocationLineHash itself.
                   {"partialFingerprints", Object{{"catscan/v1", Fingerprint.str()}}},
-                  {"properties", Object{{"subject", jsonText(F.Subject)},
-                                        {"winner", jsonTextOrNull(F.Winner)},
+                  {"properties", Object{{"subject", jsonText(spell(F.Subject))},
+                                        {"winner", jsonTextOrNull(winnerOf(F))},
                                         {"certainty", spell(F.Confidence.Level)}}}};
   }
 

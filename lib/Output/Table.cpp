@@ -1,5 +1,6 @@
 #include "Output/Table.h"
 
+#include "Output/Wording.h"
 #include "Support/Text.h"
 
 #include "llvm/Support/Unicode.h"
@@ -31,7 +32,7 @@ void Table::print(llvm::raw_ostream &OS, unsigned Indent) const {
 void printConfidence(llvm::raw_ostream &OS, const Confidence &Conf) {
   if (Conf.Level != Certainty::Certain)
     OS << (Conf.Level == Certainty::Assumed ? "Assuming that " : "Not known, because ")
-       << printable(Conf.Why.str()) << ".\n";
+       << printable(reasonOf(Conf)) << ".\n";
 }
 
 } // namespace catscan

@@ -1,5 +1,6 @@
 #include "Output/TextFormat.h"
 
+#include "Output/Wording.h"
 #include "Support/Files.h"
 #include "Support/Repository.h"
 #include "Support/Text.h"
@@ -72,12 +73,12 @@ void printText(const Report &R, llvm::raw_ostream &OS) {
     printHeading(OS, F.Where, IsError ? "error" : "warning",
                  IsError ? Colour::RED : Colour::MAGENTA);
     OS.changeColor(Colour::SAVEDCOLOR, /*Bold=*/true)
-        << printable(F.Message) << " [" << F.Check << ']';
+        << printable(messageOf(F)) << " [" << F.Check << ']';
     OS.resetColor() << '\n';
     printExcerpt(OS, F.Where, Sources.at(F.Where));
     for (const Note &N : F.Related) {
       printHeading(OS, N.Where.File.empty() ? F.Where : N.Where, "note", Colour::CYAN);
-      OS << printable(N.Message) << '\n';
+      OS << printable(render(N.Says)) << '\n';
     }
   }
 }

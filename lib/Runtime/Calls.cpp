@@ -5,12 +5,6 @@ namespace catscan {
 using Receiver = ReceiverKind;
 using Timing = TimingKind;
 
-std::string Routine::spell() const {
-  if (!Plain)
-    return Method.spell();
-  return Plain->Identifier.string() + (Plain->Direct ? "" : "()");
-}
-
 bool Routine::isInstanceMethod() const {
   return Plain ? Plain->Direct && Plain->Direct->Side == MethodSide::Instance
                : Method.Entry->Side == MethodSide::Instance;

@@ -27,8 +27,8 @@ struct Routine {
   ScopedName symbolOf(const auto &Use) const {
     return {Use.Operand, Use.Scope != NameScope::Program ? From->Facts : nullptr};
   }
-  /// `+[Dog(Tricks) load]`, or `setUp()`.
-  std::string spell() const;
+  CodeRef code() const { return Plain ? CodeRef::of(*Plain) : Method.code(); }
+  Participant participant() const { return From->participant(code(), where()); }
   bool isInstanceMethod() const;
 };
 

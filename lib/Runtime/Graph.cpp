@@ -225,8 +225,13 @@ static bool hasSourceBeside(Path Header) {
 }
 
 bool Graph::isUnseen(const ClassNode &Class) const {
-  return Class.Bodies.empty() && (Class.Info.System || (!Running.Partial && !Class.Info.Swift &&
-                                                        !hasSourceBeside(Class.Info.Where.File)));
+  if (!Class.Bodies.empty() || Class.Info.System)
+    return Class.Bodies.empty();
+  auto [Entry, New] = Unseen.try_emplace(&Class);
+  if (New)
+    Entry->second =
+        !Running.Partial && !Class.Info.Swift && !hasSourceBeside(Class.Info.Where.File);
+  return Entry->second;
 }
 
 bool Graph::isForeign(const LinkedImpl &Category) const {

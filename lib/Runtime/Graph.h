@@ -21,7 +21,8 @@ struct Definition {
   bool inCategory() const { return Owner->Impl->IsCategory || !Entry->MergedFrom.empty(); }
   /// Part of the operating system.
   bool isSystem() const { return Owner->Image->System; }
-  std::string spell() const { return catscan::spell(*Owner->Impl, *Entry); }
+  CodeRef code() const { return CodeRef::of(*Owner->Impl, *Entry); }
+  Participant participant() const { return Owner->From->participant(code(), Entry->Where); }
 };
 
 /// A selector on one side of a class.
@@ -58,7 +59,7 @@ public:
   Graph(const Graph &) = delete;
 
   const Process &process() const { return Running; }
-  const Loaded &placeOf(const LinkedImage &In) const { return *Places.lookup(&In); }
+  const Loaded &placeOf(const LinkedImage &In) const { return *Places.at(&In); }
 
   /// Sorted by name.
   ArrayRef<const ClassNode *> classes() const { return Sorted; }
@@ -110,6 +111,7 @@ private:
   llvm::DenseMap<Name, ClassNode *> Nodes;
   std::vector<const ClassNode *> Sorted;
   Copies Repeated;
+  mutable llvm::DenseMap<const ClassNode *, bool> Unseen;
   std::vector<Failure> Faults;
   mutable std::map<const ClassNode *, MethodTable> Tables;
   mutable std::map<const Unit *, UnitSystemView> SystemViews;

@@ -71,8 +71,7 @@ bool Initializer::passesLatches(const Frame &In, const Action &A, size_t Run) {
 void Initializer::play(const Frame &In, Entered &Seen, std::vector<InitializeCall> &Out) {
   llvm::SaveAndRestore Deeper(Depth, Depth + 1);
   if (Depth > MaxDepth || Turns > MaxTurns) {
-    Conf.limit(
-        {Certainty::Unknown, "the calls are too many, or nest too deep, to follow them all"});
+    Conf.limit(Confidence::unknown(diag::TooManyCalls));
     return;
   }
   if (!Seen.insert({In.Runs.Code, In.Self}).second)

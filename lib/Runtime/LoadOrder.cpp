@@ -1,7 +1,6 @@
 #include "Runtime/LoadOrder.h"
 
 #include "Runtime/Lookup.h"
-#include "Support/Text.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -39,7 +38,7 @@ private:
         addClass(G.classOf(*P), In);
     for (const LinkedImpl *P : NonLazy)
       if (!runsAsClass(*P, Scenario))
-        call(*P, text("category, in link order, after the classes of {0}", describe(In)));
+        call(*P, {diag::CategoryInLinkOrder, describe(In)});
   }
 
   void addClass(const ClassNode &Subject, const LinkedImage &In) {
@@ -55,16 +54,17 @@ private:
       Chain.emplace_back(Class, Body);
     }
     for (auto [Class, Body] : llvm::reverse(Chain)) {
-      std::string AsSuper = Class == &Subject ? "" : text("superclass of {0}", Subject.name());
-      call(*Body, AsSuper.empty() ? text("class, in link order of {0}", describe(In)) : AsSuper);
+      bool AsSuper = Class != &Subject;
+      call(*Body, AsSuper ? Clause(diag::SuperclassOf, Subject.name())
+                          : Clause(diag::ClassInLinkOrder, describe(In)));
       for (const LinkedImpl *P : Class->Categories)
         if (P->Image == Body->Image && runsAsClass(*P, Scenario))
-          call(*P, AsSuper.empty() ? "ld64 merges it into its class, ahead of other classes"
-                                   : "merged into the " + AsSuper);
+          call(*P, AsSuper ? Clause(diag::MergedIntoSuperclassOf, Subject.name())
+                           : diag::MergedAheadOfClasses);
     }
   }
 
-  void call(const LinkedImpl &P, std::string Reason) {
+  void call(const LinkedImpl &P, Clause Reason) {
     if (const Method *Load = loadOf(*P.Impl))
       Calls.push_back({{&P, Load}, std::move(Reason)});
   }
@@ -109,6 +109,7 @@ LoadOrder::LoadOrder(const Graph &G) : G(G), Calls(Schedule(G, 0).Calls) {
 }
 
 LoadOrder::Verdict LoadOrder::runsBefore(const LinkedImpl &A, const LinkedImpl &B) const {
+  assert(Turns[0].contains(&A) && Turns[0].contains(&B) && "both have a +load");
   auto Before = [&](unsigned S) { return Turns[S].lookup(&A) < Turns[S].lookup(&B); };
   Verdict Result{Before(0)};
   const LinkedImpl &First = Result.Before ? A : B;
@@ -123,9 +124,7 @@ LoadOrder::Verdict LoadOrder::runsBefore(const LinkedImpl &A, const LinkedImpl &
   bool OwnCategory =
       !First.Impl->IsCategory && First.Impl->Class == Second.Impl->Class && Second.Impl->IsCategory;
   if (Before(0) != Before(1))
-    Result.Confidence = {Certainty::Unknown,
-                         "it depends on whether the linker merges categories as ld64 "
-                         "does; pass --linker if you know"};
+    Result.Confidence = Confidence::unknown(diag::LoadDependsOnMerging);
   else if (!OwnCategory && (!Fixed(0) || !Fixed(1)))
     Result.Confidence = orderOf(G, A, B);
   return Result;

@@ -8,8 +8,8 @@ namespace catscan {
 
 struct LoadCall {
   Definition Load;
-  /// Why it runs here, such as "superclass of Student".
-  std::string Reason;
+  /// Why it runs here.
+  Clause Reason;
   /// Its place depends on an order or a linker that is not known.
   bool MayMove = false;
 };

@@ -1,7 +1,5 @@
 #include "Runtime/Lookup.h"
 
-#include "Support/Text.h"
-
 #include "llvm/ADT/DenseSet.h"
 
 namespace catscan {
@@ -56,12 +54,10 @@ Resolution rank(const Graph &G, const ClassNode &Class, std::vector<Definition> 
     List(Top);
     if (Before > 0 && Result.Ranked.size() > Before) {
       // The two layouts of a known linker are those of thin and of full LTO.
-      const char *Why = Top.Owner->Image->LinkedBy == Linker::Unknown
-                            ? "it depends on the linker: {0} wins if categories are merged as ld64 "
-                              "does, and {1} if not; pass --linker if you know"
-                            : "it depends on how link-time optimisation splits the code";
-      Result.Confidence.limit(
-          {Certainty::Unknown, text(Why, Top.spell(), Result.Ranked[0].spell())});
+      Result.Confidence.limit(Confidence::unknown(
+          Top.Owner->Image->LinkedBy == Linker::Unknown
+              ? Clause(diag::WinnerDependsOnLinker, Top.code(), Result.Ranked[0].code())
+              : diag::DependsOnLto));
     }
     for (const Definition &Rival : llvm::drop_begin(All)) {
       if (G.codeOf(Rival) == G.codeOf(Top))
@@ -74,6 +70,8 @@ Resolution rank(const Graph &G, const ClassNode &Class, std::vector<Definition> 
   }
   Result.Candidates = Result.Ranked.size();
   llvm::for_each(All, List);
+  assert((Result.Candidates <= 1 || Result.Confidence.Level == Certainty::Unknown) &&
+         "several may win only if the order is not known");
   return Result;
 }
 
@@ -82,13 +80,12 @@ Resolution rank(const Graph &G, const ClassNode &Class, std::vector<Definition> 
 Confidence orderOf(const Graph &G, const LinkedImpl &A, const LinkedImpl &B) {
   if (A.Image == B.Image) {
     if (A.From != B.From && (A.From->Unordered || B.From->Unordered))
-      return {Certainty::Unknown, "no link order is known"};
+      return Confidence::unknown(diag::NoLinkOrder);
     return Confidence::assuming(A.Image->Assumption);
   }
   const LinkedImage *Root = G.placeOf(*A.Image).Root;
   if (Root != G.placeOf(*B.Image).Root)
-    return {Certainty::Unknown, text("nothing says in which order {0} and {1} load",
-                                     describe(*A.Image), describe(*B.Image))};
+    return Confidence::unknown({diag::NoLoadOrder, describe(*A.Image), describe(*B.Image)});
   // No link order moves the root among its libraries, or a late image among the early ones.
   bool Inferred = Root->Step && Root->Step->Inferred;
   if ((A.Image == Root || B.Image == Root ||
@@ -99,7 +96,7 @@ Confidence orderOf(const Graph &G, const LinkedImpl &A, const LinkedImpl &B) {
   Result.limit(Confidence::assuming(A.Image->Assumption));
   Result.limit(Confidence::assuming(B.Image->Assumption));
   if (Root->Kind != BinaryKind::Executable && A.Image != Root && B.Image != Root)
-    Result.limit(Confidence::assuming(text("only {0} loads these libraries", describe(*Root))));
+    Result.assume({diag::OnlyRootLoads, describe(*Root)});
   return Result;
 }
 
@@ -112,8 +109,7 @@ Resolution resolve(const Graph &G, const ClassNode &Class, Message M) {
   for (const Definition &D : ArrayRef(Result.Ranked).take_front(2))
     Result.Confidence.limit(isLinked(*D.Owner->From));
   if (G.process().Partial)
-    Result.Confidence.limit(
-        Confidence::assuming("the code that was not read does not define it too"));
+    Result.Confidence.assume(diag::UnreadLacksMethod);
   return Result;
 }
 
@@ -134,9 +130,9 @@ Resolution lookUp(const Graph &G, const ClassNode &Receiver, Message M) {
   if (Found.Ranked.empty())
     return {};
   if (Unseen)
-    Found.Confidence.limit(
-        Confidence::assuming(text("{0}, whose code cannot be seen, has no {1}{2}", Unseen->name(),
-                                  sign(M.Side), M.Selector)));
+    Found.Confidence.assume({M.Side == MethodSide::Class ? diag::UnseenLacksClassMethod
+                                                         : diag::UnseenLacksInstanceMethod,
+                             Unseen->name(), M.Selector});
   return Found;
 }
 
@@ -159,7 +155,7 @@ Confidence rankCategories(const Graph &G, const ClassNode &Class,
     if (const Definition *Stronger = std::exchange(Previous, &D)) {
       Conf.limit(margin(G, *Stronger->Owner, *D.Owner, 0));
       if (strength(G, D, 1) < strength(G, *Stronger, 1))
-        Conf.limit({Certainty::Unknown, "it depends on whether the linker merges categories"});
+        Conf.limit(Confidence::unknown(diag::DependsOnMerging));
     }
   }
   return Conf;

@@ -20,11 +20,6 @@ struct Resolution {
   ArrayRef<Definition> losers() const { return ArrayRef(Ranked).drop_front(Candidates); }
 };
 
-/// "wins", "may win" or "replaced", for an index into `Resolution::Ranked`.
-inline StringRef fateOf(const Resolution &R, size_t Index) {
-  return Index >= R.Candidates ? "replaced" : (R.winner() ? "wins" : "may win");
-}
-
 /// Ranks the class's own definitions of a selector. Superclasses are not searched.
 Resolution resolve(const Graph &G, const ClassNode &Class, Message M);
 

@@ -1,73 +1,58 @@
 #include "Runtime/Reasons.h"
 
-#include "Support/Files.h"
-#include "Support/Text.h"
-
 namespace catscan {
 
 Confidence isLinked(const Member &M) {
-  return Confidence::assuming(M.Doubtful ? text("{0} is linked", describe(M)) : "");
+  return M.Doubtful ? Confidence::assuming(Clause(diag::MemberLinked, describe(M))) : Confidence();
 }
 
-std::string describe(const Member &M) {
+Clause describe(const Member &M) {
   bool NamesArchive = M.Archive.empty() || M.File.str().starts_with(M.Archive.str());
-  return NamesArchive ? fileName(M.File).str()
-                      : text("{0} in {1}", fileName(M.File), fileName(M.Archive));
+  return NamesArchive ? Clause(diag::FileName, M.File)
+                      : Clause(diag::MemberOfArchive, M.File, M.Archive);
 }
 
-std::string describe(const LinkedImage &In) {
-  return In.File.empty() ? "the sources" : fileName(In.File).str();
+Clause describe(const LinkedImage &In) {
+  return In.File.empty() ? diag::TheSources : Clause(diag::FileName, In.File);
 }
 
-static std::string whyWithinImage(const LinkedImpl &Loser, const LinkedImpl &Winner) {
-  if (Loser.Image->Product &&
-      (!Loser.Image->Step || (&Loser > &Winner && Loser.Image->Assumption.empty())))
-    return text("{0} lists its category before the winner's", describe(*Loser.Image));
-  std::string Order =
-      Loser.From == Winner.From
-          ? text("it comes first in {0}", describe(*Loser.From))
-          : text("{0} is linked before {1}", describe(*Loser.From), describe(*Winner.From));
-  if (&Loser < &Winner)
-    return Winner.From->Facts->Bitcode && !Loser.From->Facts->Bitcode
-               ? text("{0} is bitcode, which links after all native objects",
-                      describe(*Winner.From))
-               : Order;
+static Clause whyWithinImage(const LinkedImpl &Loser, const LinkedImpl &Winner) {
+  const LinkedImage &Image = *Loser.Image;
+  if (Image.Product && (!Image.Step || (&Loser > &Winner && !Image.Assumption)))
+    return {diag::ListedBeforeWinner, describe(Image)};
+  if (&Loser < &Winner) {
+    if (Winner.From->Facts->Bitcode && !Loser.From->Facts->Bitcode)
+      return {diag::BitcodeLinksLast, describe(*Winner.From)};
+    if (Loser.From == Winner.From)
+      return {diag::FirstInMember, describe(*Loser.From)};
+    return {diag::LinkedBefore, describe(*Loser.From), describe(*Winner.From)};
+  }
   if (Winner.Impl->OnSwiftStub)
-    return "categories on Swift stub classes attach last";
-  if (Loser.Image->LinkedBy == Linker::Lld)
-    return "lld's category merging puts the earlier category first";
-  return text(
-      "ld64 merges it into an earlier category, but leaves {0} in place because of its +load",
-      spell(*Winner.Impl));
+    return diag::StubCategoriesLast;
+  if (Image.LinkedBy == Linker::Lld)
+    return diag::LldMergesInReverse;
+  return {diag::Ld64LeavesLoader, CodeRef::of(*Winner.Impl)};
 }
 
-std::string whyItLoses(const Graph &G, const Definition &Loser, const Definition &Winner) {
+Clause whyItLoses(const Graph &G, const Definition &Loser, const Definition &Winner) {
   const LinkedImpl &L = *Loser.Owner;
   const LinkedImpl &W = *Winner.Owner;
   if (&L == &W)
-    return text("the linker merged both into one list in {0}, where the first entry wins",
-                describe(*L.Image));
+    return {diag::MergedIntoOneList, describe(*L.Image)};
   if (!L.Impl->IsCategory)
-    return Loser.inCategory()
-               ? "the linker merged it into the class, and a category beats its class"
-               : "a category always beats its class";
+    return Loser.inCategory() ? diag::MergedIntoClass : diag::CategoryBeatsClass;
   if (L.Image->System)
-    return "a program's categories attach after the system's";
+    return diag::AfterSystemCategories;
   if (L.Image == W.Image)
     return whyWithinImage(L, W);
   const Loaded &LoserPlace = G.placeOf(*L.Image);
   const Loaded &WinnerPlace = G.placeOf(*W.Image);
   if (&LoserPlace < &WinnerPlace || LoserPlace.Root != WinnerPlace.Root)
-    return text(
-        "the linker merges it into its class in {0}, so any other image's category beats it",
-        describe(*L.Image));
+    return {diag::FoldedInOtherImage, describe(*L.Image)};
   if (WinnerPlace.Late && !LoserPlace.Late)
-    return text("{0} is loaded after launch, so its categories attach last", describe(*W.Image));
-  if (W.Image == WinnerPlace.Root)
-    return text("{0} beats the libraries that it loads, such as {1}", describe(*W.Image),
-                describe(*L.Image));
-  return text("{0} is loaded before {1}, and the first library loaded wins", describe(*W.Image),
-              describe(*L.Image));
+    return {diag::LoadedLate, describe(*W.Image)};
+  return {W.Image == WinnerPlace.Root ? diag::RootBeatsLibraries : diag::FirstLibraryWins,
+          describe(*W.Image), describe(*L.Image)};
 }
 
 } // namespace catscan

@@ -1,12 +1,12 @@
 // Feeds libFuzzer's bytes to the reader that $CATSCAN_FUZZ names, and checks whatever comes out.
 // The working directory must be an empty folder: it is filled and emptied for each input.
-#include "Checks/Analysis.h"
 #include "Config.h"
 #include "Diff/LockFiles.h"
 #include "Driver.h"
 #include "Extract/MachO/Binaries.h"
 #include "Extract/MachO/Readers.h"
 #include "Extract/Parser.h"
+#include "Findings/Analysis.h"
 #include "Findings/Baseline.h"
 #include "Inputs/DependencyFile.h"
 #include "Inputs/Inputs.h"

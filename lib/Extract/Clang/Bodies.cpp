@@ -2,6 +2,7 @@
 
 #include "Extract/Clang/Bodies/Edits.h"
 #include "Extract/Clang/Bodies/Walk.h"
+#include "Model/CodeRef.h"
 
 #include "clang/AST/DeclObjC.h"
 #include "clang/Lex/Lexer.h"

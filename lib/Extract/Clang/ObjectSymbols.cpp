@@ -1,5 +1,7 @@
 #include "Extract/Clang/ObjectSymbols.h"
 
+#include "Model/CodeRef.h"
+
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"

@@ -32,10 +32,14 @@ TEST(PathPatterns, FollowGitignore) {
 
 /// A clash on `-[Dog sit]`, from categories and their files. The first wins.
 Finding clash(ArrayRef<std::pair<std::string, Path>> Categories) {
-  Finding F{.Check = "objc-category-clash", .Subject = "-[Dog sit]"};
-  for (const auto &[Category, File] : Categories)
-    F.Participants.push_back({"-[Dog(" + Category + ") sit]", {File, 1, 1}});
-  F.Winner = F.Participants.front().Spelling;
+  Finding F{.Check = "objc-category-clash",
+            .Subject = CodeRef::ofMethod(MethodSide::Instance, "Dog", "sit"),
+            .Defect = diag::SameBodies};
+  for (const auto &[Category, File] : Categories) {
+    F.Participants.push_back(Participant::declared(F.Subject, {File, 1, 1}));
+    F.Participants.back().Code.Category = Category;
+  }
+  F.Winner = F.Participants.front().Code;
   return F;
 }
 
@@ -72,7 +76,8 @@ TEST(Identity, DoesNotDependOnSeeingTheClass) {
   Finding Unseen = clash({{"A", "/a"}});
   Unseen.Check = "objc-category-shadows-method";
   Finding Declared = Unseen;
-  Declared.Participants.push_back({"-[Dog sit]", {"/Dog.h", 1, 1}});
+  Declared.Participants.push_back({Unseen.Subject, {"/Dog.h", 1, 1}});
+  Unseen.UnseenRival = Unseen.Subject;
   EXPECT_THAT(standings(Unseen, Declared), ElementsAre(Kind::Known));
 }
 

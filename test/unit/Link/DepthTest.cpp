@@ -1,4 +1,5 @@
 #include "Link/Program.h"
+#include "Output/Wording.h"
 #include "Support/Text.h"
 #include "Testing.h"
 
@@ -51,8 +52,8 @@ TEST(LinkDepth, MembersMayNeedEachOtherToAnyDepth) {
   Programs Linked = link(Steps, {});
   const std::vector<Member> &Members = Linked.Images.front().Members;
   ASSERT_EQ(Members.size(), Count);
-  EXPECT_EQ(Members.front().Reason, "_1 is needed");
-  EXPECT_EQ(Members.back().Reason, "_main is needed");
+  EXPECT_EQ(render(*Members.front().Reason), "_1 is needed");
+  EXPECT_EQ(render(*Members.back().Reason), "_main is needed");
 }
 
 } // namespace

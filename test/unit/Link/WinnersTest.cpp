@@ -1,4 +1,5 @@
 // Orders that no source in the lit tests can produce, from facts that are written out.
+#include "Output/Wording.h"
 #include "Projects.h"
 #include "Runtime/Lookup.h"
 
@@ -21,7 +22,8 @@ std::string outcome(const Unit &First, const Unit &Second, Linker LinkedBy) {
   const Graph &Classes = App.Classes;
   Resolution Found = resolve(Classes, *Classes.find("View"), {.Selector = "draw"});
   EXPECT_EQ(Found.Confidence.Level, Certainty::Certain);
-  return Found.Ranked[0].spell() + ": " + whyItLoses(Classes, Found.Ranked[1], Found.Ranked[0]);
+  return spell(Found.Ranked[0].code()) + ": " +
+         render(whyItLoses(Classes, Found.Ranked[1], Found.Ranked[0]));
 }
 
 TEST(Winners, ACategoryOnASwiftStubAttachesLast) {

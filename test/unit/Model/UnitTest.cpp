@@ -1,4 +1,5 @@
 #include "Model/Unit.h"
+#include "Model/CodeRef.h"
 #include "Testing.h"
 
 namespace catscan {

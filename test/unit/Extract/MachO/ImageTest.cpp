@@ -1,5 +1,6 @@
 #include "Extract/MachO/ImageWriter.h"
 #include "Extract/MachO/Symbols.h"
+#include "Model/CodeRef.h"
 
 namespace catscan {
 namespace {

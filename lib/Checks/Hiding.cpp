@@ -1,0 +1,88 @@
+#include "Checks/Hiding.h"
+
+#include "Checks/Evidence.h"
+
+namespace catscan {
+
+namespace {
+
+/// The method that a class would have from its superclass.
+struct Inherited {
+  HiddenMethod Hidden;
+  Signature Types;
+  /// It is a default, which its author or ours means subclasses to replace.
+  bool IsDefault = false;
+};
+
+bool isDefault(const Graph &G, const Definition &Base, const Definition &Ours) {
+  if (!Base.inCategory() || Base.isSystem())
+    return false;
+  const Implementation &Theirs = *Base.Owner->Impl;
+  Package Home = Base.Owner->package();
+  return !G.classOf(*Base.Owner).Super || Theirs.Category == Ours.Owner->Impl->Category ||
+         Base.Owner->From == Ours.Owner->From ||
+         (Home.hasSameOwner(Ours.participant().Package) &&
+          (Home.IsDependency || llvm::any_of(Ours.Entry->Declared, [&](const Declaration &D) {
+             return D.Class == Theirs.Class && D.Container == Theirs.Category;
+           })));
+}
+
+std::optional<Inherited> findInherited(const Context &In, const Definition &Ours) {
+  const Graph &G = In.Classes;
+  const Method &M = *Ours.Entry;
+  std::vector<Declaration> Declared = G.declarations(Ours);
+  for (const ClassNode *Class = G.classOf(*Ours.Owner).Super; Class; Class = Class->Super) {
+    Resolution Found = resolve(G, *Class, {M.Side, M.Selector});
+    const Definition *Base = Found.Ranked.empty() ? nullptr : &Found.Ranked.front();
+    if (Base && !Base->isSystem())
+      return Inherited{
+          {.Method = Base->participant(), .InView = true, .Confidence = Found.Confidence},
+          Base->Entry->Types,
+          isDefault(G, *Base, Ours)};
+    for (const Declaration &D : Declared) {
+      if (D.Class != Class->name() || !promisesUnseenMethod(G, D))
+        continue;
+      HiddenMethod Promised{
+          .Method = Participant::declared(CodeRef::ofMethod(M.Side, D.Class, M.Selector), D.Where),
+          .IsSystem = D.System};
+      if (D.Kind == DeclarationKind::SystemList)
+        Promised.Confidence.assume(diag::SystemListRight);
+      return Inherited{Promised, D.Types};
+    }
+    if (Base)
+      return Inherited{{.Method = Base->participant(), .IsSystem = true}, Base->Entry->Types};
+  }
+  return std::nullopt;
+}
+
+/// Another method of the category may make the call for it, and an initialiser may reach the
+/// superclass through any other.
+bool callsSuper(const LinkedImpl &Category, const Method &M) {
+  bool IsInit = M.Side == MethodSide::Instance && M.Selector.str().starts_with("init");
+  return llvm::any_of(Category.Impl->Methods, [&](const Method &From) {
+    return llvm::any_of(From.Code.Actions, [&](const Action &A) {
+      return A.Kind == ActionKind::Send && A.Side == M.Side &&
+             ((A.Receiver == ReceiverKind::Super && A.Operand == M.Selector) ||
+              (IsInit && &From == &M && A.Class.empty() && A.Operand.str().starts_with("init")));
+    });
+  });
+}
+
+} // namespace
+
+std::optional<HiddenMethod> findHiddenMethod(const Context &In, const Definition &Ours) {
+  const Graph &G = In.Classes;
+  const Method &M = *Ours.Entry;
+  if (!G.isForeign(*Ours.Owner) || M.Deliberate || isCalledByRuntime(M) || G.isCopy(Ours) ||
+      In.contestFor(G.classOf(*Ours.Owner), {M.Side, M.Selector}))
+    return std::nullopt;
+  std::optional<Inherited> Base = findInherited(In, Ours);
+  if (!Base)
+    return std::nullopt;
+  Base->Hidden.Retyped = encodingsDiffer(M.Types, Base->Types);
+  bool Harmless =
+      !Base->Hidden.Retyped && (Base->IsDefault || !M.Code.Complete || callsSuper(*Ours.Owner, M));
+  return Harmless ? std::nullopt : std::optional(Base->Hidden);
+}
+
+} // namespace catscan

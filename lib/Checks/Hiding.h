@@ -1,0 +1,21 @@
+// Whether a category on someone else's class cuts off a method that the class inherits.
+#pragma once
+
+#include "Checks/Context.h"
+
+namespace catscan {
+
+struct HiddenMethod {
+  Participant Method;
+  /// It is the program's own code, rather than the system's or a header's promise.
+  bool InView = false;
+  bool IsSystem = false;
+  /// The category's method has other types. Otherwise its fault is that it does not call `super`.
+  bool Retyped = false;
+  catscan::Confidence Confidence;
+};
+
+/// Nothing if the method hides none, or does so harmlessly or on purpose.
+std::optional<HiddenMethod> findHiddenMethod(const Context &In, const Definition &Ours);
+
+} // namespace catscan

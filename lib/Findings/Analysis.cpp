@@ -1,0 +1,100 @@
+#include "Findings/Analysis.h"
+
+#include "Findings/Identity.h"
+
+#include <set>
+
+namespace catscan {
+namespace {
+
+/// A defect, as each program that has it sees it.
+class Sightings {
+public:
+  Sightings(Finding F, const Graph &In) : Shown(std::move(F)), Program(&In) {
+    noteWinner(Shown, In);
+  }
+
+  bool has(const Finding &F, const Graph &In) const {
+    return isSameDefect(Shown, F, /*SameProgram=*/&In == Program);
+  }
+
+  /// The first finding that has every participant stands for the others.
+  void add(Finding F, const Graph &In) {
+    noteWinner(F, In);
+    if (placedParticipants(F).size() > placedParticipants(Shown).size())
+      std::tie(Shown, Program) = std::pair(std::move(F), &In);
+  }
+
+  Finding finish(const Graph &Main) && {
+    if (Name Label = Program->process().Label; Program != &Main && !Label.empty())
+      Shown.Related.push_back({{}, {diag::HappensIn, Label}});
+    if (const Confidence &Conf = Shown.Confidence; Conf.Level != Certainty::Certain)
+      Shown.Related.push_back(
+          {{},
+           {Conf.Level == Certainty::Assumed ? diag::Assuming : diag::NotKnown, Conf.weakest()}});
+    for (const auto &[Label, Winner] : Winners)
+      if (Winner != Shown.Winner)
+        Shown.Related.push_back({Shown.Where, Winner ? Clause(diag::OtherWinnerIn, Label, *Winner)
+                                                     : Clause(diag::UnknownWinnerIn, Label)});
+    return std::move(Shown);
+  }
+
+private:
+  void noteWinner(const Finding &F, const Graph &In) {
+    if (!In.process().Label.empty())
+      Winners.emplace_back(In.process().Label, F.Winner);
+  }
+
+  Finding Shown;
+  const Graph *Program = nullptr;
+  std::vector<std::pair<Name, std::optional<CodeRef>>> Winners;
+};
+
+} // namespace
+
+Analysis::Analysis(const Project &Steps, const LinkOptions &Options)
+    : Linked(link(Steps, Options)) {
+  for (const Process &Running : Linked.Processes)
+    Graphs.emplace_back(Running);
+}
+
+std::vector<Failure> Analysis::faults() const {
+  std::vector<Failure> Faults;
+  if (Linked.Fault)
+    Faults.push_back(*Linked.Fault);
+  for (const Graph &G : Graphs)
+    for (const Failure &Fault : G.faults())
+      if (!llvm::is_contained(Faults, Fault))
+        Faults.push_back(Fault);
+  return Faults;
+}
+
+std::vector<Finding> Analysis::check(ArrayRef<const CheckInfo *> Checks,
+                                     const CheckOptions &Options) const {
+  std::map<std::pair<Name, CodeRef>, std::vector<Sightings>> Defects;
+  for (const Graph &G : Graphs) {
+    Context In(G, Options);
+    for (const CheckInfo *Check : Checks)
+      for (Finding &F : Check->Run(In)) {
+        assert(!F.Participants.empty() && "suppressions and filters go by the participants");
+        F.Check = Check->Id;
+        std::vector<Sightings> &Known = Defects[{F.Check, F.Subject}];
+        auto Same = llvm::find_if(Known, [&](const Sightings &D) { return D.has(F, G); });
+        if (Same == Known.end())
+          Known.emplace_back(std::move(F), G);
+        else
+          Same->add(std::move(F), G);
+      }
+  }
+  std::vector<Finding> Findings;
+  for (std::vector<Sightings> &Known : llvm::make_second_range(Defects))
+    for (Sightings &D : Known)
+      Findings.push_back(std::move(D).finish(Graphs.front()));
+  llvm::stable_sort(Findings, [](const Finding &A, const Finding &B) {
+    auto Order = std::tie(A.Where, A.Check) <=> std::tie(B.Where, B.Check);
+    return Order != 0 ? Order < 0 : spell(A.Subject) < spell(B.Subject);
+  });
+  return Findings;
+}
+
+} // namespace catscan

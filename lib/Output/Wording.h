@@ -1,0 +1,36 @@
+// Turns the results of analysis into words.
+#pragma once
+
+#include "Checks/Finding.h"
+#include "Findings/Report.h"
+#include "Runtime/Lookup.h"
+
+namespace catscan {
+
+std::string render(const Clause &Statement);
+
+/// One line that stands alone: the defect, then its evidence.
+std::string messageOf(const Finding &F);
+
+/// Empty if the check has none, or if it is not known.
+inline std::string winnerOf(const Finding &F) { return F.Winner ? spell(*F.Winner) : ""; }
+
+/// The weakest assumption. Empty if the answer is certain.
+std::string reasonOf(const Confidence &Conf);
+
+inline StringRef spell(Certainty C) {
+  return C == Certainty::Certain ? "certain" : (C == Certainty::Assumed ? "assumed" : "unknown");
+}
+
+/// "warning" or "error".
+inline StringRef spell(Severity Level) { return Level == Severity::Error ? "error" : "warning"; }
+
+/// "wins", "may win" or "replaced", for an index into `Resolution::Ranked`.
+inline StringRef fateOf(const Resolution &R, size_t Index) {
+  return Index >= R.Candidates ? "replaced" : (R.winner() ? "wins" : "may win");
+}
+
+/// "2 findings in 14 files", and what makes the run incomplete.
+std::string summarise(const Report &R);
+
+} // namespace catscan
