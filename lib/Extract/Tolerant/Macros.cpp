@@ -5,7 +5,7 @@
 namespace catscan {
 namespace {
 
-/// The release whose SDK is imitated: the one that the system index describes.
+/// The release whose SDK is imitated: the one that the system list describes.
 constexpr unsigned SdkMajor = 26;
 
 constexpr StringRef Foundation = R"(
