@@ -12,12 +12,13 @@ It has the line `RUN: %matrix`, and these `#--- name` parts:
                   that this script adds. Spread it over files, so that each of the check's needs is
                   the only reason to parse one of them.
     links.txt     Optional: archive and link commands that make App, in place of that one link.
-                  $LINK is the linker's command, and the image App must list main.o and Bystander.o.
+                  $LINK is the linker's command. App must list main.o and Bystander.o.
     expected.txt  Lines of these forms:
 
         finds: SUBJECT | WINNER | FILE:LINE:COLUMN          on every route; `none` for no winner
         ROUTE finds: SUBJECT | WINNER | FILE:LINE:COLUMN    instead of those, on this route
         ROUTE cannot: REASON                                this route must find nothing
+        object parses all: REASON                           the needs cover even Bystander.m
 
 The routes are the methods that ROUTES lists. A binary has no lines, so places are ignored there.
 """
@@ -66,7 +67,8 @@ def place_of(finding):
 
 
 class Row:
-    def __init__(self, plugin, path, flags):
+    def __init__(self, plugin, path, flags, parses_all):
+        self.parses_all = parses_all
         self.plugin_file = plugin
         self.check = path.stem
         self.only = f"-*,{self.check}"
@@ -165,7 +167,8 @@ class Row:
     def object(self):
         """The commands, once they have made objects. Only the check's needs are parsed."""
         findings, ways = self.catscan("--commands=build.txt")
-        self.require_read(ways, ["Bystander.m"], "read from its object")
+        how = "parsed" if self.parses_all else "read from its object"
+        self.require_read(ways, ["Bystander.m"], how)
         return self.same_as_parsed(findings)
 
     def binary(self):
@@ -188,9 +191,9 @@ ROUTES = {
 
 
 def read_expected():
-    """The findings by route, with None for the default, and the reasons by route."""
-    finds, reasons = {}, {}
-    form = rf"(?:({'|'.join(ROUTES)}) )?(finds|cannot): (.+)"
+    """The findings by route, with None for the default; the reasons by route; and `parses all`."""
+    finds, reasons, parses_all = {}, {}, False
+    form = rf"(?:({'|'.join(ROUTES)}) )?(finds|cannot|parses all): (.+)"
     for line in filter(None, Path("expected.txt").read_text().splitlines()):
         match = re.fullmatch(form, line)
         route, verb, rest = match.groups() if match else (None, None, "")
@@ -199,19 +202,21 @@ def read_expected():
             finds.setdefault(route, []).append(fields)
         elif verb == "cannot" and route:
             reasons[route] = rest
+        elif verb == "parses all" and route == "object":
+            parses_all = True
         else:
             sys.exit(f"expected.txt: {__file__} describes no line like this: {line}")
     if None not in finds:
         sys.exit("expected.txt: a row needs a line that starts with `finds:`")
     for route in finds.keys() & reasons.keys():
         sys.exit(f"expected.txt: {route} both finds and cannot")
-    return finds, reasons
+    return finds, reasons, parses_all
 
 
 def main():
     plugin, path, *flags = sys.argv[1:]
-    finds, reasons = read_expected()
-    row = Row(plugin, Path(path), flags)
+    finds, reasons, parses_all = read_expected()
+    row = Row(plugin, Path(path), flags, parses_all)
     failed = False
     for route, take in ROUTES.items():
         wanted = [] if route in reasons else finds.get(route, finds[None])
