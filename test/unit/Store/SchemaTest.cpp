@@ -1,0 +1,161 @@
+// An index stores fields and enumerators by their position. These tests keep the positions still.
+#include "Store/Index.h"
+#include "Testing.h"
+
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/TypeName.h"
+
+#include <map>
+
+namespace catscan {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+/// By type, a record's fields or an enum's enumerators in stored order, separated by spaces.
+using Schema = std::map<std::string, std::string>;
+
+/// What saved indexes hold. Add new types, fields and enumerators here when they are released.
+const Schema Pinned = {
+    {"Action", "Operand Class Line Column Guard Kind Receiver Side Timing StoredValue UsesSelf "
+               "UsesArguments Scope"},
+    {"ActionKind", "Send Selector Call Swizzle Register Read Share Change Accumulate Store"},
+    {"AutoLink", "Library IsFramework"},
+    {"Binary", "File Kind Units SortedSymbols InstallName Libraries System Host Package"},
+    {"BinaryKind", "Object Archive Executable Dylib Bundle"},
+    {"Body", "Hash Actions Guards Complete PassesSelf MeetsProtocol"},
+    {"ClassInfo", "Class Superclass Opaque Where System Swift"},
+    {"CompileStep", "Directory Source Object Lang Arguments Target Listed WithoutSdk Origin "
+                    "CompiledBy Excluded Package"},
+    {"Compiler", "Clang Swift Unknown"},
+    {"Condition", "Kind Operand Scope OfArgument"},
+    {"ConditionKind", "Once IsClass IsNotClass AboutSubject State Answer"},
+    {"Declaration", "Class Kind Container Types Where System"},
+    {"DeclarationKind", "Interface Extension Category Protocol SystemList"},
+    {"Diagnostics", "Failures Notes"},
+    {"DirectMethod", "Side Class Selector"},
+    {"Edit", "For Offset Length Text FileHash"},
+    {"Failure", "File Reason Kind"},
+    {"FailureKind", "Unreadable InOtherIndex"},
+    {"Function", "Identifier Scope Where Code Direct"},
+    {"Implementation", "Class IsCategory Category Where LoadRank OnSwiftStub Methods Protocols "
+                       "Properties UndeclaredProperties"},
+    {"IndexFile", "Sources Links NamedBinaries Binaries Listed Log"},
+    {"Language", "ObjC ObjCXX C CXX Swift Other"},
+    {"LibraryUse", "InstallName Linkage System"},
+    {"LinkInput", "Kind File Library ForceLoad Linkage"},
+    {"LinkInputKind", "File Library Framework"},
+    {"LinkStep", "Output Aliases Kind Target Inputs LibraryPaths FrameworkPaths SysRoot Triple "
+                 "Host Roots LinkedBy ObjC AllLoad DeadStripDylibs DylibsFirst MergeCategories "
+                 "RelativeMethodLists SortedSymbols Unordered Inferred"},
+    {"LinkageKind", "Plain Upward Reexport Needed"},
+    {"Linker", "Unknown Ld64 Lld"},
+    {"Location", "File Line Column"},
+    {"Method", "Side Selector Types Where Synthesised Deliberate MergedFrom Declared Code"},
+    {"MethodSide", "Instance Class"},
+    {"NameScope", "Program Unit Function"},
+    {"OrderEvidence", "Named Recorded Unordered"},
+    {"Package", "Title Root IsDependency"},
+    {"Platform", "Unknown IOS MacOS TvOS WatchOS VisionOS MacCatalyst Linux Other"},
+    {"Property", "Side Identifier Getter Setter Where Dynamic GetterDeclared SetterDeclared"},
+    {"ReceiverKind", "Class Self Super Object Singleton"},
+    {"Signature", "Encoding Spelled"},
+    {"StepAndFacts", "Step Facts"},
+    {"StepOrigin", "Build Checkout Index"},
+    {"Suppression", "Where From To Checks"},
+    {"TimingKind", "Always Maybe Later Unknown"},
+    {"UndeclaredProperty", "Identifier Where"},
+    {"Unit", "File Origin Platform GnuRuntime Bitcode Swift Partial Classes Implementations "
+             "Defines References AutoLinkedLibraries Suppressions Code"},
+    {"UnitCode", "Functions Edits"},
+    {"UnitOrigin", "Source Binary"},
+    {"ValueKind", "Other Nil Self Container Lock Object"},
+};
+
+/// Adds `T` and each record and enum that it holds, at any depth.
+template <typename T> void describe(Schema &Into) {
+  std::vector<StringRef> Members;
+  if constexpr (Record<T>) {
+    forEachField(
+        [&]<typename Field>(StringRef Title, const Field &) {
+          Members.push_back(Title);
+          describe<Field>(Into);
+        },
+        T());
+  } else if constexpr (std::is_enum_v<T>) {
+    [&]<size_t... I>(std::index_sequence<I...>) {
+      Members = {enumeratorName<static_cast<T>(I)>()...};
+    }(std::make_index_sequence<static_cast<size_t>(T::Last) + 1>());
+  } else if constexpr (requires { typename T::value_type; }) {
+    describe<typename T::value_type>(Into);
+  }
+  if (!Members.empty())
+    Into[llvm::getTypeName<T>().rsplit("::").second.str()] = llvm::join(Members, " ");
+}
+
+template <typename T> Schema schemaOf() {
+  Schema Found;
+  describe<T>(Found);
+  return Found;
+}
+
+/// One message for each type of `Saved` that `Now` would misread.
+std::vector<std::string> breaks(const Schema &Saved, const Schema &Now) {
+  std::vector<std::string> Messages;
+  for (const auto &[Type, Members] : Saved) {
+    auto Found = Now.find(Type);
+    std::string Current = Found == Now.end() ? "(not stored)" : Found->second;
+    if (!StringRef(Current + " ").starts_with(Members + " "))
+      Messages.push_back(llvm::formatv(
+          "Saved indexes would be misread, because {0} has changed.\n  saved: {1}\n  now:   {2}\n"
+          "Keep the saved order, and put what is new at the end. To remove or move something, "
+          "raise FormatVersion, migrate the old version as lib/Store/Version1.cpp does, and add "
+          "samples as test/lit/index/rich.test says. After that, after a mere renaming, or if this "
+          "version was never released, update Pinned in this file.",
+          Type, Members, Current));
+  }
+  return Messages;
+}
+
+TEST(IndexSchema, OnlyGrowsAtItsEnds) {
+  for (const std::string &Message : breaks(Pinned, schemaOf<IndexFile>()))
+    ADD_FAILURE() << Message;
+}
+
+enum class Coat : uint8_t { Short, Long, Last = Long };
+
+struct Collar {
+  std::optional<Coat> Suits;
+  CATSCAN_RECORD(Collar, Suits);
+};
+
+struct Hound {
+  std::vector<std::vector<Collar>> Collars;
+  std::string Title;
+  CATSCAN_RECORD(Hound, Title, Collars);
+};
+
+TEST(IndexSchema, FollowsListsAndOptionalsInStoredOrder) {
+  EXPECT_EQ(schemaOf<Hound>(),
+            (Schema{{"Coat", "Short Long"}, {"Collar", "Suits"}, {"Hound", "Title Collars"}}));
+}
+
+TEST(IndexSchema, AcceptsWhatIsAppended) {
+  EXPECT_THAT(breaks({{"Hound", "Title"}}, schemaOf<Hound>()), IsEmpty());
+  EXPECT_THAT(breaks({{"Coat", "Short"}}, schemaOf<Hound>()), IsEmpty());
+}
+
+TEST(IndexSchema, RefusesAnyOtherChange) {
+  const Schema Saved = {{"Hound", "Title Age"}};
+  for (const char *Now : {"Title", "Age", "Age Title", "Title Weight Age", "Title Ages"})
+    EXPECT_THAT(breaks(Saved, {{"Hound", Now}}),
+                ElementsAre(AllOf(HasSubstr("Hound has changed"), HasSubstr("FormatVersion"))))
+        << Now;
+  EXPECT_THAT(breaks(Saved, {}), ElementsAre(HasSubstr("(not stored)")));
+}
+
+} // namespace
+} // namespace catscan
