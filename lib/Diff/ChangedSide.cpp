@@ -75,7 +75,7 @@ bool ChangedSide::isAdded(const Participant &P) const {
 static bool isInName(char C) { return llvm::isAlnum(C) || C == '+'; }
 
 std::optional<Location> ChangedSide::buildLineFor(const Finding &F) const {
-  std::vector<StringRef> Names;
+  llvm::SmallVector<StringRef> Names;
   for (const Participant &P : F.Participants)
     Names.push_back(P.Package.IsDependency
                         ? P.Package.Title.str()

@@ -202,7 +202,7 @@ private:
   }
 
   /// The members that an object needs come before it.
-  void fetch(Need First) {
+  void fetch(const Need &First) {
     auto Enter = [&](Need &N, std::vector<Need> &Further) {
       N.Supplier = N.Supplier ? N.Supplier : supplierOf(N.Symbol);
       if (!N.Supplier || std::exchange(N.Supplier->Taken, true))

@@ -91,12 +91,32 @@ private:
       Receivers.insert_range(Class.Subclasses);
     }
     for (size_t I = 0; I < Running.size(); ++I)
-      for (Name Symbol : Loaded.Facts.find(*Running[I])->References)
-        Running.insert_range(Definers.lookup(Symbol));
+      addCallees(*Loaded.Facts.find(*Running[I]), Running);
     Needed.insert_range(Running);
     if (Need.Covers == Scope::UsersOfCodeRunForHeirs)
       addUsers(Running);
     return true;
+  }
+
+  /// No symbol leads to a category, or to the class of an object that is only passed in. The
+  /// caller's messages do, once it is parsed.
+  void addCallees(const Unit &Caller, StepSet &Into) const {
+    for (Name Symbol : Caller.References)
+      Into.insert_range(Definers.lookup(Symbol));
+    auto Follow = [&](const Body &Code) {
+      for (const Action &A : Code.Actions) {
+        if (A.Kind != ActionKind::Send)
+          continue;
+        Into.insert_range(CategoryMethods.lookup(A.Operand));
+        if (!A.Class.empty())
+          Into.insert_range(Definers.lookup(classSymbol(A.Class)));
+      }
+    };
+    for (const Implementation &Impl : Caller.Implementations)
+      for (const Method &M : Impl.Methods)
+        Follow(M.Code);
+    for (const Function &F : Caller.Code.Functions)
+      Follow(F.Code);
   }
 
   void addUsers(const StepSet &Used) {
@@ -149,9 +169,12 @@ private:
         Extended.insert(Impl.Class);
       else if (++Class.Definitions > 1)
         Redefined.insert(Impl.Class);
-      for (const Method &M : Impl.Methods)
+      for (const Method &M : Impl.Methods) {
         if (M.Side == MethodSide::Class)
           ClassMethods[M.Selector].emplace_back(Impl.Class, Step);
+        if (Step && Impl.IsCategory)
+          CategoryMethods[M.Selector].push_back(Step);
+      }
       if (Step)
         Class.Steps.push_back(Step);
     }
@@ -167,6 +190,7 @@ private:
   llvm::DenseMap<Name, llvm::SmallVector<const CompileStep *, 1>> Definers;
   /// By selector, the classes that have the method, and the steps that give it to them.
   llvm::DenseMap<Name, llvm::SmallVector<std::pair<Name, const CompileStep *>, 1>> ClassMethods;
+  llvm::DenseMap<Name, llvm::SmallVector<const CompileStep *, 1>> CategoryMethods;
   llvm::SetVector<Name> Extended;
   llvm::SetVector<Name> Redefined;
 };

@@ -70,7 +70,7 @@ bool SystemModel::hasFramework(StringRef Framework) const {
   bool OnIos = hasInSorted(Frameworks, Framework) || Framework == "MobileCoreServices";
   if (On == Platform::MacOS)
     return has(OnlyOnMac, Framework) || (OnIos && !has(NotOnMac, Framework));
-  return infoOf(On) && OnIos && !(On == Platform::TvOS && has(NotOnTv, Framework));
+  return infoOf(On) && OnIos && (On != Platform::TvOS || !has(NotOnTv, Framework));
 }
 
 std::optional<SystemClass> SystemModel::findClass(StringRef Class) const {

@@ -72,7 +72,8 @@ std::optional<Implementation> readImplementation(const clang::ObjCImplDecl &Impl
   Implementation Result{.Class = File.noteClass(*Class),
                         .IsCategory = Category != nullptr,
                         .Category = Category ? Category->getName() : "",
-                        .Where = File.locate(Impl.getLocation())};
+                        .Where = File.locate(Impl.getLocation()),
+                        .OnSwiftStub = Category && Class->hasAttr<clang::ObjCClassStubAttr>()};
 
   for (const clang::ObjCMethodDecl *Decl : Impl.methods()) {
     std::string Selector = Decl->getSelector().getAsString();
