@@ -12,7 +12,7 @@
 namespace catscan {
 
 /// What Clang's driver makes of the flags that some steps share.
-struct FastParser::Command {
+struct FastParser::SharedCommand {
   /// What a session is made from. Null if no session can serve these flags.
   std::unique_ptr<clang::CompilerInvocation> Shared;
   /// Equal for commands that can share a session.
@@ -21,10 +21,10 @@ struct FastParser::Command {
   clang::PreprocessorOptions Directives;
 };
 
-struct FastParser::Slot {
+struct FastParser::CachedSession {
   Name Key;
   std::vector<Name> Modules;
-  std::unique_ptr<replay::Session> Live;
+  std::unique_ptr<replay::Session> Instance;
   size_t FirstSize = 0;
 };
 
@@ -34,12 +34,12 @@ constexpr size_t MaxSessions = 8;
 constexpr unsigned MaxPenalty = 64;
 
 /// As `-D` or, if the second is true, `-U` gives it.
-using Macro = std::pair<std::string, bool>;
+using MacroFlag = std::pair<std::string, bool>;
 
 /// Takes the macros out, since they are often all that differs between files.
-std::vector<Macro> takeMacros(std::vector<std::string> &Flags) {
+std::vector<MacroFlag> takeMacros(std::vector<std::string> &Flags) {
   llvm::opt::InputArgList Args = parseArguments(argvOf(Flags), clang::options::ClangOption);
-  std::vector<Macro> Macros;
+  std::vector<MacroFlag> Macros;
   std::vector<bool> Taken(Flags.size());
   for (const llvm::opt::Arg *A : Args.filtered(clang::options::OPT_D, clang::options::OPT_U)) {
     Macros.emplace_back(A->getValue(), A->getOption().matches(clang::options::OPT_U));
@@ -56,14 +56,14 @@ std::vector<Macro> takeMacros(std::vector<std::string> &Flags) {
 }
 
 /// The text that Clang itself makes of macros and forced includes. Empty in odd cases.
-std::optional<std::string> preludeOf(ArrayRef<Macro> Own,
+std::optional<std::string> preludeOf(ArrayRef<MacroFlag> Own,
                                      const clang::PreprocessorOptions &Driver) {
-  auto NameOf = [](const Macro &M) { return StringRef(M.first).split('=').first; };
-  for (const Macro &Added : Driver.Macros)
-    if (llvm::any_of(Own, [&](const Macro &M) { return NameOf(M) == NameOf(Added); }))
+  auto NameOf = [](const MacroFlag &M) { return StringRef(M.first).split('=').first; };
+  for (const MacroFlag &Added : Driver.Macros)
+    if (llvm::any_of(Own, [&](const MacroFlag &M) { return NameOf(M) == NameOf(Added); }))
       return std::nullopt;
   std::string Text;
-  for (const auto &[Words, Undefine] : llvm::concat<const Macro>(Own, Driver.Macros)) {
+  for (const auto &[Words, Undefine] : llvm::concat<const MacroFlag>(Own, Driver.Macros)) {
     if (StringRef(Words).find_first_of("\r\n") != StringRef::npos ||
         StringRef(Words).rtrim().ends_with("\\"))
       return std::nullopt;
@@ -94,14 +94,14 @@ FastParser::FastParser(ParseOptions Options, size_t MemoryLimit)
 
 FastParser::~FastParser() = default;
 
-const FastParser::Command &FastParser::commandFor(const CompileStep &Step,
-                                                  ArrayRef<std::string> Flags) {
-  std::unique_ptr<Command> &Known =
+const FastParser::SharedCommand &FastParser::commandFor(const CompileStep &Step,
+                                                        ArrayRef<std::string> Flags) {
+  std::unique_ptr<SharedCommand> &Known =
       Commands[text("{0} {1}", static_cast<int>(Step.Lang), Step.Directory) + '\0' +
                llvm::join(Flags, StringRef("", 1))];
   if (Known)
     return *Known;
-  Known = std::make_unique<Command>();
+  Known = std::make_unique<SharedCommand>();
   clang::IgnoringDiagConsumer Quiet;
   std::unique_ptr<clang::CompilerInvocation> Shared = makeInvocation(Step, Flags, Options, Quiet);
   if (!Shared || !isReplayable(*Shared))
@@ -132,11 +132,12 @@ const FastParser::Command &FastParser::commandFor(const CompileStep &Step,
 }
 
 /// Brings a session to the front, and makes it if need be. False if the step is better left alone.
-bool FastParser::choose(const CompileStep &Step, const Command &How,
-                        const replay::OtherModules &Wanted, ArrayRef<std::vector<Name>> Tried) {
+bool FastParser::selectSession(const CompileStep &Step, const SharedCommand &Command,
+                               const replay::NeedsOtherModules &Wanted,
+                               ArrayRef<std::vector<Name>> Tried) {
   auto Find = [&](bool OrMore) {
-    return llvm::find_if(Sessions, [&](const Slot &S) {
-      return S.Key == How.SessionKey && S.Live->worksIn(Step.Directory) &&
+    return llvm::find_if(Sessions, [&](const CachedSession &S) {
+      return S.Key == Command.SessionKey && S.Instance->worksIn(Step.Directory) &&
              !llvm::is_contained(Tried, S.Modules) &&
              (OrMore ? std::ranges::includes(S.Modules, Wanted.Imported)
                      : S.Modules == Wanted.Imported);
@@ -152,42 +153,45 @@ bool FastParser::choose(const CompileStep &Step, const Command &How,
   if (llvm::is_contained(Tried, Wanted.Imported))
     return false;
   // A rare set of modules would only push the sessions of common ones out.
-  if (unsigned Times = Tried.empty() ? 2 : ++Demand[{How.SessionKey, Wanted.Imported}];
-      Times < 2 || !llvm::has_single_bit(Times))
-    return false;
-  auto Fresh = replay::Session::create(*How.Shared, Wanted.Imported, Step, Options);
+  if (!Tried.empty()) {
+    unsigned Times = ++MissCounts[{Command.SessionKey, Wanted.Imported}];
+    if (Times < 2 || !llvm::has_single_bit(Times))
+      return false;
+  }
+  auto Fresh = replay::Session::create(*Command.Shared, Wanted.Imported, Step, Options);
   if (!Fresh) {
     penalise();
     return false;
   }
-  Sessions.push_front({How.SessionKey, Wanted.Imported, std::move(Fresh)});
+  Sessions.push_front({Command.SessionKey, Wanted.Imported, std::move(Fresh)});
   return true;
 }
 
 void FastParser::penalise() {
-  Declining = Penalty / 4;
+  FilesToDecline = Penalty / 4;
   Penalty = std::min((2 * Penalty) + 1, MaxPenalty);
 }
 
-std::optional<Extraction> FastParser::replay(const CompileStep &Step, const Command &How,
+std::optional<Extraction> FastParser::replay(const CompileStep &Step, const SharedCommand &Command,
                                              StringRef Prelude) {
-  replay::OtherModules Wanted{.OrMore = true};
+  replay::NeedsOtherModules Wanted{.OrMore = true};
   std::vector<std::vector<Name>> Tried;
-  while (Tried.size() < MaxSessions && choose(Step, How, Wanted, Tried)) {
+  while (Tried.size() < MaxSessions && selectSession(Step, Command, Wanted, Tried)) {
     Tried.push_back(Sessions.front().Modules);
-    replay::Outcome Result = Sessions.front().Live->parse(Step, How.Search, Prelude);
+    replay::ParseOutcome Result = Sessions.front().Instance->parse(Step, Command.Search, Prelude);
     if (auto *Done = std::get_if<Extraction>(&Result)) {
-      Penalty -= Penalty > 0;
+      if (Penalty > 0)
+        --Penalty;
       return std::move(*Done);
     }
-    if (const auto *Failure = std::get_if<replay::Failed>(&Result)) {
-      if (!Failure->Harmless) {
+    if (const auto *Failure = std::get_if<replay::Declined>(&Result)) {
+      if (!Failure->SessionIntact) {
         Sessions.pop_front();
         penalise();
       }
       break;
     }
-    Wanted = std::get<replay::OtherModules>(Result);
+    Wanted = std::get<replay::NeedsOtherModules>(Result);
   }
   return std::nullopt;
 }
@@ -197,14 +201,14 @@ void FastParser::trim() {
   size_t Count = 0;
   // What one file needs is not counted, or a large SDK would never fit.
   if (!Sessions.empty() && Sessions.front().FirstSize == 0)
-    Sessions.front().FirstSize = Sessions.front().Live->size();
-  Sessions.remove_if([&](const Slot &S) {
-    Total += S.Live->size() - (Count == 0 ? S.FirstSize : 0);
+    Sessions.front().FirstSize = Sessions.front().Instance->size();
+  Sessions.remove_if([&](const CachedSession &S) {
+    Total += S.Instance->size() - (Count == 0 ? S.FirstSize : 0);
     if (Total <= MemoryLimit && ++Count <= MaxSessions)
       return false;
     // One that is dropped for its own size is in demand.
     if (&S == &Sessions.front())
-      Demand[{S.Key, S.Modules}] = 1;
+      MissCounts[{S.Key, S.Modules}] = 1;
     return true;
   });
 }
@@ -213,21 +217,21 @@ std::optional<Extraction> FastParser::parse(const CompileStep &Step) {
   if (Step.WithoutSdk || !llvm::sys::fs::is_regular_file(Step.Source.str()))
     return std::nullopt;
   std::vector<std::string> Flags = parseFlags(Step, *Options.Headers);
-  std::vector<Macro> Macros =
-      llvm::is_contained(Flags, "-fmodules") ? std::vector<Macro>() : takeMacros(Flags);
-  const Command &How = commandFor(Step, Flags);
+  std::vector<MacroFlag> Macros =
+      llvm::is_contained(Flags, "-fmodules") ? std::vector<MacroFlag>() : takeMacros(Flags);
+  const SharedCommand &Command = commandFor(Step, Flags);
   std::optional<std::string> Prelude =
-      How.Shared ? preludeOf(Macros, How.Directives) : std::nullopt;
+      Command.Shared ? preludeOf(Macros, Command.Directives) : std::nullopt;
   if (!Prelude)
     return std::nullopt;
-  if (Declining > 0) {
-    --Declining;
+  if (FilesToDecline > 0) {
+    --FilesToDecline;
     return std::nullopt;
   }
-  std::optional<Extraction> Result = replay(Step, How, *Prelude);
+  std::optional<Extraction> Result = replay(Step, Command, *Prelude);
   trim();
   if (Result)
-    applyOutputFlags(*How.Shared, Result->Facts);
+    applyOutputFlags(*Command.Shared, Result->Facts);
   return Result;
 }
 

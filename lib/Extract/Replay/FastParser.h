@@ -9,7 +9,7 @@
 
 namespace catscan {
 namespace replay {
-struct OtherModules;
+struct NeedsOtherModules;
 } // namespace replay
 
 class FastParser {
@@ -24,26 +24,27 @@ public:
   std::optional<Extraction> parse(const CompileStep &Step);
 
 private:
-  struct Command;
-  struct Slot;
+  struct SharedCommand;
+  struct CachedSession;
 
-  const Command &commandFor(const CompileStep &Step, ArrayRef<std::string> Flags);
-  bool choose(const CompileStep &Step, const Command &How, const replay::OtherModules &Wanted,
-              ArrayRef<std::vector<Name>> Tried);
+  const SharedCommand &commandFor(const CompileStep &Step, ArrayRef<std::string> Flags);
+  bool selectSession(const CompileStep &Step, const SharedCommand &Command,
+                     const replay::NeedsOtherModules &Wanted, ArrayRef<std::vector<Name>> Tried);
   void penalise();
   void trim();
-  std::optional<Extraction> replay(const CompileStep &Step, const Command &How, StringRef Prelude);
+  std::optional<Extraction> replay(const CompileStep &Step, const SharedCommand &Command,
+                                   StringRef Prelude);
 
   const ParseOptions Options;
   const size_t MemoryLimit;
-  llvm::StringMap<std::unique_ptr<Command>> Commands;
+  llvm::StringMap<std::unique_ptr<SharedCommand>> Commands;
   /// The most recently used comes first.
-  std::list<Slot> Sessions;
+  std::list<CachedSession> Sessions;
   /// How often a session with these modules has been missed.
-  std::map<std::pair<Name, std::vector<Name>>, unsigned> Demand;
+  std::map<std::pair<Name, std::vector<Name>>, unsigned> MissCounts;
   /// A failure costs a session, so after each, more files are declined without trying.
   unsigned Penalty = 0;
-  unsigned Declining = 0;
+  unsigned FilesToDecline = 0;
 };
 
 } // namespace catscan

@@ -63,8 +63,8 @@ EXPOSE(SeenFiles, FileManager::SeenFileEntries);
 EXPOSE(SeenFolders, FileManager::SeenDirEntries);
 
 template <typename Link, typename Kind> void makeLatestIf(Decl &D) {
-  if (auto *Typed = dyn_cast<Kind>(&D))
-    field<Link>(*Typed->getFirstDecl()).setLatest(Typed);
+  if (auto *Redecl = dyn_cast<Kind>(&D))
+    field<Link>(*Redecl->getFirstDecl()).setLatest(Redecl);
 }
 
 template <typename Map> void eraseFailures(Map &Seen) {
@@ -187,7 +187,7 @@ void clearLexers(Preprocessor &PP) {
     PP.RemoveTopOfLexerStack();
 }
 
-void forgetGuard(Lexer &Text) { field<Guard>(Text).Invalidate(); }
+void invalidateIncludeGuard(Lexer &Text) { field<Guard>(Text).Invalidate(); }
 
 SrcMgr::ContentCache &contentsOf(SourceManager &Sources, FileEntryRef File) {
   return (Sources.*pointerTo(Contents{}))(File, /*isSystemFile=*/false);
@@ -204,7 +204,7 @@ void setSearchPath(Preprocessor &PP, const HeaderSearchOptions &Options) {
   field<Origins>(Headers).clear();
 }
 
-ConstSearchDirIterator takeHit(HeaderSearch &Headers, StringRef Spelling) {
+ConstSearchDirIterator takeLookupHit(HeaderSearch &Headers, StringRef Spelling) {
   auto &Cache = field<Hits>(Headers);
   auto Entry = Cache.find(Spelling);
   if (Entry == Cache.end())

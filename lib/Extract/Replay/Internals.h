@@ -64,12 +64,12 @@ std::unique_ptr<clang::PPCallbacks> takeCallbacks(clang::Preprocessor &PP);
 /// Drops what is left of the last file's lexers.
 void clearLexers(clang::Preprocessor &PP);
 /// Keeps a lexer that skips text from concluding that its file has an include guard.
-void forgetGuard(clang::Lexer &Text);
+void invalidateIncludeGuard(clang::Lexer &Text);
 clang::SrcMgr::ContentCache &contentsOf(clang::SourceManager &Sources, clang::FileEntryRef File);
 
 /// Also drops all that depends on the old path, and what is known to be absent.
 void setSearchPath(clang::Preprocessor &PP, const clang::HeaderSearchOptions &Options);
 /// The search folder in which a spelling was found, if it was searched for since the last call.
-clang::ConstSearchDirIterator takeHit(clang::HeaderSearch &Headers, StringRef Spelling);
+clang::ConstSearchDirIterator takeLookupHit(clang::HeaderSearch &Headers, StringRef Spelling);
 
 } // namespace catscan::replay

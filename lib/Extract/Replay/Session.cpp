@@ -2,7 +2,7 @@
 
 #include "Extract/Clang/Collector.h"
 #include "Extract/Clang/HeaderFileSystem.h"
-#include "Extract/Replay/Player.h"
+#include "Extract/Replay/Replayer.h"
 
 #include "clang/Basic/Stack.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -15,39 +15,40 @@ namespace {
 
 /// An error in a function's body harms nothing that a session keeps. With modules it may, because
 /// Clang recovers by making one visible.
-struct Triage : clang::DiagnosticConsumer {
+struct ErrorClassifier : clang::DiagnosticConsumer {
   void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                         const clang::Diagnostic & /*Info*/) override {
     if (Level >= clang::DiagnosticsEngine::Error)
-      Harmful |= Level == clang::DiagnosticsEngine::Fatal || !Sema || Sema->getLangOpts().Modules ||
-                 !Sema->CurContext->isFunctionOrMethod();
+      Unrecoverable |= Level == clang::DiagnosticsEngine::Fatal || !Sema ||
+                       Sema->getLangOpts().Modules || !Sema->CurContext->isFunctionOrMethod();
   }
 
   const clang::Sema *Sema = nullptr;
-  bool Harmful = false;
+  bool Unrecoverable = false;
 };
 
 } // namespace
 
-struct Session::Parts {
-  explicit Parts(const clang::CompilerInvocation &Shared)
-      : Disk(llvm::makeIntrusiveRefCnt<LoggedDisk>(Shared.getHeaderSearchOpts().ModuleCachePath)),
+struct Session::Impl {
+  explicit Impl(const clang::CompilerInvocation &Shared)
+      : Disk(llvm::makeIntrusiveRefCnt<LoggingFileSystem>(
+            Shared.getHeaderSearchOpts().ModuleCachePath)),
         Clang(Shared) {}
-  Parts(const Parts &) = delete;
-  ~Parts() {
+  Impl(const Impl &) = delete;
+  ~Impl() {
     if (!Parser)
       return;
     Parser.reset();
     Action.EndSourceFile();
   }
 
-  llvm::IntrusiveRefCntPtr<LoggedDisk> Disk;
+  llvm::IntrusiveRefCntPtr<LoggingFileSystem> Disk;
   Path Directory;
   std::string Imports = "\n";
-  Triage Errors;
+  ErrorClassifier Errors;
   /// Clang's parts refer to these two until they are gone.
   std::unique_ptr<clang::PPCallbacks> SemaCallbacks;
-  std::optional<Memory> Known;
+  std::optional<ReplayState> State;
   ModuleGate Clang;
   clang::SyntaxOnlyAction Action;
   std::optional<clang::Parser> Parser;
@@ -56,69 +57,71 @@ struct Session::Parts {
   size_t SourceBytes = 0;
 };
 
-Session::Session(std::unique_ptr<Parts> Own) : Own(std::move(Own)) {}
+Session::Session(std::unique_ptr<Impl> Self) : Self(std::move(Self)) {}
 Session::~Session() = default;
 
 std::unique_ptr<Session> Session::create(const clang::CompilerInvocation &Shared,
                                          ArrayRef<Name> Modules, const CompileStep &First,
                                          const ParseOptions &Settings) {
   clang::noteBottomOfStack();
-  auto Own = std::make_unique<Parts>(Shared);
-  Own->Directory = First.Directory;
-  if (Own->Disk->setCurrentWorkingDirectory(First.Directory.str()))
+  auto Self = std::make_unique<Impl>(Shared);
+  Self->Directory = First.Directory;
+  if (Self->Disk->setCurrentWorkingDirectory(First.Directory.str()))
     return nullptr;
-  ModuleGate &Clang = Own->Clang;
-  Clang.createVirtualFileSystem(withHeaders(Settings.Headers, Own->Disk), &Own->Errors);
-  Clang.createDiagnostics(&Own->Errors, /*ShouldOwnClient=*/false);
+  ModuleGate &Clang = Self->Clang;
+  Clang.createVirtualFileSystem(withHeaders(Settings.Headers, Self->Disk), &Self->Errors);
+  Clang.createDiagnostics(&Self->Errors, /*ShouldOwnClient=*/false);
   for (Name Module : Modules)
-    Own->Imports += "#pragma clang module import " + Module.string() + "\n";
-  clang::FrontendInputFile Empty(llvm::MemoryBufferRef(Own->Imports, "<session>"),
+    Self->Imports += "#pragma clang module import " + Module.string() + "\n";
+  clang::FrontendInputFile Empty(llvm::MemoryBufferRef(Self->Imports, "<session>"),
                                  Clang.getFrontendOpts().DashX);
-  if (!Clang.createTarget() || !Own->Action.BeginSourceFile(Clang, Empty))
+  if (!Clang.createTarget() || !Self->Action.BeginSourceFile(Clang, Empty))
     return nullptr;
   if (Clang.getLangOpts().Modules)
     Clang.createReader();
   Clang.createSema(clang::TU_Complete, nullptr);
   clang::Preprocessor &PP = Clang.getPreprocessor();
-  Own->Parser.emplace(PP, Clang.getSema(), /*SkipFunctionBodies=*/false);
+  Self->Parser.emplace(PP, Clang.getSema(), /*SkipFunctionBodies=*/false);
   PP.EnterMainSourceFile();
-  Own->Parser->Initialize();
+  Self->Parser->Initialize();
   auto State = clang::Sema::ModuleImportState::NotACXX20Module;
-  for (clang::Parser::DeclGroupPtrTy Parsed; Own->Parser->getCurToken().isNot(clang::tok::eof);)
-    Own->Parser->ParseTopLevelDecl(Parsed, State);
+  for (clang::Parser::DeclGroupPtrTy Parsed; Self->Parser->getCurToken().isNot(clang::tok::eof);)
+    Self->Parser->ParseTopLevelDecl(Parsed, State);
   if (PP.getDiagnostics().hasErrorOccurred())
     return nullptr;
   Clang.seal();
-  Own->Errors.Sema = &Clang.getSema();
+  Self->Errors.Sema = &Clang.getSema();
   ignoreBool(Clang.getASTContext());
-  Own->Root = PP.getSourceManager().getLocForStartOfFile(PP.getSourceManager().getMainFileID());
-  Own->SemaCallbacks = takeCallbacks(PP);
-  Own->Known.emplace(Clang, *Own->Disk);
-  return std::unique_ptr<Session>(new Session(std::move(Own)));
+  Self->Root = PP.getSourceManager().getLocForStartOfFile(PP.getSourceManager().getMainFileID());
+  Self->SemaCallbacks = takeCallbacks(PP);
+  Self->State.emplace(Clang, *Self->Disk);
+  return std::unique_ptr<Session>(new Session(std::move(Self)));
 }
 
 bool Session::worksIn(Path Directory) const {
-  return Directory == Own->Directory || !Own->Disk->FoundRelativePath;
+  return Directory == Self->Directory || !Self->Disk->FoundRelativePath;
 }
 
-Outcome Session::parse(const CompileStep &Step, const clang::HeaderSearchOptions &Search,
-                       StringRef Prelude) {
-  ModuleGate &Clang = Own->Clang;
+ParseOutcome Session::parse(const CompileStep &Step, const clang::HeaderSearchOptions &Search,
+                            StringRef Prelude) {
+  ModuleGate &Clang = Self->Clang;
   clang::Preprocessor &PP = Clang.getPreprocessor();
   clang::SourceManager &Sources = Clang.getSourceManager();
-  Memory &Known = *Own->Known;
-  if (std::exchange(Own->Directory, Step.Directory) != Step.Directory &&
+  ReplayState &State = *Self->State;
+  assert(worksIn(Step.Directory) && "relative paths would name other files");
+  if (Self->Directory != Step.Directory &&
       Clang.getVirtualFileSystem().setCurrentWorkingDirectory(Step.Directory.str()))
-    return Failed();
-  clang::OptionalFileEntryRef Source = Known.Headers.start(Step.Source, Search);
+    return Declined();
+  Self->Directory = Step.Directory;
+  clang::OptionalFileEntryRef Source = State.Headers.start(Step.Source, Search);
   if (!Source)
-    return Failed();
+    return Declined();
   contentsOf(Sources, *Source).OrigEntry = Source;
-  clang::FileID Main = Sources.createFileID(*Source, Own->Root, clang::SrcMgr::C_User);
+  clang::FileID Main = Sources.createFileID(*Source, Self->Root, clang::SrcMgr::C_User);
   if (Main.isInvalid() || !Sources.getBufferOrNone(Main))
-    return Failed();
+    return Declined();
   Sources.setMainFileID(Main);
-  Own->SourceBytes += Source->getSize();
+  Self->SourceBytes += Source->getSize();
   clang::FileID Flags =
       Sources.createFileID(llvm::MemoryBuffer::getMemBufferCopy(Prelude, "<command line>"),
                            clang::SrcMgr::C_User, 0, 0, Sources.getLocForStartOfFile(Main));
@@ -126,35 +129,36 @@ Outcome Session::parse(const CompileStep &Step, const clang::HeaderSearchOptions
   clearLexers(PP);
   PP.setCounterValue(0);
   Clang.getDiagnostics().ResetPragmas();
-  Collector Gather(PP);
+  Collector FactCollector(PP);
   llvm::scope_exit Detach([&] { takeCallbacks(PP); });
-  auto Owned = std::make_unique<Player>(*Own->Parser, Known);
-  Player &Play = *Owned;
+  auto Owned = std::make_unique<Replayer>(*Self->Parser, State);
+  Replayer &Driver = *Owned;
   PP.addPPCallbacks(std::move(Owned));
-  if (!Play.play(Main, Flags, [&] { return Own->Errors.Harmful; }) || Own->Errors.Harmful)
-    return Failed();
-  bool Faulty = Clang.getDiagnostics().hasErrorOccurred();
+  if (!Driver.run(Main, Flags, [&] { return Self->Errors.Unrecoverable; }) ||
+      Self->Errors.Unrecoverable)
+    return Declined();
+  bool HasErrors = Clang.getDiagnostics().hasErrorOccurred();
   Extraction Result;
-  Result.Files = Known.Headers.finish([&] {
-    if (!Clang.Wanted && !Faulty)
-      Result.Facts = Gather.collect(Clang.getASTContext());
+  Result.Files = State.Headers.finish([&] {
+    if (!Clang.Wanted && !HasErrors)
+      Result.Facts = FactCollector.collect(Clang.getASTContext());
   });
-  Known.Declared->reset();
-  Known.Identifiers.reset();
-  if (Faulty) {
+  State.Decls->reset();
+  State.Identifiers.reset();
+  if (HasErrors) {
     Clang.getDiagnostics().Reset(/*soft=*/true);
-    return Failed{.Harmless = true};
+    return Declined{.SessionIntact = true};
   }
   if (Clang.Wanted)
-    return OtherModules{*Clang.Wanted, Clang.WantsMore};
+    return NeedsOtherModules{*Clang.Wanted, Clang.WantsMore};
   return Result;
 }
 
 size_t Session::size() const {
-  const clang::CompilerInstance &Clang = Own->Clang;
+  const clang::CompilerInstance &Clang = Self->Clang;
   // Places in sources are 31-bit numbers, so those run out too.
   return Clang.getASTContext().getASTAllocatedMemory() + Clang.getPreprocessor().getTotalMemory() +
-         Own->SourceBytes + (Clang.getSourceManager().getNextLocalOffset() / 4);
+         Self->SourceBytes + (Clang.getSourceManager().getNextLocalOffset() / 4);
 }
 
 } // namespace catscan::replay

@@ -12,7 +12,7 @@ class HeaderSearchOptions;
 namespace catscan::replay {
 
 /// The file needs a session with other modules.
-struct OtherModules {
+struct NeedsOtherModules {
   /// Those that it was seen to import, sorted.
   std::vector<Name> Imported;
   /// It may well import more.
@@ -20,12 +20,12 @@ struct OtherModules {
 };
 
 /// The file has an error, or something that is never replayed.
-struct Failed {
+struct Declined {
   /// Otherwise the session must not be used again.
-  bool Harmless = false;
+  bool SessionIntact = false;
 };
 
-using Outcome = std::variant<Extraction, OtherModules, Failed>;
+using ParseOutcome = std::variant<Extraction, NeedsOtherModules, Declined>;
 
 class Session {
 public:
@@ -41,17 +41,17 @@ public:
 
   /// `Prelude` holds the directives that the step's command line stands for. `Search` must outlive
   /// the session.
-  Outcome parse(const CompileStep &Step, const clang::HeaderSearchOptions &Search,
-                StringRef Prelude);
+  ParseOutcome parse(const CompileStep &Step, const clang::HeaderSearchOptions &Search,
+                     StringRef Prelude);
 
   /// Roughly the bytes that it holds. Each file adds some.
   size_t size() const;
 
 private:
-  struct Parts;
-  explicit Session(std::unique_ptr<Parts> Own);
+  struct Impl;
+  explicit Session(std::unique_ptr<Impl> Self);
 
-  std::unique_ptr<Parts> Own;
+  std::unique_ptr<Impl> Self;
 };
 
 } // namespace catscan::replay

@@ -24,20 +24,20 @@ public:
   bool isReading() const;
 
   void startFile();
-  void beginPassage();
+  void beginSegment();
   /// Notes an import by the file.
   void import(clang::Module &Imported);
 
   /// What the text at this point relies on, if it uses something that `Owner` declares.
-  struct Need {
+  struct Requirement {
     const clang::Module *Owner = nullptr;
-    bool Met = true;
+    bool Satisfied = true;
   };
-  Need needFor(const clang::Module *Owner) const;
-  void require(Need Used);
+  Requirement requirementFor(const clang::Module *Owner) const;
+  void require(Requirement Used);
   /// The text at this point could use any category or method.
   void requireAll();
-  /// The modules that the passage required and did not itself import.
+  /// The modules that the segment required and did not itself import.
   ArrayRef<const clang::Module *> required() const { return Required.getArrayRef(); }
   bool hasImported(const clang::Module *Owner) const { return InFile.isVisible(Owner); }
   bool isInSession(const clang::Module *Owner) const;
@@ -53,14 +53,14 @@ private:
   clang::ModuleLoadResult loadModule(clang::SourceLocation Where, clang::ModuleIdPath Parts,
                                      clang::Module::NameVisibilityKind Visibility,
                                      bool IsInclusion) override;
-  void want(Name Further);
+  void requestOtherSession(Name Further);
 
   clang::ASTReader *Reader = nullptr;
   bool Sealed = false;
   std::vector<const clang::Module *> Roots;
   std::vector<Name> FileRoots;
   clang::VisibleModuleSet InFile;
-  clang::VisibleModuleSet InPassage;
+  clang::VisibleModuleSet InSegment;
   llvm::SetVector<const clang::Module *> Required;
   bool RequiredAll = false;
 };

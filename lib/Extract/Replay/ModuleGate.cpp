@@ -1,4 +1,4 @@
-#include "Extract/Replay/Modules.h"
+#include "Extract/Replay/ModuleGate.h"
 
 #include "Extract/Clang/Confinement.h"
 #include "Extract/Replay/Internals.h"
@@ -12,11 +12,11 @@ namespace {
 
 using namespace clang;
 
-/// Clang's reader marks a name as up to date when it completes its redeclarations, and `Names`
-/// needs every name to stay out of date.
-class Remarker : public MultiplexExternalSemaSource {
+/// Clang's reader marks a name as up to date when it completes its redeclarations, and
+/// `BindingTable` needs every name to stay out of date.
+class OutOfDateKeeper : public MultiplexExternalSemaSource {
 public:
-  explicit Remarker(llvm::IntrusiveRefCntPtr<ExternalSemaSource> Reader)
+  explicit OutOfDateKeeper(llvm::IntrusiveRefCntPtr<ExternalSemaSource> Reader)
       : MultiplexExternalSemaSource(std::move(Reader),
                                     llvm::makeIntrusiveRefCnt<ExternalSemaSource>()) {}
 
@@ -41,7 +41,7 @@ void ModuleGate::createReader() {
   createASTReader();
   Reader = getASTReader().get();
   getPreprocessor().setExternalSource(Reader);
-  auto Front = llvm::makeIntrusiveRefCnt<Remarker>(getASTReader());
+  auto Front = llvm::makeIntrusiveRefCnt<OutOfDateKeeper>(getASTReader());
   getASTContext().setExternalSource(Front);
   Front->incrementGeneration(getASTContext());
 }
@@ -65,8 +65,8 @@ void ModuleGate::startFile() {
     forgetSelectors(*Reader);
 }
 
-void ModuleGate::beginPassage() {
-  InPassage = VisibleModuleSet();
+void ModuleGate::beginSegment() {
+  InSegment = VisibleModuleSet();
   Required.clear();
   RequiredAll = false;
 }
@@ -78,7 +78,7 @@ void ModuleGate::import(Module &Imported) {
                     getSourceManager().getLocForStartOfFile(getSourceManager().getMainFileID()));
 }
 
-void ModuleGate::want(Name Further) {
+void ModuleGate::requestOtherSession(Name Further) {
   if (Wanted)
     return;
   Wanted = FileRoots;
@@ -88,23 +88,23 @@ void ModuleGate::want(Name Further) {
   llvm::sort(*Wanted);
 }
 
-ModuleGate::Need ModuleGate::needFor(const Module *Owner) const {
-  if (!Owner || InPassage.isVisible(Owner))
+ModuleGate::Requirement ModuleGate::requirementFor(const Module *Owner) const {
+  if (!Owner || InSegment.isVisible(Owner))
     return {};
   return {Owner, InFile.isVisible(Owner)};
 }
 
-void ModuleGate::require(Need Used) {
+void ModuleGate::require(Requirement Used) {
   if (Used.Owner)
     Required.insert(Used.Owner);
-  if (!Used.Met)
-    want({});
+  if (!Used.Satisfied)
+    requestOtherSession({});
 }
 
 void ModuleGate::requireAll() {
   if (!std::exchange(RequiredAll, true))
     for (const Module *Root : Roots)
-      require(needFor(Root));
+      require(requirementFor(Root));
 }
 
 ModuleLoadResult ModuleGate::loadModule(SourceLocation Where, ModuleIdPath Parts,
@@ -124,10 +124,10 @@ ModuleLoadResult ModuleGate::loadModule(SourceLocation Where, ModuleIdPath Parts
   }
   if (Asked && isInSession(Asked)) {
     import(*Asked);
-    InPassage.setVisible(Asked, Where);
+    InSegment.setVisible(Asked, Where);
     return Asked;
   }
-  want(FullName);
+  requestOtherSession(FullName);
   OnRefusal();
   return {};
 }

@@ -1,19 +1,19 @@
-#include "Extract/Replay/Outline.h"
+#include "Extract/Replay/BoundaryTracker.h"
 
 namespace catscan::replay {
 
 namespace tok = clang::tok;
 
-void Outline::seeKeyword(tok::ObjCKeywordKind Keyword) {
+void BoundaryTracker::onObjCKeyword(tok::ObjCKeywordKind Keyword) {
   switch (Keyword) {
   case tok::objc_class:
-    Want = Expecting::ClassList;
+    NextName = Expecting::ClassList;
     break;
   case tok::objc_protocol:
-    Want = Expecting::ProtocolList;
+    NextName = Expecting::ProtocolList;
     break;
   case tok::objc_interface:
-    Want = Expecting::Class;
+    NextName = Expecting::Class;
     InContainer = true;
     break;
   case tok::objc_implementation:
@@ -29,43 +29,49 @@ void Outline::seeKeyword(tok::ObjCKeywordKind Keyword) {
   }
 }
 
-void Outline::seeInList(const clang::Token &Next) {
-  if (Want == Expecting::ClassList) {
+void BoundaryTracker::onListToken(const clang::Token &Next) {
+  if (NextName == Expecting::ClassList) {
     Angles += Next.is(tok::less) - Next.is(tok::greater) - (2 * Next.is(tok::greatergreater));
     if (Next.is(tok::identifier) && Angles == 0)
-      Known.declaresClass(*Next.getIdentifierInfo());
+      Identifiers.declaresClass(*Next.getIdentifierInfo());
     else if (Next.is(tok::semi))
-      Want = Expecting::Nothing;
+      NextName = Expecting::Nothing;
   } else if (Next.is(tok::identifier)) {
-    Known.declaresProtocol(*Next.getIdentifierInfo());
+    Identifiers.declaresProtocol(*Next.getIdentifierInfo());
   } else if (Next.isNot(tok::comma)) {
     // Neither `@protocol A;` nor `@protocol(A)` has an @end.
     InContainer |= !Next.isOneOf(tok::semi, tok::l_paren);
-    Want = Expecting::Nothing;
+    NextName = Expecting::Nothing;
   }
 }
 
-void Outline::see(const clang::Token &Next) {
+void BoundaryTracker::onName(const clang::Token &Next) {
+  if (Next.is(tok::identifier) && NextName == Expecting::Tag)
+    Identifiers.namesTag(*Next.getIdentifierInfo());
+  else if (Next.is(tok::identifier))
+    Identifiers.declaresClass(*Next.getIdentifierInfo());
+  NextName = Expecting::Nothing;
+}
+
+void BoundaryTracker::onToken(const clang::Token &Next) {
   if (Next.isAnnotation())
     return;
-  if (Want == Expecting::ClassList || Want == Expecting::ProtocolList)
-    seeInList(Next);
-  else if (Expecting What = std::exchange(Want, Expecting::Nothing);
-           What != Expecting::Nothing && Next.is(tok::identifier))
-    What == Expecting::Tag ? Known.namesTag(*Next.getIdentifierInfo())
-                           : Known.declaresClass(*Next.getIdentifierInfo());
+  if (NextName == Expecting::ClassList || NextName == Expecting::ProtocolList)
+    onListToken(Next);
+  else if (NextName != Expecting::Nothing)
+    onName(Next);
 
   if (std::exchange(Last, Next.getKind()) == tok::at)
-    seeKeyword(Next.getObjCKeywordID());
+    onObjCKeyword(Next.getObjCKeywordID());
   else if (Next.isOneOf(tok::kw_struct, tok::kw_union, tok::kw_enum))
-    Want = Expecting::Tag;
+    NextName = Expecting::Tag;
   // A message or a property may resolve to a method from any module.
   else if (Depth > 0 && Next.isOneOf(tok::l_square, tok::period))
     Clang.requireAll();
   Depth += Next.is(tok::l_brace) - Next.is(tok::r_brace);
 }
 
-bool Outline::isBetweenDeclarations() const {
+bool BoundaryTracker::isBetweenDeclarations() const {
   return Depth == 0 && !InContainer &&
          (Last == tok::semi ||
           (Last == tok::r_brace && Clang.getSema().CurContext->isFunctionOrMethod()));

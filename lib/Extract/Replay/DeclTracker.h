@@ -1,18 +1,18 @@
-// What a passage adds to Clang's syntax tree apart from names: the list of file-scope declarations,
+// What a segment adds to Clang's syntax tree apart from names: the list of file-scope declarations,
 // definitions of classes and protocols, categories, and the pool of all methods.
 #pragma once
 
 #include "Extract/Replay/Internals.h"
-#include "Extract/Replay/Modules.h"
+#include "Extract/Replay/ModuleGate.h"
 
 #include "clang/Sema/ExternalSemaSource.h"
 #include "clang/Sema/Sema.h"
 
 namespace catscan::replay {
 
-struct EntityUses {
-  /// A message that the passage's code sends.
-  struct Send {
+struct DeclEffects {
+  /// A message that the segment's code sends.
+  struct MessageSend {
     /// The first declaration of the receiver's class. Null for `id`.
     clang::ObjCInterfaceDecl *Class = nullptr;
     clang::Selector Selector;
@@ -22,105 +22,106 @@ struct EntityUses {
   };
 
   /// An `@interface`, a protocol's definition, or an `@class` with type parameters.
-  struct Container {
+  struct ContainerEffect {
     clang::ObjCContainerDecl *Decl = nullptr;
     /// Null for an `@class`.
     void *Definition = nullptr;
     clang::ObjCIvarDecl *LastIvar = nullptr;
   };
 
-  /// The structs, classes and categories from other passages that it builds on.
-  std::vector<const clang::Decl *> Needed;
-  std::vector<Send> Sends;
+  /// The structs, classes and categories from other segments that it builds on.
+  std::vector<const clang::Decl *> RequiredDecls;
+  std::vector<MessageSend> Sends;
   /// Each class that it extends, with the last extension that the class had before.
   std::vector<std::pair<clang::ObjCInterfaceDecl *, const clang::ObjCCategoryDecl *>> Extended;
   std::vector<const clang::Module *> Modules;
   /// Its methods that return `id`, each with whether a category elsewhere made it `instancetype`.
-  std::vector<std::pair<const clang::ObjCMethodDecl *, bool>> Untyped;
+  std::vector<std::pair<const clang::ObjCMethodDecl *, bool>> IdMethods;
 
   std::vector<clang::ImportDecl *> Imports;
   clang::Decl *First = nullptr;
   clang::Decl *Last = nullptr;
-  std::vector<Container> Containers;
+  std::vector<ContainerEffect> Containers;
   std::vector<clang::Selector> Selectors;
   /// Before and after, if it changes them.
   std::optional<std::pair<SpecialTypes, SpecialTypes>> Special;
 
   /// The last file that held it, and its place among that file's replays; 0 if it was parsed.
-  uint32_t File = 0;
-  uint32_t Turn = 0;
-  /// Its place among all the passages that were kept.
+  uint32_t FileNumber = 0;
+  uint32_t ReplayIndex = 0;
+  /// Its place among all the segments that were kept.
   uint32_t Serial = 0;
 };
 
-class Entities : public clang::ExternalSemaSource {
+class DeclTracker : public clang::ExternalSemaSource {
 public:
-  explicit Entities(ModuleGate &Clang);
+  explicit DeclTracker(ModuleGate &Clang);
 
   /// Whether no pragma is in force.
   bool isNeutral() const;
-  /// Whether passages can be recorded and replayed at this point of the file.
+  /// Whether segments can be recorded and replayed at this point of the file.
   bool isOrdinary() const;
 
-  /// Between these two, Clang parses a passage. `end` is false if it cannot be replayed, and fills
-  /// `Uses` unless that is null.
+  /// Between these two, Clang parses a segment. `end` is false if it cannot be replayed, and fills
+  /// `Effects` unless that is null.
   void begin();
-  bool end(EntityUses *Uses);
-  /// Offers the methods of a passage that has just ended to later files. `Uses` must stay in place.
-  void keep(EntityUses &Uses);
+  bool end(DeclEffects *Effects);
+  /// Offers the methods of a segment that has just ended to later files. `Effects` must stay in
+  /// place.
+  void keep(DeclEffects &Effects);
 
-  bool allow(const EntityUses &Uses);
-  void replay(EntityUses &Uses);
+  bool canReplay(const DeclEffects &Effects);
+  void replay(DeclEffects &Effects);
 
   /// Returns to the start of a file.
   void reset();
 
   /// Something was declared that `reset` cannot undo, or that only the end of a file can judge.
-  bool isSpoilt() const { return Spoilt; }
+  bool isPoisoned() const { return Poisoned; }
 
 private:
-  struct Offer {
-    const EntityUses *Owner = nullptr;
+  struct PooledMethod {
+    const DeclEffects *Owner = nullptr;
     clang::ObjCMethodDecl *Method = nullptr;
     uint32_t Serial = 0;
   };
-  struct Offers {
+  struct PooledMethods {
     /// Sorted by serial.
-    std::vector<Offer> Methods;
-    /// Those of this turn and earlier are in Clang's pool.
-    uint32_t Turn = 0;
+    std::vector<PooledMethod> Methods;
+    /// Those of this replay and earlier ones are in Clang's pool.
+    uint32_t ReplayIndex = 0;
   };
 
   void ReadMethodPool(clang::Selector Selector) override;
   void noteChanges(clang::Decl &D);
   void noteCategory(clang::ObjCInterfaceDecl *Class);
-  bool record(clang::Decl &D, EntityUses &Uses);
+  bool record(clang::Decl &D, DeclEffects &Effects);
   bool isTypedByCategory(const clang::ObjCMethodDecl &Method) const;
-  EntityUses::Send resolve(EntityUses::Send Message);
+  DeclEffects::MessageSend resolve(DeclEffects::MessageSend Message);
 
   ModuleGate &Modules;
   clang::Sema &Sema;
   clang::ASTContext &Context;
   clang::Decl *const LastAtStart;
   const SpecialTypes SpecialAtStart;
-  llvm::DenseMap<clang::Selector, Offers> Pool;
+  llvm::DenseMap<clang::Selector, PooledMethods> Pool;
   /// The methods of categories that have ever returned `instancetype`. Overriding ones inherit
   /// that.
-  llvm::DenseMap<clang::Selector, std::vector<const clang::ObjCMethodDecl *>> Typed;
+  llvm::DenseMap<clang::Selector, std::vector<const clang::ObjCMethodDecl *>> InstancetypeMethods;
   /// Implementations and extensions, which change their class's own declarations.
-  std::vector<clang::ObjCContainerDecl *> Intruders;
+  std::vector<clang::ObjCContainerDecl *> ClassMutations;
   /// Classes from modules that have been given categories.
-  std::vector<clang::ObjCInterfaceDecl *> Hosts;
-  uint32_t File = 1;
-  uint32_t Turn = 0;
-  uint32_t FirstTurn = 1;
+  std::vector<clang::ObjCInterfaceDecl *> ExtendedModuleClasses;
+  uint32_t FileNumber = 1;
+  uint32_t ReplayIndex = 0;
+  uint32_t FirstReplayIndex = 1;
   uint32_t Serial = 0;
-  /// The serials of this file's replays, from `FirstTurn` on.
+  /// The serials of this file's replays, from `FirstReplayIndex` on.
   std::vector<uint32_t> Replays;
 
   clang::Decl *LastBefore = nullptr;
   SpecialTypes SpecialBefore;
-  bool Spoilt = false;
+  bool Poisoned = false;
 };
 
 } // namespace catscan::replay

@@ -1,22 +1,23 @@
-// Takes Clang through one source file: it replays the passages that it can, and lets Clang parse
+// Takes Clang through one source file: it replays the segments that it can, and lets Clang parse
 // the others while it records them.
 #pragma once
 
-#include "Extract/Replay/Outline.h"
-#include "Extract/Replay/Passage.h"
+#include "Extract/Replay/BoundaryTracker.h"
+#include "Extract/Replay/HeaderSegment.h"
 
 #include "clang/Parse/Parser.h"
 
 namespace catscan::replay {
 
-class Player : public clang::PPCallbacks {
+class Replayer : public clang::PPCallbacks {
 public:
-  Player(clang::Parser &Parser, Memory &Known);
+  Replayer(clang::Parser &Parser, ReplayState &State);
 
   /// Parses `Prelude`, which stands for the command line, and then `Main`. It stops at an error, or
-  /// if other modules are wanted. False if the session is unfit for use, as `IsHarmed` says after
-  /// some errors.
-  bool play(clang::FileID Main, clang::FileID Prelude, llvm::function_ref<bool()> IsHarmed);
+  /// if other modules are wanted. False if the session is unfit for use, as `HasUnrecoverableError`
+  /// says after some errors.
+  bool run(clang::FileID Main, clang::FileID Prelude,
+           llvm::function_ref<bool()> HasUnrecoverableError);
 
 private:
   /// Whether the rest of the file is of no use.
@@ -26,12 +27,12 @@ private:
   bool hasEnded() const;
 
   /// A file that is being read. Replays need no lexer, so it gets one only if Clang must read it.
-  struct Frame : Asker {
-    /// Where its next passage starts. Null in a file that is never replayed.
-    Place *At = nullptr;
+  struct IncludeFrame : Includer {
+    /// Where its next segment starts. Null in a file that is never replayed.
+    SegmentStart *NextStart = nullptr;
     clang::Lexer *Lexer = nullptr;
-    /// The lexer is not at `At`.
-    bool Behind = false;
+    /// The lexer is not at `NextStart`.
+    bool LexerIsStale = false;
     /// Included in the midst of a declaration.
     bool Embedded = false;
   };
@@ -59,7 +60,8 @@ private:
                       const clang::MacroDirective *Directive) override;
   void MacroExpands(const clang::Token &Macro, const clang::MacroDefinition &Definition,
                     clang::SourceRange Range, const clang::MacroArgs *Arguments) override;
-  void PragmaDirective(clang::SourceLocation Where, clang::PragmaIntroducerKind How) override;
+  void PragmaDirective(clang::SourceLocation Where,
+                       clang::PragmaIntroducerKind Introducer) override;
   void PragmaDiagnosticPush(clang::SourceLocation Where, StringRef Namespace) override;
   void PragmaDiagnosticPop(clang::SourceLocation Where, StringRef Namespace) override;
   void PragmaDiagnostic(clang::SourceLocation Where, StringRef Namespace,
@@ -67,35 +69,35 @@ private:
 
   void skipToEnd();
   void pause();
-  void beginPassage(Place *From);
-  void endPassage();
+  void beginSegment(SegmentStart *From);
+  void endSegment();
   void advance();
-  Passage *choose(const Frame &Top);
-  bool include(const Inclusion &Directive);
-  void push(const Answer &Header);
-  void handOver(unsigned Offset, const Place &Within);
+  HeaderSegment *findReplayable(const IncludeFrame &Top);
+  bool include(const IncludeDirective &Directive);
+  void pushFrame(const IncludeResult &Header);
+  void syncLexers(unsigned Offset, const SegmentStart &Within);
 
   clang::Parser &Parser;
   clang::Preprocessor &PP;
   clang::SourceManager &Sources;
-  Memory &Known;
-  Outline Shape;
-  std::vector<Frame> Frames;
+  ReplayState &State;
+  BoundaryTracker Boundaries;
+  std::vector<IncludeFrame> Frames;
   llvm::DenseSet<const clang::FileEntry *> Entered;
 
-  /// The passage that Clang is parsing and its start, while it may still be replayable.
-  std::unique_ptr<Passage> Recording;
-  Place *Start = nullptr;
+  /// The segment that Clang is parsing and its start, while it may still be replayable.
+  std::unique_ptr<HeaderSegment> Recording;
+  SegmentStart *Start = nullptr;
   int DiagnosticDepth = 0;
 
   /// The header that Clang is about to enter.
-  const Answer *Entering = nullptr;
+  const IncludeResult *Entering = nullptr;
   /// A token that stops the parser is on its way.
-  bool Pausing = false;
-  bool ProbesNext = false;
+  bool PausePending = false;
+  bool InHasIncludeNext = false;
   /// A file has begun or ended, and the preprocessor has yet to say that it was a real one.
-  int Unexplained = 0;
-  bool Spoilt = false;
+  int UnconfirmedFileChanges = 0;
+  bool Poisoned = false;
 };
 
 } // namespace catscan::replay

@@ -1,4 +1,4 @@
-#include "Extract/Replay/Entities.h"
+#include "Extract/Replay/DeclTracker.h"
 
 #include "Extract/Clang/Scope.h"
 
@@ -13,9 +13,11 @@ namespace {
 using namespace clang;
 
 /// Lists what code needs without naming it.
-class CodeReader : public DynamicRecursiveASTVisitor {
+class ImplicitUseVisitor : public DynamicRecursiveASTVisitor {
 public:
-  explicit CodeReader(EntityUses &Uses) : Uses(Uses) { ShouldVisitImplicitCode = true; }
+  explicit ImplicitUseVisitor(DeclEffects &Effects) : Effects(Effects) {
+    ShouldVisitImplicitCode = true;
+  }
 
   bool VisitMemberExpr(MemberExpr *E) override { return need(*E->getMemberDecl()); }
   bool VisitObjCIvarRefExpr(ObjCIvarRefExpr *E) override { return need(*E->getDecl()); }
@@ -32,18 +34,18 @@ public:
 
 private:
   bool need(Decl &Member) {
-    Uses.Needed.push_back(cast<Decl>(Member.getDeclContext()));
+    Effects.RequiredDecls.push_back(cast<Decl>(Member.getDeclContext()));
     return true;
   }
   bool send(ObjCMethodDecl *Method) {
     return !Method || send(Method->getClassInterface(), Method->getSelector(), /*Instance=*/false);
   }
   bool send(ObjCInterfaceDecl *Class, Selector Selector, bool Instance) {
-    Uses.Sends.push_back({Class ? Class->getFirstDecl() : nullptr, Selector, Instance});
+    Effects.Sends.push_back({Class ? Class->getFirstDecl() : nullptr, Selector, Instance});
     return true;
   }
 
-  EntityUses &Uses;
+  DeclEffects &Effects;
 };
 
 bool isPresent(const Decl *D) {
@@ -58,7 +60,7 @@ bool isPresent(const Decl *D) {
 }
 
 /// Whether code that calls one means the same if it calls the other.
-bool alike(const ObjCMethodDecl *A, const ObjCMethodDecl *B) {
+bool areEquivalent(const ObjCMethodDecl *A, const ObjCMethodDecl *B) {
   auto Traits = [](const ObjCMethodDecl *M) {
     return std::tuple(M->getReturnType().getCanonicalType(), M->hasRelatedResultType(),
                       M->isUnavailable(), M->isDirectMethod() ? M : nullptr);
@@ -72,15 +74,15 @@ const ObjCCategoryDecl *extensionFrom(const ObjCCategoryDecl *Category) {
   return Category;
 }
 
-template <typename Container> ObjCIvarDecl *lastIvar(Container &Owner) {
+template <typename ContainerEffect> ObjCIvarDecl *lastIvar(ContainerEffect &Owner) {
   ObjCIvarDecl *Last = nullptr;
   for (ObjCIvarDecl *Ivar : Owner.ivars())
     Last = Ivar;
   return Last;
 }
 
-void markAccessors(const ObjCContainerDecl &Container) {
-  for (const ObjCPropertyDecl *Property : Container.properties())
+void markAccessors(const ObjCContainerDecl &ContainerEffect) {
+  for (const ObjCPropertyDecl *Property : ContainerEffect.properties())
     for (ObjCMethodDecl *Method :
          {Property->getGetterMethodDecl(), Property->getSetterMethodDecl()})
       if (Method)
@@ -94,10 +96,10 @@ void extend(ObjCCategoryDecl &Extension) {
 }
 
 /// Undoes what an implementation or an extension did to its class's declarations.
-void evict(ObjCContainerDecl &Intruder) {
-  auto *Impl = dyn_cast<ObjCImplementationDecl>(&Intruder);
+void undoMutation(ObjCContainerDecl &Mutation) {
+  auto *Impl = dyn_cast<ObjCImplementationDecl>(&Mutation);
   ObjCInterfaceDecl &Class =
-      *(Impl ? Impl->getClassInterface() : cast<ObjCCategoryDecl>(Intruder).getClassInterface());
+      *(Impl ? Impl->getClassInterface() : cast<ObjCCategoryDecl>(Mutation).getClassInterface());
   if (Impl) {
     if (StoredDeclsMap *Members = Class.getLookupPtr())
       for (ObjCIvarDecl *Ivar : Impl->ivars())
@@ -117,26 +119,26 @@ void evict(ObjCContainerDecl &Intruder) {
 
 } // namespace
 
-Entities::Entities(ModuleGate &Clang)
+DeclTracker::DeclTracker(ModuleGate &Clang)
     : Modules(Clang), Sema(Clang.getSema()), Context(Sema.getASTContext()),
       LastAtStart(lastDecl(Context)), SpecialAtStart(SpecialTypes::of(Context)) {}
 
-bool Entities::isNeutral() const {
+bool DeclTracker::isNeutral() const {
   return Sema.AlignPackStack.Stack.empty() && !Sema.AlignPackStack.hasValue() &&
          Sema.PragmaAttributeStack.empty() && !Sema.VisContext;
 }
 
-bool Entities::isOrdinary() const {
+bool DeclTracker::isOrdinary() const {
   // A function or variable that a body declared first is matched with later declarations.
   const StoredDeclsMap *Local = Context.getExternCContextDecl()->getLookupPtr();
   return isNeutral() && (!Local || Local->empty());
 }
 
-void Entities::begin() {
-  Modules.beginPassage();
+void DeclTracker::begin() {
+  Modules.beginSegment();
   LastBefore = lastDecl(Context);
   SpecialBefore = SpecialTypes::of(Context);
-  // Clang looks the classes of literals up once. Each passage must be seen to do so.
+  // Clang looks the classes of literals up once. Each segment must be seen to do so.
   SemaObjC &ObjC = Sema.ObjC();
   ObjC.NSNumberDecl = ObjC.NSValueDecl = ObjC.NSStringDecl = nullptr;
   ObjC.NSArrayDecl = ObjC.NSDictionaryDecl = nullptr;
@@ -148,22 +150,24 @@ void Entities::begin() {
   forgetStringClass(Context);
 }
 
-void Entities::noteCategory(ObjCInterfaceDecl *Class) {
+void DeclTracker::noteCategory(ObjCInterfaceDecl *Class) {
   if (Class && Class->isFromASTFile())
-    Hosts.push_back(Class);
+    ExtendedModuleClasses.push_back(Class);
 }
 
-void Entities::noteChanges(Decl &D) {
+void DeclTracker::noteChanges(Decl &D) {
   auto BuildOn = [&](const ObjCInterfaceDecl *Class) {
     if (Class && Class->isFromASTFile())
-      Modules.require(Modules.needFor(Class->getImportedOwningModule()));
+      Modules.require(Modules.requirementFor(Class->getImportedOwningModule()));
   };
   if (auto *Impl = dyn_cast<ObjCImplementationDecl>(&D)) {
-    Intruders.push_back(Impl);
+    ClassMutations.push_back(Impl);
     // After a mere @class, Clang makes that the definition, and replays leave most @class out.
     const ObjCInterfaceDecl *Class = Impl->getClassInterface();
-    Spoilt |= !Class || Class->isFromASTFile() ||
-              (!Class->isImplicitInterfaceDecl() && Class->getAtEndRange().isInvalid());
+    bool OnlyForward =
+        Class && !Class->isImplicitInterfaceDecl() && Class->getAtEndRange().isInvalid();
+    if (!Class || Class->isFromASTFile() || OnlyForward)
+      Poisoned = true;
   } else if (auto *Impl = dyn_cast<ObjCCategoryImplDecl>(&D)) {
     noteCategory(Impl->getClassInterface());
   } else if (auto *Class = dyn_cast<ObjCInterfaceDecl>(&D)) {
@@ -173,63 +177,64 @@ void Entities::noteChanges(Decl &D) {
     noteCategory(Category->getClassInterface());
     for (const ObjCMethodDecl *Method : Category->methods())
       if (Method->hasRelatedResultType() && Method->getMethodFamily() == OMF_None)
-        Typed[Method->getSelector()].push_back(Method);
+        InstancetypeMethods[Method->getSelector()].push_back(Method);
     if (Category->IsClassExtension()) {
-      Intruders.push_back(Category);
-      Spoilt |= Category->getClassInterface()->isFromASTFile();
+      ClassMutations.push_back(Category);
+      Poisoned |= Category->getClassInterface()->isFromASTFile();
     }
   } else if (auto *Variable = dyn_cast<VarDecl>(&D)) {
-    Spoilt |= Variable->isThisDeclarationADefinition() == VarDecl::TentativeDefinition &&
-              Variable->getType()->isIncompleteType();
+    Poisoned |= Variable->isThisDeclarationADefinition() == VarDecl::TentativeDefinition &&
+                Variable->getType()->isIncompleteType();
   }
 }
 
-bool Entities::record(Decl &D, EntityUses &Uses) {
+bool DeclTracker::record(Decl &D, DeclEffects &Effects) {
   if (auto *Class = dyn_cast<ObjCInterfaceDecl>(&D)) {
     if (!Class->isThisDeclarationADefinition()) {
       if (Class->getTypeParamListAsWritten())
-        Uses.Containers.push_back({Class});
+        Effects.Containers.push_back({Class});
       return true;
     }
-    Uses.Containers.push_back({Class, Class, lastIvar(*Class)});
+    Effects.Containers.push_back({Class, Class, lastIvar(*Class)});
     if (const ObjCInterfaceDecl *Super = Class->getSuperClass())
-      Uses.Needed.push_back(Super);
+      Effects.RequiredDecls.push_back(Super);
   } else if (auto *Category = dyn_cast<ObjCCategoryDecl>(&D)) {
-    Uses.Containers.push_back({Category, Category, lastIvar(*Category)});
-    Uses.Needed.push_back(Category->getClassInterface());
+    Effects.Containers.push_back({Category, Category, lastIvar(*Category)});
+    Effects.RequiredDecls.push_back(Category->getClassInterface());
     if (Category->IsClassExtension())
-      Uses.Extended.emplace_back(Category->getClassInterface(),
-                                 extensionFrom(Category->getNextClassCategoryRaw()));
+      Effects.Extended.emplace_back(Category->getClassInterface(),
+                                    extensionFrom(Category->getNextClassCategoryRaw()));
     return Category->getClassInterface()->isThisDeclarationADefinition();
   } else if (auto *Protocol = dyn_cast<ObjCProtocolDecl>(&D)) {
     if (Protocol->isThisDeclarationADefinition())
-      Uses.Containers.push_back({Protocol, definitionOf(*Protocol)});
+      Effects.Containers.push_back({Protocol, definitionOf(*Protocol)});
     // A second definition stands apart from the first.
     return !Protocol->isFirstDecl();
   } else if (auto *Import = dyn_cast<ImportDecl>(&D)) {
-    Uses.Imports.push_back(Import);
+    Effects.Imports.push_back(Import);
   } else if (auto *Alias = dyn_cast<ObjCCompatibleAliasDecl>(&D)) {
     // The @class that it refers to may not be replayed.
     Alias->setClassInterface(Alias->getClassInterface()->getFirstDecl());
   } else if (auto *Variable = dyn_cast<VarDecl>(&D)) {
-    CodeReader(Uses).TraverseStmt(Variable->getInit());
+    ImplicitUseVisitor(Effects).TraverseStmt(Variable->getInit());
   } else if (auto *Function = dyn_cast<FunctionDecl>(&D)) {
     if (Function->doesThisDeclarationHaveABody())
-      CodeReader(Uses).TraverseStmt(Function->getBody());
+      ImplicitUseVisitor(Effects).TraverseStmt(Function->getBody());
   }
   return !isa<ObjCImplDecl>(D);
 }
 
-bool Entities::isTypedByCategory(const ObjCMethodDecl &Method) const {
-  auto Found = Typed.find(Method.getSelector());
-  return Found != Typed.end() && llvm::any_of(Found->second, [&](const ObjCMethodDecl *Other) {
+bool DeclTracker::isTypedByCategory(const ObjCMethodDecl &Method) const {
+  auto Found = InstancetypeMethods.find(Method.getSelector());
+  return Found != InstancetypeMethods.end() &&
+         llvm::any_of(Found->second, [&](const ObjCMethodDecl *Other) {
            return Other->getDeclContext() != Method.getDeclContext() &&
                   Other->getClassInterface()->isSuperClassOf(Method.getClassInterface()) &&
                   isPresent(cast<Decl>(Other->getDeclContext()));
          });
 }
 
-EntityUses::Send Entities::resolve(EntityUses::Send Message) {
+DeclEffects::MessageSend DeclTracker::resolve(DeclEffects::MessageSend Message) {
   Message.Definition = Message.Class ? Message.Class->getDefinition() : nullptr;
   Message.Method = Message.Definition
                        ? Message.Definition->lookupMethod(Message.Selector, Message.Instance)
@@ -242,53 +247,54 @@ EntityUses::Send Entities::resolve(EntityUses::Send Message) {
   return Message;
 }
 
-bool Entities::end(EntityUses *Uses) {
-  bool Replayable = Uses && isOrdinary();
+bool DeclTracker::end(DeclEffects *Effects) {
+  bool Replayable = Effects && isOrdinary();
   llvm::SmallPtrSet<const Decl *, 32> Own;
   for (Decl *D = LastBefore->getNextDeclInContext(); D; D = D->getNextDeclInContext()) {
     noteChanges(*D);
-    Replayable = Replayable && Own.insert(D).second && record(*D, *Uses);
+    Replayable = Replayable && Own.insert(D).second && record(*D, *Effects);
   }
   if (!Replayable)
     return false;
-  Uses->Modules = Modules.required().vec();
-  Uses->First = LastBefore->getNextDeclInContext();
-  if (Uses->First)
-    Uses->Last = lastDecl(Context);
+  Effects->Modules = Modules.required().vec();
+  Effects->First = LastBefore->getNextDeclInContext();
+  if (Effects->First)
+    Effects->Last = lastDecl(Context);
   if (SpecialTypes After = SpecialTypes::of(Context); After != SpecialBefore)
-    Uses->Special.emplace(SpecialBefore, After);
+    Effects->Special.emplace(SpecialBefore, After);
 
   auto IsOwn = [&](const Decl *D) {
     while (D && !D->getLexicalDeclContext()->isTranslationUnit())
       D = cast<Decl>(D->getLexicalDeclContext());
     return Own.contains(D);
   };
-  llvm::erase_if(Uses->Needed, [&](const Decl *D) {
+  llvm::erase_if(Effects->RequiredDecls, [&](const Decl *D) {
     return IsOwn(D) || D->isFromASTFile() || (isa<TagDecl>(D) && D->isFirstDecl());
   });
-  llvm::erase_if(Uses->Extended, [&](const auto &E) { return IsOwn(E.first) || IsOwn(E.second); });
-  for (const EntityUses::Container &Part : Uses->Containers)
+  llvm::erase_if(Effects->Extended,
+                 [&](const auto &E) { return IsOwn(E.first) || IsOwn(E.second); });
+  for (const DeclEffects::ContainerEffect &Part : Effects->Containers)
     for (const ObjCMethodDecl *Method : Part.Decl->methods())
       if (!isa<ObjCProtocolDecl>(Part.Decl) && Method->getMethodFamily() == OMF_None &&
           Method->getReturnType() == Context.getObjCIdType())
-        Uses->Untyped.emplace_back(Method, isTypedByCategory(*Method));
-  // Then a category of its own may be the cause, which `allow` cannot see.
-  llvm::erase_if(Uses->Untyped, [&](const auto &Entry) {
-    return Entry.second && llvm::any_of(Typed[Entry.first->getSelector()], IsOwn);
+        Effects->IdMethods.emplace_back(Method, isTypedByCategory(*Method));
+  // Then a category of its own may be the cause, which `canReplay` cannot see.
+  llvm::erase_if(Effects->IdMethods, [&](const auto &Entry) {
+    return Entry.second && llvm::any_of(InstancetypeMethods[Entry.first->getSelector()], IsOwn);
   });
-  for (EntityUses::Send &Message : Uses->Sends)
+  for (DeclEffects::MessageSend &Message : Effects->Sends)
     Message = resolve(Message);
-  llvm::erase_if(Uses->Sends, [&](const EntityUses::Send &Message) {
+  llvm::erase_if(Effects->Sends, [&](const DeclEffects::MessageSend &Message) {
     return IsOwn(Message.Definition) || IsOwn(Message.Method);
   });
   return true;
 }
 
-void Entities::keep(EntityUses &Uses) {
-  Uses.File = File;
-  Uses.Serial = ++Serial;
+void DeclTracker::keep(DeclEffects &Effects) {
+  Effects.FileNumber = FileNumber;
+  Effects.Serial = ++Serial;
   // The collector walks all of a file's declarations, and wants only definitions.
-  if (Decl *Kept = Uses.First) {
+  if (Decl *Kept = Effects.First) {
     for (Decl *D = Kept->getNextDeclInContext(); D;) {
       Decl *Next = D->getNextDeclInContext();
       if (!Next || isDefinition(*D))
@@ -296,44 +302,49 @@ void Entities::keep(EntityUses &Uses) {
       D = Next;
     }
   }
-  for (const EntityUses::Container &Own : Uses.Containers)
+  for (const DeclEffects::ContainerEffect &Own : Effects.Containers)
     for (ObjCMethodDecl *Method : Own.Decl->methods()) {
-      Pool[Method->getSelector()].Methods.push_back({&Uses, Method, Serial});
-      Uses.Selectors.push_back(Method->getSelector());
+      Pool[Method->getSelector()].Methods.push_back({&Effects, Method, Serial});
+      Effects.Selectors.push_back(Method->getSelector());
     }
 }
 
-bool Entities::allow(const EntityUses &Uses) {
+bool DeclTracker::canReplay(const DeclEffects &Effects) {
   auto SameExtensions = [](const auto &Extended) {
     return extensionFrom(Extended.first->getCategoryListRaw()) == Extended.second;
   };
-  auto SameMethod = [&](const EntityUses::Send &Then) {
-    EntityUses::Send Now = resolve(Then);
-    return Now.Definition == Then.Definition && alike(Now.Method, Then.Method);
+  auto SameMethod = [&](const DeclEffects::MessageSend &Recorded) {
+    DeclEffects::MessageSend Now = resolve(Recorded);
+    return Now.Definition == Recorded.Definition && areEquivalent(Now.Method, Recorded.Method);
   };
-  auto SameType = [&](const auto &Then) { return isTypedByCategory(*Then.first) == Then.second; };
-  auto IsNew = [](const EntityUses::Container &Own) {
+  auto SameType = [&](const auto &Recorded) {
+    return isTypedByCategory(*Recorded.first) == Recorded.second;
+  };
+  auto IsNew = [](const DeclEffects::ContainerEffect &Own) {
     const auto *Class = dyn_cast<ObjCInterfaceDecl>(Own.Decl);
     return !Class || !Own.Definition || !Class->getFirstDecl()->hasDefinition();
   };
-  return (!Uses.First || Uses.File != File) && llvm::all_of(Uses.Needed, isPresent) &&
-         llvm::all_of(Uses.Modules, [&](const Module *M) { return Modules.hasImported(M); }) &&
-         llvm::all_of(Uses.Containers, IsNew) && llvm::all_of(Uses.Extended, SameExtensions) &&
-         llvm::all_of(Uses.Sends, SameMethod) && llvm::all_of(Uses.Untyped, SameType);
+  return (!Effects.First || Effects.FileNumber != FileNumber) &&
+         llvm::all_of(Effects.RequiredDecls, isPresent) &&
+         llvm::all_of(Effects.Modules, [&](const Module *M) { return Modules.hasImported(M); }) &&
+         llvm::all_of(Effects.Containers, IsNew) &&
+         llvm::all_of(Effects.Extended, SameExtensions) &&
+         llvm::all_of(Effects.Sends, SameMethod) && llvm::all_of(Effects.IdMethods, SameType);
 }
 
-void Entities::replay(EntityUses &Uses) {
-  if (!Uses.First)
+void DeclTracker::replay(DeclEffects &Effects) {
+  if (!Effects.First)
     return;
-  Uses.File = File;
-  Uses.Turn = ++Turn;
-  Replays.push_back(Uses.Serial);
-  spliceDecls(*lastDecl(Context), Uses.First, Uses.Last);
-  for (ImportDecl *Import : Uses.Imports) {
+  assert(Effects.FileNumber != FileNumber && "a declaration can be in the file only once");
+  Effects.FileNumber = FileNumber;
+  Effects.ReplayIndex = ++ReplayIndex;
+  Replays.push_back(Effects.Serial);
+  spliceDecls(*lastDecl(Context), Effects.First, Effects.Last);
+  for (ImportDecl *Import : Effects.Imports) {
     importAgain(*Import);
     Modules.import(*Import->getImportedModule());
   }
-  for (const EntityUses::Container &Own : Uses.Containers) {
+  for (const DeclEffects::ContainerEffect &Own : Effects.Containers) {
     if (Own.LastIvar)
       Own.LastIvar->setNextIvar(nullptr);
     if (auto *Class = dyn_cast<ObjCInterfaceDecl>(Own.Decl)) {
@@ -344,7 +355,7 @@ void Entities::replay(EntityUses &Uses) {
       if (Category->IsClassExtension()) {
         extend(*Category);
         Category->getClassInterface()->setIvarList(nullptr);
-        Intruders.push_back(Category);
+        ClassMutations.push_back(Category);
       }
     } else {
       define(cast<ObjCProtocolDecl>(*Own.Decl), Own.Definition);
@@ -352,63 +363,66 @@ void Entities::replay(EntityUses &Uses) {
   }
   // Clang's search for overridden methods asks only about selectors that its pool lacks.
   if (const auto &Known = Sema.ObjC().MethodPool; !Known.empty())
-    for (Selector Added : Uses.Selectors)
+    for (Selector Added : Effects.Selectors)
       if (Known.contains(Added))
         ReadMethodPool(Added);
-  if (Uses.Special) {
+  if (Effects.Special) {
     SpecialTypes Now = SpecialTypes::of(Context);
     auto Merge = [](auto &Into, const auto &Before, const auto &After) {
       for (auto [Slot, Old, New] : llvm::zip(Into, Before, After))
         if (Old != New)
           Slot = New;
     };
-    Merge(Now.Library, Uses.Special->first.Library, Uses.Special->second.Library);
-    Merge(Now.ObjC, Uses.Special->first.ObjC, Uses.Special->second.ObjC);
+    Merge(Now.Library, Effects.Special->first.Library, Effects.Special->second.Library);
+    Merge(Now.ObjC, Effects.Special->first.ObjC, Effects.Special->second.ObjC);
     Now.setIn(Context);
   }
 }
 
-void Entities::ReadMethodPool(Selector Selector) {
+void DeclTracker::ReadMethodPool(Selector Selector) {
   auto Found = Pool.find(Selector);
-  if (Found == Pool.end() || Found->second.Turn == Turn)
+  if (Found == Pool.end() || Found->second.ReplayIndex == ReplayIndex)
     return;
-  uint32_t From = std::max(FirstTurn, std::exchange(Found->second.Turn, Turn) + 1);
-  llvm::SmallVector<std::pair<uint32_t, ObjCMethodDecl *>> Due;
+  uint32_t From = std::max(FirstReplayIndex, Found->second.ReplayIndex + 1);
+  Found->second.ReplayIndex = ReplayIndex;
+  assert(Replays.size() == ReplayIndex + 1 - FirstReplayIndex && "one serial for each replay");
+  llvm::SmallVector<std::pair<uint32_t, ObjCMethodDecl *>> Pending;
   auto Take = [&](const auto &Some) {
-    for (const Offer &O : Some)
-      if (O.Owner->Turn >= From)
-        Due.emplace_back(O.Owner->Turn, O.Method);
+    for (const PooledMethod &O : Some)
+      if (O.Owner->ReplayIndex >= From)
+        Pending.emplace_back(O.Owner->ReplayIndex, O.Method);
   };
   // A selector such as -init is offered by most headers of a project. Walking the shorter list
   // keeps the cost of a file from growing with the project.
-  ArrayRef<Offer> All = Found->second.Methods;
-  ArrayRef<uint32_t> Recent = ArrayRef(Replays).drop_front(From - FirstTurn);
+  ArrayRef<PooledMethod> All = Found->second.Methods;
+  ArrayRef<uint32_t> Recent = ArrayRef(Replays).drop_front(From - FirstReplayIndex);
   if (All.size() <= Recent.size())
     Take(All);
   else
     for (uint32_t Replayed : Recent)
       if (Replayed >= All.front().Serial)
-        Take(std::ranges::equal_range(All, Replayed, {}, &Offer::Serial));
-  if (Due.size() > 1)
-    llvm::stable_sort(Due, llvm::less_first());
+        Take(std::ranges::equal_range(All, Replayed, {}, &PooledMethod::Serial));
+  if (Pending.size() > 1)
+    llvm::stable_sort(Pending, llvm::less_first());
   SemaObjC &ObjC = Sema.ObjC();
-  for (ObjCMethodDecl *Method : llvm::make_second_range(Due)) {
+  for (ObjCMethodDecl *Method : llvm::make_second_range(Pending)) {
     auto &[Instance, Factory] = ObjC.MethodPool[Selector];
     Method->setDefined(false);
     ObjC.addMethodToGlobalList(Method->isInstanceMethod() ? &Instance : &Factory, Method);
   }
 }
 
-void Entities::reset() {
-  for (ObjCContainerDecl *Intruder : Intruders)
-    evict(*Intruder);
-  Intruders.clear();
-  for (ObjCInterfaceDecl *Class : Hosts)
+void DeclTracker::reset() {
+  assert(!Poisoned && "the file cannot be undone");
+  for (ObjCContainerDecl *Mutation : ClassMutations)
+    undoMutation(*Mutation);
+  ClassMutations.clear();
+  for (ObjCInterfaceDecl *Class : ExtendedModuleClasses)
     while (Class->getCategoryListRaw() && !Class->getCategoryListRaw()->isFromASTFile())
       Class->setCategoryListRaw(Class->getCategoryListRaw()->getNextClassCategoryRaw());
-  Hosts.clear();
-  ++File;
-  FirstTurn = Turn + 1;
+  ExtendedModuleClasses.clear();
+  ++FileNumber;
+  FirstReplayIndex = ReplayIndex + 1;
   Replays.clear();
   spliceDecls(*LastAtStart, nullptr, nullptr);
   SpecialAtStart.setIn(Context);

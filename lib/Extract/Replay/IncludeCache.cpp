@@ -1,4 +1,4 @@
-#include "Extract/Replay/Search.h"
+#include "Extract/Replay/IncludeCache.h"
 
 #include "Extract/Clang/RecordingFileSystem.h"
 #include "Extract/Replay/Internals.h"
@@ -13,12 +13,12 @@ namespace path = llvm::sys::path;
 static bool isFolder(const llvm::vfs::Status &Status) { return Status.isDirectory(); }
 static bool isFolder(const std::unique_ptr<llvm::vfs::File> & /*Opened*/) { return false; }
 
-template <typename Lookup> auto LoggedDisk::logged(const llvm::Twine &File, Lookup Ask) {
+template <typename Lookup> auto LoggingFileSystem::logged(const llvm::Twine &File, Lookup Query) {
   Path Full = lookupName(*this, File);
   if (isUnder(Full.str(), Ignored.str()))
-    return Ask();
-  decltype(Ask()) Result =
-      KnownAbsent.contains(Full) ? std::errc::no_such_file_or_directory : Ask();
+    return Query();
+  decltype(Query()) Result =
+      KnownAbsent.contains(Full) ? std::errc::no_such_file_or_directory : Query();
   if (Result.getError() == std::errc::no_such_file_or_directory)
     KnownAbsent.insert(Full);
   if (!Result || !isFolder(*Result))
@@ -27,97 +27,103 @@ template <typename Lookup> auto LoggedDisk::logged(const llvm::Twine &File, Look
   return Result;
 }
 
-llvm::ErrorOr<llvm::vfs::Status> LoggedDisk::status(const llvm::Twine &File) {
+llvm::ErrorOr<llvm::vfs::Status> LoggingFileSystem::status(const llvm::Twine &File) {
   return logged(File, [&] { return ProxyFileSystem::status(File); });
 }
 
 llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
-LoggedDisk::openFileForRead(const llvm::Twine &File) {
+LoggingFileSystem::openFileForRead(const llvm::Twine &File) {
   return logged(File, [&] { return ProxyFileSystem::openFileForRead(File); });
 }
 
-Search::Search(ModuleGate &Clang, LoggedDisk &Disk)
+IncludeCache::IncludeCache(ModuleGate &Clang, LoggingFileSystem &Disk)
     : Reader(Clang.reader()), PP(Clang.getPreprocessor()), Headers(PP.getHeaderSearchInfo()),
       Disk(Disk) {}
 
-clang::OptionalFileEntryRef Search::start(Path Source, const clang::HeaderSearchOptions &Options) {
+clang::OptionalFileEntryRef IncludeCache::start(Path Source,
+                                                const clang::HeaderSearchOptions &Options) {
+  assert(Used.empty() && "the last file was not finished");
   ++FileNumber;
+  SearchPathCache *Wanted = &SearchPaths[&Options];
   // With modules, a session has one search path from its start.
-  if (Route *Wanted = &Routes[&Options]; Wanted != std::exchange(Current, Wanted) && !Reader)
+  if (Wanted != Current && !Reader)
     setSearchPath(PP, Options);
+  Current = Wanted;
   Main.File = PP.getFileManager().getOptionalFileRef(Source.str(), /*OpenFile=*/true);
-  Main.OnDisk = drain("", Main.File);
-  use(Main);
+  Main.OnDisk = drainLog("", Main.File);
+  markUsed(Main);
   return Main.File;
 }
 
-Search::Key Search::keyOf(const Request &What, const Asker &Who) {
-  return {What.Spelling, !What.Angled && Who.File ? &Who.File->getDir().getMapEntry() : nullptr,
-          What.Next && Who.Folder ? &*Who.Folder : nullptr,
-          (Who.Kind * 4) + (What.Angled * 2) + What.Next};
+IncludeCache::RequestKey IncludeCache::keyOf(const IncludeRequest &Request, const Includer &From) {
+  return {Request.Spelling,
+          !Request.Angled && From.File ? &From.File->getDir().getMapEntry() : nullptr,
+          Request.Next && From.Folder ? &*From.Folder : nullptr,
+          (From.Kind * 4) + (Request.Angled * 2) + Request.Next};
 }
 
 /// Files the disk's log away. Clang looks a path up once, however many requests lead there, so
 /// absent paths are kept by their last component for all requests that spell it.
-Path Search::drain(StringRef Spelling, clang::OptionalFileEntryRef Found) {
+Path IncludeCache::drainLog(StringRef Spelling, clang::OptionalFileEntryRef Found) {
   for (Path Missing : std::exchange(Disk.Absent, {})) {
     StringRef Last = path::filename(Missing.str());
     bool Spelled = llvm::is_contained(llvm::split(Spelling, '/'), Last);
-    (Spelled ? Current->ByName[Last] : Current->Always).Paths.insert(Missing);
+    (Spelled ? Current->ByName[Last] : Current->Unattributed).Paths.insert(Missing);
   }
   Path Result = Found ? lookupName(Disk, Found->getNameAsRequested()) : Path();
   for (Path File : std::exchange(Disk.Present, {}))
     if (EverPresent.insert(File).second && File != Result)
-      AlwaysPresent.insert(File);
+      UnattributedPresent.insert(File);
   // Otherwise it exists only in a virtual file system.
   return EverPresent.contains(Result) ? Result : Path();
 }
 
-void Search::use(Answer &Found) {
+void IncludeCache::markUsed(IncludeResult &Found) {
   if (std::exchange(Found.UsedBy, FileNumber) != FileNumber)
     Used.push_back(&Found);
 }
 
-const Answer *Search::recall(const Request &What, const Asker &Who) {
-  auto Known = Current->Answers.find(keyOf(What, Who));
-  if (Known == Current->Answers.end())
+const IncludeResult *IncludeCache::lookup(const IncludeRequest &Request, const Includer &From) {
+  auto Known = Current->Results.find(keyOf(Request, From));
+  if (Known == Current->Results.end())
     return nullptr;
-  use(*Known->second);
+  markUsed(*Known->second);
   return Known->second.get();
 }
 
-Answer &Search::learn(const Request &What, const Asker &Who, clang::OptionalFileEntryRef File,
-                      clang::SrcMgr::CharacteristicKind Kind) {
-  StringRef Spelling = What.Spelling.str();
-  Answer Fresh{{File, takeHit(Headers, Spelling), Kind},
-               File ? Headers.getFileDirFlavor(*File) : Kind,
-               drain(Spelling, File)};
-  std::unique_ptr<Answer> &Known = Current->Answers[keyOf(What, Who)];
+IncludeResult &IncludeCache::record(const IncludeRequest &Request, const Includer &From,
+                                    clang::OptionalFileEntryRef File,
+                                    clang::SrcMgr::CharacteristicKind Kind) {
+  StringRef Spelling = Request.Spelling.str();
+  IncludeResult Fresh{{File, takeLookupHit(Headers, Spelling), Kind},
+                      File ? Headers.getFileDirFlavor(*File) : Kind,
+                      drainLog(Spelling, File)};
+  std::unique_ptr<IncludeResult> &Known = Current->Results[keyOf(Request, From)];
   if (!Known) {
     for (StringRef Part : llvm::split(Spelling, '/'))
       Fresh.Missed.push_back(&Current->ByName[Part]);
-    Known = std::make_unique<Answer>(std::move(Fresh));
+    Known = std::make_unique<IncludeResult>(std::move(Fresh));
   }
-  use(*Known);
+  markUsed(*Known);
   return *Known;
 }
 
-Reads Search::finish(llvm::function_ref<void()> Collect) {
-  drain("", std::nullopt);
+Reads IncludeCache::finish(llvm::function_ref<void()> Collect) {
+  drainLog("", std::nullopt);
   Collect();
   // Without modules, that only opens included files again, perhaps under tidier names.
   if (!Reader)
     Disk.Present.clear();
-  drain("", std::nullopt);
+  drainLog("", std::nullopt);
   Reads Result;
-  auto AddAbsent = [&](Misses &Missed) {
+  auto AddAbsent = [&](AbsentPaths &Missed) {
     if (std::exchange(Missed.UsedBy, FileNumber) != FileNumber)
       llvm::append_range(Result.Absent, llvm::map_range(Missed.Paths, asPath));
   };
-  AddAbsent(Current->Always);
-  llvm::append_range(Result.Present, llvm::map_range(AlwaysPresent, asPath));
-  for (Answer *Found : std::exchange(Used, {})) {
-    for (Misses *Missed : Found->Missed)
+  AddAbsent(Current->Unattributed);
+  llvm::append_range(Result.Present, llvm::map_range(UnattributedPresent, asPath));
+  for (IncludeResult *Found : std::exchange(Used, {})) {
+    for (AbsentPaths *Missed : Found->Missed)
       AddAbsent(*Missed);
     if (!Found->OnDisk.empty())
       Result.Present.push_back(Found->OnDisk);
