@@ -288,6 +288,10 @@ void BindingTable::begin(bool Record) {
   SegmentUses.clear();
   ReadSinceDefine.clear();
   RequiredComplete.clear();
+  // Clang sets this mark whenever it needs the definition, even if the text does not name it.
+  if (Record)
+    for (TagDecl *Tag : LateDefinitions)
+      Tag->setCompleteDefinitionRequired(false);
   Recording = Record;
   Tracking = true;
 }
@@ -334,6 +338,9 @@ bool BindingTable::end(IdentifierEffects *Effects) {
   assert(Tracking && "no segment has begun");
   assert((Recording || !Effects) && "the segment was not recorded");
   Tracking = false;
+  if (Effects)
+    llvm::copy_if(LateDefinitions, std::back_inserter(Effects->RequiredComplete),
+                  [](const TagDecl *Tag) { return Tag->isCompleteDefinitionRequired(); });
   bool Replayable = true;
   for (IdentifierUse &Use : SegmentUses) {
     const IdentifierState &E = States[Use.Id];
@@ -417,6 +424,8 @@ void BindingTable::write(const BindingAccess &Change) {
   if (Change.Flags & BindingAccess::SetsTag) {
     Bound.Tag = Change.Value.Tag;
     Link(Bound.Tag);
+    if (Bound.Tag && !Bound.Tag->isFirstDecl() && Bound.Tag->isThisDeclarationADefinition())
+      LateDefinitions.push_back(Bound.Tag);
   }
   if (Change.Flags & BindingAccess::SetsProtocol)
     Bound.Protocol = Change.Value.Protocol;
@@ -439,6 +448,7 @@ void BindingTable::reset() {
   for (Decl *D : Redeclared)
     dropRedeclarations(*D);
   Redeclared.clear();
+  LateDefinitions.clear();
   for (uint32_t Id : Written) {
     const IdentifierState &E = States[Id];
     if (E.ClassAnchor)

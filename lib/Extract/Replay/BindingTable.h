@@ -155,6 +155,8 @@ private:
   std::vector<uint32_t> Written;
   /// Declarations that were added to the redeclarations of an earlier one.
   std::vector<clang::Decl *> Redeclared;
+  /// Those of them that define a struct, union or enum.
+  std::vector<clang::TagDecl *> LateDefinitions;
   std::vector<clang::Decl *> Referenced;
   /// The further declarations of an identifier that has several, as overloads do.
   llvm::DenseMap<clang::NamedDecl *, llvm::SmallVector<clang::NamedDecl *, 1>> Overloads;

@@ -17,6 +17,7 @@ class ImplicitUseVisitor : public DynamicRecursiveASTVisitor {
 public:
   explicit ImplicitUseVisitor(DeclEffects &Effects) : Effects(Effects) {
     ShouldVisitImplicitCode = true;
+    ShouldWalkTypesOfTypeLocs = false;
   }
 
   bool VisitMemberExpr(MemberExpr *E) override { return need(*E->getMemberDecl()); }
@@ -147,6 +148,7 @@ void DeclTracker::begin() {
   ObjC.ArrayWithObjectsMethod = ObjC.DictionaryWithObjectsMethod = nullptr;
   llvm::fill(ObjC.NSNumberLiteralMethods, nullptr);
   ObjC.CFError = nullptr;
+  Context.setBOOLDecl(nullptr);
   forgetStringClass(Context);
 }
 
@@ -189,6 +191,8 @@ void DeclTracker::noteChanges(Decl &D) {
 }
 
 bool DeclTracker::record(Decl &D, DeclEffects &Effects) {
+  // Through `typeof` and `sizeof`, any declaration can hold code.
+  ImplicitUseVisitor(Effects).TraverseDecl(&D);
   if (auto *Class = dyn_cast<ObjCInterfaceDecl>(&D)) {
     if (!Class->isThisDeclarationADefinition()) {
       if (Class->getTypeParamListAsWritten())
@@ -215,11 +219,6 @@ bool DeclTracker::record(Decl &D, DeclEffects &Effects) {
   } else if (auto *Alias = dyn_cast<ObjCCompatibleAliasDecl>(&D)) {
     // The @class that it refers to may not be replayed.
     Alias->setClassInterface(Alias->getClassInterface()->getFirstDecl());
-  } else if (auto *Variable = dyn_cast<VarDecl>(&D)) {
-    ImplicitUseVisitor(Effects).TraverseStmt(Variable->getInit());
-  } else if (auto *Function = dyn_cast<FunctionDecl>(&D)) {
-    if (Function->doesThisDeclarationHaveABody())
-      ImplicitUseVisitor(Effects).TraverseStmt(Function->getBody());
   }
   return !isa<ObjCImplDecl>(D);
 }
@@ -248,7 +247,8 @@ DeclEffects::MessageSend DeclTracker::resolve(DeclEffects::MessageSend Message) 
 }
 
 bool DeclTracker::end(DeclEffects *Effects) {
-  bool Replayable = Effects && isOrdinary();
+  // Nothing tells which segments used the size of a class.
+  bool Replayable = Effects && isOrdinary() && !hasClassLayouts(Context);
   llvm::SmallPtrSet<const Decl *, 32> Own;
   for (Decl *D = LastBefore->getNextDeclInContext(); D; D = D->getNextDeclInContext()) {
     noteChanges(*D);
@@ -427,6 +427,14 @@ void DeclTracker::reset() {
   spliceDecls(*LastAtStart, nullptr, nullptr);
   SpecialAtStart.setIn(Context);
   forgetImplementations(Context);
+  forgetTypeSizes(Context);
+  for (const auto &Types = Context.getTypes(); TypesSeen < Types.size(); ++TypesSeen)
+    if (const auto *Object = dyn_cast<ObjCObjectType>(Types[TypesSeen]))
+      if (const ObjCInterfaceDecl *Class = Object->getInterface();
+          Class && (!isa<ObjCInterfaceType>(Object) || Class->getFirstDecl()->isFromASTFile()))
+        ClassTypes.push_back(Object);
+  for (const ObjCObjectType *Object : ClassTypes)
+    forgetSuperclass(*Object);
   if (StoredDeclsMap *Local = Context.getExternCContextDecl()->getLookupPtr())
     Local->clear();
   Sema.ObjC().MethodPool.clear();

@@ -112,6 +112,9 @@ private:
   std::vector<clang::ObjCContainerDecl *> ClassMutations;
   /// Classes from modules that have been given categories.
   std::vector<clang::ObjCInterfaceDecl *> ExtendedModuleClasses;
+  /// The types that cache a superclass, except those that `undefine` sees to.
+  std::vector<const clang::ObjCObjectType *> ClassTypes;
+  size_t TypesSeen = 0;
   uint32_t FileNumber = 1;
   uint32_t ReplayIndex = 0;
   uint32_t FirstReplayIndex = 1;

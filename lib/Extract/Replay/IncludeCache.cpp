@@ -111,9 +111,10 @@ IncludeResult &IncludeCache::record(const IncludeRequest &Request, const Include
 Reads IncludeCache::finish(llvm::function_ref<void()> Collect) {
   drainLog("", std::nullopt);
   Collect();
-  // Without modules, that only opens included files again, perhaps under tidier names.
+  // Without modules, that only opens included files again, perhaps under tidier names. A later file
+  // may include them by those names, and Clang will not ask the disk again.
   if (!Reader)
-    Disk.Present.clear();
+    EverPresent.insert_range(std::exchange(Disk.Present, {}));
   drainLog("", std::nullopt);
   Reads Result;
   auto AddAbsent = [&](AbsentPaths &Missed) {

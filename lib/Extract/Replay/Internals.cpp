@@ -46,6 +46,9 @@ EXPOSE(SelectorType, ASTContext::ObjCSelRedefinitionType);
 EXPOSE(StringType, ASTContext::ObjCConstantStringType);
 EXPOSE(Implementations, ASTContext::ObjCImpls);
 EXPOSE(Layouts, ASTContext::ObjCLayouts);
+EXPOSE(TypeSizes, ASTContext::MemoizedTypeInfo);
+EXPOSE(TypeAlignments, ASTContext::MemoizedUnadjustedAlign);
+EXPOSE(Superclass, ObjCObjectType::CachedSuperClassType);
 EXPOSE(BoolName, ASTContext::BoolName);
 EXPOSE(FirstImport, ASTContext::FirstLocalImport);
 EXPOSE(LastImport, ASTContext::LastLocalImport);
@@ -110,6 +113,7 @@ void redeclare(ObjCInterfaceDecl &Class, bool Defines) {
 
 void undefine(ObjCInterfaceDecl &First) {
   dropRedeclarations(First);
+  forgetSuperclass(*cast<ObjCObjectType>(First.getTypeForDecl()));
   if (First.hasDefinition() && !First.getDefinition()->isFromASTFile())
     for (ObjCInterfaceDecl *Other : First.redecls())
       field<ClassData>(*Other).setPointer(nullptr);
@@ -156,10 +160,19 @@ void SpecialTypes::setIn(ASTContext &C) const {
   C.setObjCSelRedefinitionType(ObjC[2]);
 }
 
-void forgetImplementations(ASTContext &Context) {
-  field<Implementations>(Context).clear();
+void forgetImplementations(ASTContext &Context) { field<Implementations>(Context).clear(); }
+
+void forgetTypeSizes(ASTContext &Context) {
+  field<TypeSizes>(Context).clear();
+  field<TypeAlignments>(Context).clear();
   field<Layouts>(Context).clear();
 }
+
+void forgetSuperclass(const ObjCObjectType &Type) {
+  field<Superclass>(const_cast<ObjCObjectType &>(Type)) = {};
+}
+
+bool hasClassLayouts(ASTContext &Context) { return !field<Layouts>(Context).empty(); }
 
 void forgetStringClass(ASTContext &Context) { field<StringType>(Context) = {}; }
 

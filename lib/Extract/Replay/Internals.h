@@ -1,5 +1,6 @@
-// The few private parts of Clang that must be set back between two files. They are all reached from
-// here, so a new release of Clang that changes one fails to compile in one place.
+// The private parts of Clang that must be set back between two files. That this compiles against a
+// new Clang proves little: a cache that Clang adds, public or private, breaks no build and can leak
+// one file's answers into the next. docs/fast-parser.md lists the state that has been audited.
 #pragma once
 
 #include "Support/Name.h"
@@ -49,6 +50,10 @@ struct SpecialTypes {
 };
 
 void forgetImplementations(clang::ASTContext &Context);
+/// Files share types, but each may define their structs and classes in its own way.
+void forgetTypeSizes(clang::ASTContext &Context);
+void forgetSuperclass(const clang::ObjCObjectType &Type);
+bool hasClassLayouts(clang::ASTContext &Context);
 void forgetStringClass(clang::ASTContext &Context);
 
 /// Clang asks about the macro `bool` at each declaration, only to word its messages. This stops it.

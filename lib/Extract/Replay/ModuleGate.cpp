@@ -38,6 +38,8 @@ ModuleGate::ModuleGate(const CompilerInvocation &Invocation)
                        createModuleCache(Invocation.getHeaderSearchOpts().ModuleCachePath)) {}
 
 void ModuleGate::createReader() {
+  for (const auto &Known : getPreprocessor().getHeaderSearchInfo().getModuleMap().modules())
+    Explicit.insert(Known.second);
   createASTReader();
   Reader = getASTReader().get();
   getPreprocessor().setExternalSource(Reader);
@@ -55,6 +57,19 @@ void ModuleGate::seal() {
 bool ModuleGate::isReading() const { return Reader && isDeserialising(*Reader); }
 
 bool ModuleGate::isInSession(const Module *Owner) const { return getSema().isModuleVisible(Owner); }
+
+bool ModuleGate::findsMapOf(const Module &Owner, FileEntryRef Header, StringRef SearchPath) {
+  const Module *Top = Owner.getTopLevelModule();
+  if (Top->IsSystem || Top->IsFramework || Explicit.contains(Top))
+    return true;
+  for (StringRef Folder = llvm::sys::path::parent_path(Header.getNameAsRequested());
+       !Folder.empty() && Folder.size() >= SearchPath.size();
+       Folder = llvm::sys::path::parent_path(Folder))
+    if (auto Entry = getFileManager().getOptionalDirectoryRef(Folder);
+        Entry && Top->Directory && &Entry->getDirEntry() == &Top->Directory->getDirEntry())
+      return true;
+  return false;
+}
 
 void ModuleGate::startFile() {
   Wanted.reset();

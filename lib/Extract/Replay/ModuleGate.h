@@ -42,6 +42,9 @@ public:
   bool hasImported(const clang::Module *Owner) const { return InFile.isVisible(Owner); }
   bool isInSession(const clang::Module *Owner) const;
 
+  /// Whether including a header leads Clang to its module's map, without help from earlier files.
+  bool findsMapOf(const clang::Module &Owner, clang::FileEntryRef Header, StringRef SearchPath);
+
   /// Set when the file is found to need another session: the modules that it has imported so far.
   std::optional<std::vector<Name>> Wanted;
   /// With `Wanted`: it may well import more.
@@ -57,6 +60,8 @@ private:
 
   clang::ASTReader *Reader = nullptr;
   bool Sealed = false;
+  /// Modules whose maps the command line names.
+  llvm::DenseSet<const clang::Module *> Explicit;
   std::vector<const clang::Module *> Roots;
   std::vector<Name> FileRoots;
   clang::VisibleModuleSet InFile;

@@ -15,7 +15,12 @@ Replayer::Replayer(clang::Parser &Parser, ReplayState &State)
 
 bool Replayer::run(FileID Main, FileID Prelude, llvm::function_ref<bool()> HasUnrecoverableError) {
   assert(Frames.empty() && "a Replayer serves one source");
-  PP.setTokenWatcher([this](const Token &Next) { Boundaries.onToken(Next); });
+  PP.setTokenWatcher([this](const Token &Next) {
+    Boundaries.onToken(Next);
+    // @defs copies fields from a definition, and a class's binding is only its anchor.
+    if (Next.is(tok::identifier) && Next.getIdentifierInfo()->getObjCKeywordID() == tok::objc_defs)
+      Recording.reset();
+  });
   State.Modules.startFile();
   State.Modules.OnRefusal = [this] {
     if (!PausePending)
@@ -235,7 +240,7 @@ void Replayer::syncLexers(unsigned Offset, const SegmentStart &Within) {
 
 void Replayer::InclusionDirective(SourceLocation Hash, const Token &Directive, StringRef Spelling,
                                   bool Angled, CharSourceRange /*Range*/, OptionalFileEntryRef File,
-                                  StringRef /*SearchPath*/, StringRef /*RelativePath*/,
+                                  StringRef SearchPath, StringRef /*RelativePath*/,
                                   const Module *Module, bool Imported,
                                   SrcMgr::CharacteristicKind Kind) {
   tok::PPKeywordKind Keyword = Directive.getIdentifierInfo()->getPPKeywordID();
@@ -247,7 +252,8 @@ void Replayer::InclusionDirective(SourceLocation Hash, const Token &Directive, S
   bool MatchesCache = File && Header.File && *Header.File == *File;
   // The headers of the module that is being compiled are read as text, yet belong to it.
   bool InOwnModule = Module && !Imported;
-  if (!MatchesCache || InOwnModule)
+  if (!MatchesCache || InOwnModule ||
+      (Imported && !State.Modules.findsMapOf(*Module, *File, SearchPath)))
     Poisoned = true;
   if (Top.Embedded || !Boundaries.isBetweenDeclarations()) {
     if (Recording && Keyword == tok::pp_import && !Imported)
@@ -375,6 +381,10 @@ void Replayer::PragmaDirective(SourceLocation /*Where*/, PragmaIntroducerKind In
     Word = TakeWord();
   if (Word == "once" && Recording)
     Recording->PragmaOnce = true;
+  // The collector must see each change that outlasts the segment. Clang does not report a pop that
+  // finds nothing to pop, though in another file it may find something.
+  if (Word == "diagnostic" && DiagnosticDepth == 0 && TakeWord() != "push")
+    Recording.reset();
   // These leave nothing behind, or only what `DeclTracker::isNeutral` sees.
   static constexpr StringRef Stateless[] = {
       "once",      "mark",    "region", "endregion", "message",        "warning",
@@ -389,15 +399,11 @@ void Replayer::PragmaDiagnosticPush(SourceLocation /*Where*/, StringRef /*Namesp
 }
 
 void Replayer::PragmaDiagnosticPop(SourceLocation /*Where*/, StringRef /*Namespace*/) {
-  if (--DiagnosticDepth < 0)
-    Recording.reset();
+  --DiagnosticDepth;
 }
 
 void Replayer::PragmaDiagnostic(SourceLocation /*Where*/, StringRef /*Namespace*/,
                                 diag::Severity Severity, StringRef /*Flag*/) {
-  // Warnings are off, so this matters only to the collector, which must see it if it lasts.
-  if (DiagnosticDepth == 0)
-    Recording.reset();
   Poisoned |= Severity >= diag::Severity::Error;
 }
 
