@@ -1,8 +1,34 @@
-# Finds LLVM and Clang 22, and defines how catscan's code is compiled and linked against them.
+# Finds LLVM and Clang 22.1 or later, and defines how catscan's code is compiled and linked against them.
 
-find_package(LLVM 22.1 REQUIRED CONFIG
-             HINTS /usr/lib/llvm-22 /opt/homebrew/opt/llvm@22 /usr/local/opt/llvm@22)
+# The releases whose state docs/fast-parser.md accounts for.
+set(CATSCAN_AUDITED_LLVM 22.1)
+
+# LLVM's package accepts a request only for its own minor version, so none is made.
+file(GLOB later_llvm /usr/lib/llvm-2[3-9] /usr/lib/llvm-[3-9][0-9])
+find_package(LLVM REQUIRED CONFIG
+             HINTS /usr/lib/llvm-22 /opt/homebrew/opt/llvm@22 /usr/local/opt/llvm@22
+                   ${later_llvm} /opt/homebrew/opt/llvm /usr/local/opt/llvm)
+set(llvm_release ${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR})
+if(llvm_release VERSION_LESS 22.1)
+  message(FATAL_ERROR "catscan needs LLVM 22.1 or later, and ${LLVM_DIR} has ${llvm_release}. "
+                      "Set LLVM_DIR to another.")
+endif()
 find_package(Clang REQUIRED CONFIG HINTS ${LLVM_INSTALL_PREFIX})
+
+if(llvm_release IN_LIST CATSCAN_AUDITED_LLVM)
+  set(audited ON)
+else()
+  set(audited OFF)
+endif()
+option(CATSCAN_FAST_PARSER "Build the parser that reads each header once" ${audited})
+if(NOT audited AND CATSCAN_FAST_PARSER)
+  message(WARNING "The fast parser is not audited for LLVM ${llvm_release} and may give wrong results. "
+                  "See docs/fast-parser.md, or set CATSCAN_FAST_PARSER to OFF.")
+elseif(NOT audited)
+  message(STATUS "Fast parser: off, as it is not audited for LLVM ${llvm_release}; using the plain parser")
+elseif(NOT CATSCAN_FAST_PARSER)
+  message(STATUS "Fast parser: off; using the plain parser")
+endif()
 
 # Headers and flags only. The layers link no LLVM, because the plugins must use their host's.
 add_library(catscanFlags INTERFACE)

@@ -7,6 +7,9 @@ function(catscan_layer folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   if(folder STREQUAL Extract)
     list(FILTER sources EXCLUDE REGEX /Extract/MachO/)
+    if(NOT CATSCAN_FAST_PARSER)
+      list(FILTER sources EXCLUDE REGEX /Extract/Replay/)
+    endif()
   endif()
   get_filename_component(name ${folder} NAME)
   add_library(catscan${name} STATIC ${sources})
@@ -32,6 +35,9 @@ catscan_layer(Checks        HEADERS LLVM  USES Runtime)
 catscan_layer(Findings      HEADERS LLVM  USES Checks Load)
 catscan_layer(Output        HEADERS LLVM  USES Findings)
 catscan_layer(Diff          HEADERS LLVM  USES Findings)
+
+set_property(SOURCE Load/Parsing.cpp APPEND PROPERTY
+             COMPILE_DEFINITIONS CATSCAN_FAST_PARSER=$<BOOL:${CATSCAN_FAST_PARSER}>)
 
 # The HTML report's page, as a string literal.
 file(READ Output/Page.html page)

@@ -5,14 +5,14 @@
 #include "Support/Files.h"
 #include "Support/Text.h"
 
+#if CATSCAN_FAST_PARSER
+#include "Extract/Replay/FastParser.h"
+#endif
+
 #include "llvm/Support/Process.h"
 
 namespace catscan {
 namespace {
-
-/// What all workers together may remember of headers, unless that leaves one too little to gain.
-constexpr size_t SharedMemory = size_t{512} << 20;
-constexpr size_t LeastMemory = size_t{24} << 20;
 
 struct Reply {
   uint32_t Worker = 0;
@@ -39,11 +39,21 @@ std::optional<ParseMode> requestedParseMode() {
       .Default(std::nullopt);
 }
 
-Parsing::Parsing(ParseOptions Options, ParseMode Mode, unsigned Workers)
-    : Options(Options), Mode(Mode), Fast(Options, std::max(SharedMemory / Workers, LeastMemory)) {}
+Parsing::Parsing(ParseOptions Options, ParseMode Mode, [[maybe_unused]] unsigned Workers)
+    : Options(Options), Mode(Mode) {
+#if CATSCAN_FAST_PARSER
+  // What all workers together may remember of headers, unless that leaves one too little to gain.
+  constexpr size_t SharedMemory = size_t{512} << 20;
+  constexpr size_t LeastMemory = size_t{24} << 20;
+  if (Mode != ParseMode::Plain)
+    Fast = std::bind_front(
+        &FastParser::parse,
+        std::make_shared<FastParser>(Options, std::max(SharedMemory / Workers, LeastMemory)));
+#endif
+}
 
 Expected<Extraction> Parsing::extract(const CompileStep &Step, bool &Replayed) {
-  std::optional<Extraction> Result = Mode == ParseMode::Plain ? std::nullopt : Fast.parse(Step);
+  std::optional<Extraction> Result = Fast ? Fast(Step) : std::nullopt;
   Replayed = Result.has_value();
   if (!Result)
     return parse(Step, Options);

@@ -1,7 +1,7 @@
 // What a worker process does with a source file, and how the result travels back.
 #pragma once
 
-#include "Extract/Replay/FastParser.h"
+#include "Extract/Parser.h"
 
 namespace catscan {
 
@@ -37,7 +37,8 @@ private:
 
   const ParseOptions Options;
   const ParseMode Mode;
-  FastParser Fast;
+  /// Empty if only the plain parser is wanted, or built.
+  std::function<std::optional<Extraction>(const CompileStep &)> Fast;
   /// Most files read the same paths, so a worker sends each once and then refers to it by number.
   llvm::DenseMap<Name, uint32_t> Numbers;
   llvm::DenseMap<uint32_t, std::vector<Path>> PathsByWorker;

@@ -28,6 +28,9 @@ config.environment["CATSCAN_LD64"] = os.environ.get(
     "CATSCAN_LD64", str(ld64.resolve()) if ld64.exists() else ""
 )
 
+if config.fast_parser.upper() not in ("", "0", "OFF", "NO", "FALSE", "N"):
+    config.available_features.add("fast-parser")
+
 if config.sanitizer_runtime:
     config.available_features.add("sanitized")
     config.environment["SANITIZER_RUNTIME"] = config.sanitizer_runtime

@@ -3,12 +3,25 @@
 #include "clang/AST/ASTContext.h"
 #include "clang/Basic/TargetInfo.h"
 #include "clang/Lex/HeaderSearch.h"
+#include "clang/Parse/Parser.h"
+#include "clang/Sema/SemaObjC.h"
 #include "clang/Serialization/ASTReader.h"
 
 namespace catscan::replay {
 namespace {
 
 using namespace clang;
+
+// A class whose size changes has new state: audit it as docs/fast-parser.md says, and only then
+// change the number. Sizes depend on the ABI, so just one is checked.
+#if defined(__linux__) && defined(__x86_64__) && defined(__LP64__) && _GLIBCXX_USE_CXX11_ABI &&    \
+    !defined(_GLIBCXX_DEBUG) && defined(NDEBUG) && !LLVM_ENABLE_ABI_BREAKING_CHECKS
+static_assert(sizeof(ASTContext) == 23608 && sizeof(ASTReader) == 16288);
+static_assert(sizeof(Sema) == 18600 && sizeof(SemaObjC) == 328 && sizeof(Parser) == 2976);
+static_assert(sizeof(Preprocessor) == 3336 && sizeof(HeaderSearch) == 1528);
+static_assert(sizeof(SourceManager) == 768 && sizeof(FileManager) == 808);
+static_assert(sizeof(DiagnosticsEngine) == 15248);
+#endif
 
 // Access is not checked in an explicit instantiation, so one can hand out a private member.
 template <typename Tag, auto Member> struct Expose {
