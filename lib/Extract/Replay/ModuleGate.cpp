@@ -62,12 +62,14 @@ bool ModuleGate::findsMapOf(const Module &Owner, FileEntryRef Header, StringRef 
   const Module *Top = Owner.getTopLevelModule();
   if (Top->IsSystem || Top->IsFramework || Explicit.contains(Top))
     return true;
-  for (StringRef Folder = llvm::sys::path::parent_path(Header.getNameAsRequested());
-       !Folder.empty() && Folder.size() >= SearchPath.size();
-       Folder = llvm::sys::path::parent_path(Folder))
+  // Clang looks beside the header, and then upwards as far as the search folder.
+  StringRef Folder = Header.getNameAsRequested();
+  do {
+    Folder = llvm::sys::path::parent_path(Folder);
     if (auto Entry = getFileManager().getOptionalDirectoryRef(Folder);
         Entry && Top->Directory && &Entry->getDirEntry() == &Top->Directory->getDirEntry())
       return true;
+  } while (Folder.size() > SearchPath.size() && Folder.starts_with(SearchPath));
   return false;
 }
 
