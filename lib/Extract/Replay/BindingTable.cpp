@@ -9,6 +9,7 @@
 namespace catscan::replay {
 
 using namespace clang;
+using enum BindingAccess::Flag;
 
 /// Equal for declarations that make the same type name; null for all that make none.
 static const void *typeNamed(const NamedDecl *D) {
@@ -26,26 +27,26 @@ static bool areEquivalent(const MacroInfo *A, const MacroInfo *B, Preprocessor &
 
 static bool isCompatible(const BindingAccess &Recorded, const Binding &New, Preprocessor &PP) {
   const Binding &Old = Recorded.Value;
-  if (!(Recorded.Flags & BindingAccess::SetsMacro) && !areEquivalent(Old.Macro, New.Macro, PP))
+  if (!(Recorded.Flags & SetsMacro) && !areEquivalent(Old.Macro, New.Macro, PP))
     return false;
   if (Old.Ordinary != New.Ordinary) {
-    if (Recorded.Flags & BindingAccess::DeclaresClass) {
+    if (Recorded.Flags & DeclaresClass) {
       // The replay itself brings the anchor in, if the name is free.
       if (New.Ordinary || !isa<ObjCInterfaceDecl>(Old.Ordinary))
         return false;
-    } else if (Recorded.Flags & (BindingAccess::SetsOrdinary | BindingAccess::NeedsValue) ||
+    } else if (Recorded.Flags & (SetsOrdinary | NeedsValue) ||
                typeNamed(Old.Ordinary) != typeNamed(New.Ordinary)) {
       return false;
     }
   }
   if (Old.Tag != New.Tag) {
     bool SameType = Old.Tag && New.Tag && Old.Tag->getFirstDecl() == New.Tag->getFirstDecl();
-    bool Unused = !Old.Tag && !(Recorded.Flags & BindingAccess::NamesTag);
-    if (Recorded.Flags & BindingAccess::SetsTag || (!SameType && !Unused))
+    bool Unused = !Old.Tag && !(Recorded.Flags & NamesTag);
+    if (Recorded.Flags & SetsTag || (!SameType && !Unused))
       return false;
   }
-  return Old.Protocol == New.Protocol || (Recorded.Flags & BindingAccess::DeclaresProtocol &&
-                                          !New.Protocol && Old.Protocol->isFirstDecl());
+  return Old.Protocol == New.Protocol ||
+         (Recorded.Flags & DeclaresProtocol && !New.Protocol && Old.Protocol->isFirstDecl());
 }
 
 BindingTable::BindingTable(ModuleGate &Clang)
@@ -229,7 +230,7 @@ void BindingTable::onLookup(const IdentifierInfo &Identifier, bool ForGuard) {
   IdentifierUse &Use = noteUse(Identifier);
   if (!Use.Read) {
     Use.Read = true;
-    Use.ReadsMacro = !(Use.Flags & BindingAccess::SetsMacro);
+    Use.ReadsMacro = !(Use.Flags & SetsMacro);
     ReadSinceDefine.push_back(&Use - SegmentUses.data());
   }
   if (Identifier.isStr("define") || Identifier.isStr("undef"))
@@ -241,13 +242,13 @@ void BindingTable::setMacro(const IdentifierInfo &Identifier, MacroInfo *Macro) 
     SegmentUses[UseIndex].Read = false;
   ReadSinceDefine.clear();
   IdentifierUse &Use = noteUse(Identifier);
-  Use.Flags |= BindingAccess::SetsMacro;
+  Use.Flags |= SetsMacro;
   States[Use.Id].Installed = Macro;
-  write({Use.Id, BindingAccess::SetsMacro, {Macro}});
+  write({Use.Id, SetsMacro, {Macro}});
 }
 
 void BindingTable::namesTag(const IdentifierInfo &Identifier) {
-  noteUse(Identifier).Flags |= BindingAccess::NamesTag;
+  noteUse(Identifier).Flags |= NamesTag;
 }
 
 void BindingTable::declaresClass(const IdentifierInfo &Identifier) {
@@ -263,7 +264,7 @@ void BindingTable::declaresClass(const IdentifierInfo &Identifier) {
     addToScope(*E.ClassAnchor);
   }
   if (Use.Value.Ordinary && Use.Value.Ordinary == E.ClassAnchor)
-    Use.Flags |= BindingAccess::DeclaresClass;
+    Use.Flags |= DeclaresClass;
 }
 
 void BindingTable::declaresProtocol(const IdentifierInfo &Identifier) {
@@ -279,7 +280,7 @@ void BindingTable::declaresProtocol(const IdentifierInfo &Identifier) {
     addToScope(*E.ProtocolAnchor);
   }
   if (Use.Value.Protocol)
-    Use.Flags |= BindingAccess::DeclaresProtocol;
+    Use.Flags |= DeclaresProtocol;
 }
 
 void BindingTable::begin(bool Record) {
@@ -318,7 +319,7 @@ void BindingTable::noteReferences(IdentifierUse &Use, NamedDecl *Latest,
   for (Decl *D = Latest->getMostRecentDecl(); D && D != Before; D = D->getPreviousDecl())
     Refers |= D->isThisDeclarationReferenced();
   if (Before && (Refers || Others != Overloads.end()))
-    Use.Flags |= BindingAccess::NeedsValue;
+    Use.Flags |= NeedsValue;
   if (Others != Overloads.end())
     llvm::append_range(Referenced, Others->second);
   if (Before)
@@ -344,16 +345,16 @@ bool BindingTable::end(IdentifierEffects *Effects) {
   bool Replayable = true;
   for (IdentifierUse &Use : SegmentUses) {
     const IdentifierState &E = States[Use.Id];
-    BindingAccess Change{Use.Id, static_cast<uint8_t>(Use.Flags & BindingAccess::SetsMacro)};
+    BindingAccess Change{Use.Id, static_cast<uint8_t>(Use.Flags & SetsMacro)};
     if (E.Identifier->getFETokenInfo())
       Change.Value = readBinding(E);
     Change.Value.Macro = E.Installed;
-    if (Change.Value.Ordinary != Use.Value.Ordinary || Use.Flags & BindingAccess::DeclaresClass)
-      Change.Flags |= BindingAccess::SetsOrdinary;
+    if (Change.Value.Ordinary != Use.Value.Ordinary || Use.Flags & DeclaresClass)
+      Change.Flags |= SetsOrdinary;
     if (Change.Value.Tag != Use.Value.Tag)
-      Change.Flags |= BindingAccess::SetsTag;
-    if (Change.Value.Protocol != Use.Value.Protocol || Use.Flags & BindingAccess::DeclaresProtocol)
-      Change.Flags |= BindingAccess::SetsProtocol;
+      Change.Flags |= SetsTag;
+    if (Change.Value.Protocol != Use.Value.Protocol || Use.Flags & DeclaresProtocol)
+      Change.Flags |= SetsProtocol;
     // An @implementation without an @interface makes a class that has no anchor.
     if (isa_and_nonnull<ObjCInterfaceDecl>(Change.Value.Ordinary))
       Replayable &= Change.Value.Ordinary == E.ClassAnchor;
@@ -361,9 +362,9 @@ bool BindingTable::end(IdentifierEffects *Effects) {
       noteReferences(Use, Change.Value.Ordinary, Effects);
     Use.Flags |= Change.Flags;
     // Declaring what a hidden module has makes that visible for good.
-    if (E.Hidden && (Use.Flags & ~BindingAccess::SetsMacro))
+    if (E.Hidden && (Use.Flags & ~SetsMacro))
       Poisoned = true;
-    if (Use.Read && !(Use.Flags & (BindingAccess::DeclaresClass | BindingAccess::DeclaresProtocol)))
+    if (Use.Read && !(Use.Flags & (DeclaresClass | DeclaresProtocol)))
       for (ModuleGate::Requirement Used : Use.Requirements)
         Modules.require(Used);
     if (Change.Flags != 0) {
@@ -374,19 +375,18 @@ bool BindingTable::end(IdentifierEffects *Effects) {
     if (!Effects || !Use.Read)
       continue;
     if (Use.ReadsMacro)
-      Use.Flags &= ~BindingAccess::SetsMacro;
+      Use.Flags &= ~SetsMacro;
     if (Use.Flags == 0 && Use.Value == Binding())
       Effects->Unbound.push_back(Use.Id);
     else
       Effects->Reads.push_back(Use);
   }
   if (Effects)
-    llvm::copy_if(RequiredComplete, std::back_inserter(Effects->RequiredComplete),
-                  [&](const NamedDecl *D) {
-                    const IdentifierState &E = States[idOf(*D->getIdentifier())];
-                    return E.SegmentNumber != SegmentNumber ||
-                           !(SegmentUses[E.UseIndex].Flags & BindingAccess::SetsTag);
-                  });
+    llvm::copy_if(
+        RequiredComplete, std::back_inserter(Effects->RequiredComplete), [&](const NamedDecl *D) {
+          const IdentifierState &E = States[idOf(*D->getIdentifier())];
+          return E.SegmentNumber != SegmentNumber || !(SegmentUses[E.UseIndex].Flags & SetsTag);
+        });
   return Replayable;
 }
 
@@ -413,21 +413,21 @@ void BindingTable::write(const BindingAccess &Change) {
       Redeclared.push_back(D);
     }
   };
-  if (Change.Flags & BindingAccess::SetsMacro)
+  if (Change.Flags & SetsMacro)
     Bound.Macro = Change.Value.Macro;
-  if (Change.Flags & BindingAccess::SetsOrdinary) {
+  if (Change.Flags & SetsOrdinary) {
     if (auto Others = Overloads.find(Change.Value.Ordinary); Others != Overloads.end())
       llvm::for_each(Others->second, Link);
     Bound.Ordinary = Change.Value.Ordinary;
     Link(Bound.Ordinary);
   }
-  if (Change.Flags & BindingAccess::SetsTag) {
+  if (Change.Flags & SetsTag) {
     Bound.Tag = Change.Value.Tag;
     Link(Bound.Tag);
     if (Bound.Tag && !Bound.Tag->isFirstDecl() && Bound.Tag->isThisDeclarationADefinition())
       LateDefinitions.push_back(Bound.Tag);
   }
-  if (Change.Flags & BindingAccess::SetsProtocol)
+  if (Change.Flags & SetsProtocol)
     Bound.Protocol = Change.Value.Protocol;
   Occupied[Change.Id] = true;
   Written.push_back(Change.Id);

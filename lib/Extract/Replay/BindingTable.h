@@ -24,7 +24,7 @@ struct Binding {
 
 /// How a segment read or wrote one identifier's binding.
 struct BindingAccess {
-  enum : uint8_t {
+  enum Flag : uint8_t {
     SetsMacro = 1,
     SetsOrdinary = 2,
     SetsTag = 4,
