@@ -39,7 +39,7 @@ std::optional<ParseMode> requestedParseMode() {
       .Default(std::nullopt);
 }
 
-Parsing::Parsing(ParseOptions Options, ParseMode Mode, [[maybe_unused]] unsigned Workers)
+Parsing::Parsing(const ParseOptions &Options, ParseMode Mode, [[maybe_unused]] unsigned Workers)
     : Options(Options), Mode(Mode) {
 #if CATSCAN_FAST_PARSER
   // What all workers together may remember of headers, unless that leaves one too little to gain.

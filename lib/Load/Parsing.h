@@ -27,7 +27,7 @@ struct Parsed {
 /// replies, each worker's in order.
 class Parsing {
 public:
-  Parsing(ParseOptions Options, ParseMode Mode, unsigned Workers);
+  Parsing(const ParseOptions &Options, ParseMode Mode, unsigned Workers);
 
   std::string work(const CompileStep &Step);
   Expected<Parsed> accept(StringRef Bytes);

@@ -89,7 +89,7 @@ bool isReplayable(const clang::CompilerInvocation &Invocation) {
 
 } // namespace
 
-FastParser::FastParser(ParseOptions Options, size_t MemoryLimit)
+FastParser::FastParser(const ParseOptions &Options, size_t MemoryLimit)
     : Options(Options), MemoryLimit(MemoryLimit) {}
 
 FastParser::~FastParser() = default;

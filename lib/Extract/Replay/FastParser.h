@@ -16,7 +16,7 @@ class FastParser {
 public:
   /// It forgets what it knows whenever that takes more than `MemoryLimit` bytes. Files must not
   /// change while it lives.
-  FastParser(ParseOptions Options, size_t MemoryLimit);
+  FastParser(const ParseOptions &Options, size_t MemoryLimit);
   ~FastParser();
 
   /// Empty if the step is left to `parse`: it has an error, or something that is never replayed.
