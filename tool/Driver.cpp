@@ -5,7 +5,6 @@
 #include "Subcommands.h"
 #include "Support/Files.h"
 #include "Support/SignalCleanup.h"
-#include "Support/Text.h"
 #include "Support/Version.h"
 #include "XcodePhase.h"
 

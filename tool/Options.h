@@ -4,8 +4,6 @@
 #include "Findings/Selection.h"
 #include "Load/LoadOptions.h"
 
-#include <chrono>
-
 namespace catscan {
 
 struct Format;

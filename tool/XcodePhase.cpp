@@ -6,7 +6,6 @@
 #include "Support/SignalCleanup.h"
 #include "Support/Text.h"
 
-#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"

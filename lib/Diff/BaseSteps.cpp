@@ -2,7 +2,6 @@
 
 #include "Diff/LockFiles.h"
 #include "Diff/Reuse.h"
-#include "Inputs/Checkout/FolderWalk.h"
 #include "Load/Load.h"
 #include "Support/Files.h"
 #include "Support/Text.h"

@@ -1,7 +1,6 @@
 #include "Diff/ChangedSide.h"
 
 #include "Diff/LockFiles.h"
-#include "Inputs/Checkout/FolderWalk.h"
 #include "Model/Package.h"
 #include "Model/Project.h"
 #include "Support/Files.h"

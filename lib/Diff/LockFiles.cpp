@@ -1,7 +1,7 @@
 #include "Diff/LockFiles.h"
 
-#include "Inputs/Checkout/FolderWalk.h"
 #include "Model/Package.h"
+#include "Support/Files.h"
 #include "Support/Json.h"
 #include "Support/Repository.h"
 #include "Support/Text.h"

@@ -1,8 +1,8 @@
 #include "Diff/Reuse.h"
 
-#include "Inputs/Checkout/FolderWalk.h"
 #include "Load/Sources.h"
 #include "Store/Cache.h"
+#include "Support/Files.h"
 
 namespace catscan {
 namespace {

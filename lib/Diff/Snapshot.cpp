@@ -1,7 +1,5 @@
 #include "Diff/Snapshot.h"
 
-#include "Inputs/Checkout/FolderWalk.h"
-#include "Inputs/Inputs.h"
 #include "Inputs/LinkLine.h"
 #include "Model/Package.h"
 #include "Support/Files.h"

@@ -13,13 +13,13 @@ struct AllowedConflict {
   std::string Subject;
   /// Spelt in full, or as `Person(Eat)`. May be empty for a finding that has only one.
   std::vector<std::string> Participants;
-  /// If not empty, no other party may be known to win.
+  /// If not empty, no other participant may be known to win.
   std::string Winner;
   Location Where;
 };
 
-/// Removes the findings that are allowed. One with a party or a winner that its entry does not have
-/// stays, with a note. Returns the entries that met no finding.
+/// Removes the findings that are allowed. One with a participant or a winner that its entry does
+/// not have stays, with a note. Returns the entries that met no finding.
 std::vector<const AllowedConflict *> applyAllowed(std::vector<Finding> &Findings,
                                                   ArrayRef<AllowedConflict> Allowed);
 

@@ -2,8 +2,6 @@
 
 #include "Findings/Identity.h"
 
-#include <set>
-
 namespace catscan {
 namespace {
 

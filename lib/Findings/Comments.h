@@ -7,8 +7,8 @@
 namespace catscan {
 
 /// Removes the findings that the comments in the project's facts silence. A comment counts at the
-/// finding's place or at any party's, and excuses one rival: of three methods that compete, two
-/// need a comment. Returns the comments that met no finding.
+/// finding's place or at any participant's, and excuses one rival: of three methods that compete,
+/// two need a comment. Returns the comments that met no finding.
 std::vector<Suppression> applyComments(std::vector<Finding> &Findings, const Project &Steps);
 
 /// The check of the findings that `--unused-suppressions` adds.

@@ -29,7 +29,7 @@ struct Identity {
   std::vector<std::string> Participants;
   /// Empty if it is not known.
   std::string Winner;
-  /// The winner's dependency, or else its file, if another party is spelt as it is.
+  /// The winner's dependency, or else its file, if another participant is spelt as it is.
   std::string WinnerIn;
 
   auto operator<=>(const Identity &) const = default;
@@ -50,7 +50,7 @@ struct BaselineMatch {
   const Identity *Was = nullptr;
 };
 
-/// One per finding. A finding that has only lost parties is known. Each of `Known` excuses one
+/// One per finding. A finding that has only lost participants is known. Each of `Known` excuses one
 /// finding at most.
 std::vector<BaselineMatch> compare(ArrayRef<Finding> Findings, ArrayRef<Identity> Known, Path Root);
 

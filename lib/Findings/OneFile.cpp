@@ -42,8 +42,12 @@ std::vector<Finding> withoutHidden(std::vector<Finding> Findings, const Project 
   return std::move(R.Findings);
 }
 
+bool hasCode(const Unit &Facts) {
+  return !Facts.Implementations.empty() || !Facts.Code.Functions.empty();
+}
+
 std::vector<Finding> checkAlone(Unit Fresh, const OneFileOptions &Options) {
-  if (Fresh.Implementations.empty())
+  if (!hasCode(Fresh))
     return {};
   Project Steps;
   const CompileStep &Only = Steps.Plan.Compiles.emplace_back(
@@ -114,8 +118,8 @@ public:
     }
   }
 
-  /// The sources that hold a finding's parties, its owner first. One that lies wholly in binaries
-  /// goes to the program's first source.
+  /// The sources that hold a finding's participants, its owner first. One that lies wholly in
+  /// binaries goes to the program's first source.
   std::vector<Path> of(const Finding &F) {
     std::vector<Path> Sources;
     auto Add = [&](Path File) {
@@ -151,8 +155,8 @@ Expected<OneFileReport> checkOneFile(Unit Fresh, Path Object, const OneFileOptio
     Indexed.insert(identify(F, {}));
 
   std::vector<const CompileStep *> Mine = stepsOf(Fresh, Object, *Steps);
-  // A file that the index lacks may be new. Without classes, it cannot add to any finding.
-  if (Mine.empty() && !Fresh.Implementations.empty())
+  // A file that the index lacks may be new.
+  if (Mine.empty() && hasCode(Fresh))
     Mine.push_back(&Steps->Plan.Compiles.emplace_back(
         CompileStep{.Source = Source, .Listed = OrderEvidence::Unordered}));
   bool Changed = false;

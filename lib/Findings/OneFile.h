@@ -24,7 +24,7 @@ struct OneFileReport {
   /// Each finding of the program belongs to one file, so that a run over all files lists it once.
   /// A finding that the index does not have belongs to the file whose change caused it.
   std::vector<Finding> Own;
-  /// The findings that the file has a party in, but that belong to another file.
+  /// The findings that the file has a participant in, but that belong to another file.
   std::vector<Finding> Shared;
   /// Why findings may be missing. Empty if the index is complete.
   std::string Caveat;

@@ -38,11 +38,11 @@ struct Report {
   std::shared_ptr<const Analysis> Program;
 };
 
-/// Keeps the findings that have a party in one of these files.
+/// Keeps the findings that have a participant in one of these files.
 void narrowTo(Report &R, ArrayRef<Path> Files);
 
-/// Hides the findings that lie wholly in these files, and returns their number. A party in an SDK
-/// does not count.
+/// Hides the findings that lie wholly in these files, and returns their number. A participant in an
+/// SDK does not count.
 size_t hidePaths(Report &R, const PathPatterns &Files);
 
 /// Hides, and counts, the findings that lie wholly inside one dependency. If the whole project lies

@@ -1,6 +1,5 @@
 #include "Load/Exclude.h"
 
-#include "Store/Index.h"
 #include "Support/Text.h"
 
 namespace catscan {

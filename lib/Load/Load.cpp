@@ -1,6 +1,5 @@
 #include "Load/Load.h"
 
-#include "Extract/Clang/Invocation.h"
 #include "Inputs/Variants.h"
 #include "Load/Exclude.h"
 #include "Load/Libraries.h"
@@ -13,8 +12,6 @@
 #include "Store/Index.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
-
-#include <set>
 
 namespace catscan {
 

@@ -221,6 +221,10 @@ std::vector<StringRef> selectorsSent(llvm::MemoryBufferRef Object, const Unit &F
   for (Name Symbol : Facts.References)
     if (StringRef Selector = Symbol.str(); Selector.consume_front("_objc_msgSend$"))
       Note(Selector);
+  // A direct method is called by its symbol, such as `+[Dog sit]`.
+  for (Name Symbol : llvm::concat<const Name>(Facts.References, Facts.Defines))
+    if (StringRef Direct = Symbol.str(); Direct.consume_back("]"))
+      Note(Direct.rsplit(' ').second);
   return Sent;
 }
 

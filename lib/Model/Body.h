@@ -1,5 +1,9 @@
 // What catscan keeps of a method's or a function's code: the calls that may stay inside the
 // program, the uses of shared variables, and the work that must not be repeated.
+//
+// A message is kept only if the source tells its receiver's class. Instance methods are most of a
+// program, so they also lose `@selector`, most messages to the system's classes, and conditional
+// messages to instances. See `isWorthKeeping` in Extract/Clang/Bodies/Walk.cpp.
 #pragma once
 
 #include "Support/Location.h"

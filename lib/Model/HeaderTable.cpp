@@ -2,7 +2,6 @@
 
 #include "Support/Files.h"
 #include "Support/MacNames.h"
-#include "Support/Text.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/xxhash.h"

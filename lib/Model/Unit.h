@@ -7,8 +7,6 @@
 #include "Model/Suppression.h"
 #include "Support/Location.h"
 
-#include "llvm/TargetParser/Triple.h"
-
 #include <string>
 
 namespace catscan {

@@ -15,7 +15,7 @@ void printGitLab(const Report &R, llvm::raw_ostream &OS);
 std::string spellInRepository(Path Root, const Location &Where);
 
 /// Where a CI service can show a finding: its own place, unless that lies outside the repository
-/// and a party's does not.
+/// and a participant's does not.
 Location placeInRepository(Path Root, const Finding &F);
 
 } // namespace catscan

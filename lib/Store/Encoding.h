@@ -122,7 +122,7 @@ template <typename T> std::string encode(StringRef Kind, const T &Value) {
   return Out.finish(Kind);
 }
 
-/// The inverse of `encode`. An error's text, such as "it is cut short", lacks the file's name.
+/// The inverse of `encode`. An error's text, such as "it is truncated", lacks the file's name.
 template <typename T> Expected<T> decode(StringRef Kind, StringRef Bytes) {
   Decoder In;
   Expected<uint32_t> Version = In.open(Bytes, Kind);

@@ -6,11 +6,7 @@
 #include "Support/Files.h"
 #include "Support/Text.h"
 
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/FileSystem.h"
-
-#include <map>
-#include <set>
 
 namespace catscan {
 
@@ -27,8 +23,12 @@ bool isIndex(Path File) {
 
 std::string saveIndex(Project Loaded) {
   IndexRoot Root(Loaded);
-  // A package that holds the whole checkout only says where the checkout is.
-  auto Localise = [&](Package &Owner) { Owner = Root.liesIn(Owner.Root) ? Package() : Owner; };
+  // A package whose root does not move with the checkout, or holds it, would say where that is.
+  auto Localise = [&](Package &Owner) {
+    if (Owner.Root.empty() || Root.liesIn(Owner.Root) ||
+        llvm::sys::path::is_absolute(Root.relative(Owner.Root.str())))
+      Owner = {};
+  };
   for (CompileStep &Step : Loaded.Plan.Compiles) {
     Step.Origin = StepOrigin::Index;
     Step.Arguments.clear();

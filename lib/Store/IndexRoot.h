@@ -14,7 +14,7 @@ public:
   /// Relative if the file moves with the checkout, as an SDK does not.
   std::string relative(StringRef File) const;
 
-  bool liesIn(Path Folder) const { return !Folder.empty() && isUnder(Root, Folder.str()); }
+  bool liesIn(Path Folder) const { return isUnder(Root, Folder.str()); }
 
   /// A sentence with the same done to the paths in it.
   std::string scrub(std::string Sentence) const;
