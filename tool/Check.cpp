@@ -1,6 +1,5 @@
 #include "Config.h"
 #include "Diff/Diff.h"
-#include "Findings/Analysis.h"
 #include "Findings/Baseline.h"
 #include "Findings/Comments.h"
 #include "Findings/Fixes.h"

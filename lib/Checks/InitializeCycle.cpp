@@ -1,4 +1,3 @@
-#include "Checks/Evidence.h"
 #include "Checks/Registry.h"
 #include "Runtime/Initialize.h"
 

@@ -13,7 +13,6 @@
 #include "Support/Files.h"
 #include "Support/Text.h"
 
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"

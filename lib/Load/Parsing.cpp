@@ -2,8 +2,6 @@
 
 #include "Load/CompareParses.h"
 #include "Store/Encoding.h"
-#include "Support/Files.h"
-#include "Support/Text.h"
 
 #if CATSCAN_FAST_PARSER
 #include "Extract/Replay/FastParser.h"

@@ -1,7 +1,6 @@
 #include "Load/Probe.h"
 
 #include "Load/Sources.h"
-#include "Model/HeaderTable.h"
 #include "Support/Files.h"
 #include "Support/SignalCleanup.h"
 #include "Support/Text.h"

@@ -1,6 +1,5 @@
 #include "Model/Package.h"
 
-#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
 
 namespace catscan {

@@ -2,7 +2,6 @@
 
 #include "Output/Annotations.h"
 #include "Output/Wording.h"
-#include "Support/Repository.h"
 #include "Support/Text.h"
 
 namespace catscan {

@@ -1,6 +1,5 @@
 #include "Support/PathPatterns.h"
 
-#include "Support/Files.h"
 #include "Support/Repository.h"
 #include "Support/Text.h"
 

@@ -1,6 +1,5 @@
 #include "Inputs/Checkout/XcodeProject.h"
 
-#include "Inputs/Checkout/FolderWalk.h"
 #include "Support/Files.h"
 #include "Support/PropertyList.h"
 #include "Support/Text.h"

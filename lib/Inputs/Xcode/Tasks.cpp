@@ -7,7 +7,6 @@
 #include "Support/Files.h"
 #include "Support/Text.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
