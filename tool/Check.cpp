@@ -35,6 +35,8 @@ static Error writeBaseline(Report R, const Options &O, std::vector<Identity> &Kn
 }
 
 static void applyBaseline(Report &R, ArrayRef<Identity> Known, Path File) {
+  if (Known.empty())
+    return;
   size_t Count = keepNew(R.Findings, compare(R.Findings, Known, R.Root), diag::InBaseline);
   if (Count > 0)
     R.Notes.push_back(
@@ -65,7 +67,8 @@ static Error checkInto(Report &R, const Options &O, Console &Log) {
       return Failed;
 
   R = analyse(loadProject(O.Load, Log), O.Load.Given, O.Analysis, R.Root);
-  const std::vector<Finding> All = R.Findings;
+  const std::vector<Finding> All =
+      From || O.Filter.ListUnused ? R.Findings : std::vector<Finding>();
   std::vector<Finding> Unused = suppress(R, O.Filter);
   if (O.Filter.ListUnused && R.Failed.empty())
     llvm::append_range(Unused, unusedInBaseline(All, Known, O));

@@ -85,8 +85,9 @@ std::vector<Finding> Analysis::check(ArrayRef<const CheckInfo *> Checks,
       }
   }
   std::vector<Finding> Findings;
+  Findings.reserve(Defects.size());
   for (std::vector<Sightings> &Known : llvm::make_second_range(Defects))
-    for (Sightings &D : Known)
+    for (Sightings &D : std::exchange(Known, {}))
       Findings.push_back(std::move(D).finish(Graphs.front()));
   llvm::stable_sort(Findings, [](const Finding &A, const Finding &B) {
     auto Order = std::tie(A.Where, A.Check) <=> std::tie(B.Where, B.Check);

@@ -96,22 +96,24 @@ UnitSystemView::UnitSystemView(const Unit &Facts) : System(Facts.Platform) {
       Implemented.insert(Impl.Class);
 }
 
+ArrayRef<SystemClass> UnitSystemView::unseenAncestors(Name Class) const {
+  auto [Entry, New] = Ancestors.try_emplace(Class);
+  for (llvm::SmallDenseSet<Name, 8> Passed; New && !Class.empty() && Passed.insert(Class).second;) {
+    if (const ClassInfo *Seen = Classes.lookup(Class))
+      Class = Seen->Superclass;
+    else if (auto Known = System.findClass(Class.str()); Known && !Implemented.contains(Class))
+      Class = Entry->second.emplace_back(*Known).Superclass;
+  }
+  return Entry->second;
+}
+
 std::vector<Declaration> UnitSystemView::declarations(Name Class, MethodSide Side, Name Selector,
                                                       Listing Least) const {
   std::vector<Declaration> Declared;
-  llvm::SmallDenseSet<Name, 8> Passed;
-  while (!Class.empty() && Passed.insert(Class).second) {
-    if (const ClassInfo *Seen = Classes.lookup(Class)) {
-      Class = Seen->Superclass;
-      continue;
-    }
-    std::optional<SystemClass> Known = System.findClass(Class.str());
-    if (!Known || Implemented.contains(Class))
-      break;
-    if (System.lists(*Known, Side, Selector.str()) >= Least)
-      Declared.push_back({.Class = Class, .Kind = DeclarationKind::SystemList, .System = true});
-    Class = Known->Superclass;
-  }
+  for (const SystemClass &Known : unseenAncestors(Class))
+    if (System.lists(Known, Side, Selector.str()) >= Least)
+      Declared.push_back(
+          {.Class = Known.Class, .Kind = DeclarationKind::SystemList, .System = true});
   return Declared;
 }
 

@@ -52,7 +52,10 @@ public:
                                         Listing Least) const;
 
 private:
+  ArrayRef<SystemClass> unseenAncestors(Name Class) const;
+
   SystemModel System;
+  mutable llvm::DenseMap<Name, std::vector<SystemClass>> Ancestors;
   llvm::DenseMap<Name, const ClassInfo *> Classes;
   llvm::DenseSet<Name> Implemented;
 };
