@@ -55,7 +55,7 @@ void Console::note(StringRef Line) {
 void Console::error(StringRef Line) { line("error: ", Colour::RED, Line); }
 
 void Console::report(const Report &R) {
-  for (const Failure &F : R.Failed)
+  for (const Gap &F : R.Failed)
     error(F.Reason);
   for (const std::string &Line : R.Notes)
     note(Line);

@@ -30,7 +30,7 @@ ExitStatus runIndex(const Options &O, Console &Log, llvm::raw_ostream &Out) {
   resolveFacts(Steps);
   Report R = reportOn(Steps, O.Load.Given);
   size_t Elsewhere =
-      std::erase_if(R.Failed, [](const Failure &F) { return F.Kind == FailureKind::InOtherIndex; });
+      std::erase_if(R.Failed, [](const Gap &F) { return F.Kind == GapKind::InOtherIndex; });
   Log.report(R);
   if (R.Analysed == 0 && !R.Failed.empty())
     return Incomplete;

@@ -67,7 +67,7 @@ static ExitStatus checkBuild(Options O, bool Strict, llvm::raw_ostream &Out) {
 
   // The rest is for the build log alone.
   std::vector<std::string> Lines;
-  for (const Failure &Each : R.Failed.size() > 1 ? ArrayRef(R.Failed) : ArrayRef<Failure>())
+  for (const Gap &Each : R.Failed.size() > 1 ? ArrayRef(R.Failed) : ArrayRef<Gap>())
     Lines.push_back(Each.Reason);
   if (!O.Quiet && R.Analysed > 0) {
     llvm::append_range(Lines, R.Notes);

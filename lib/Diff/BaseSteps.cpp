@@ -52,7 +52,7 @@ public:
       if (isAdded(Step.Source))
         Steps.Facts.set(Step, {.File = Step.Source});
     // The base cannot miss what the change added, and its pods are judged by the lock files.
-    llvm::erase_if(Steps.Log.Failures, [&](const Failure &F) {
+    llvm::erase_if(Steps.Log.Failures, [&](const Gap &F) {
       return isAdded(F.File) || isLockFile(F.File) ||
              (languageOf(F.File.str()) != Language::Other &&
               llvm::is_contained(Given.Named, inWorkTree(F.File)));
@@ -70,7 +70,7 @@ private:
     };
     bool BuildIsHeld =
         llvm::any_of(Given.CommandFiles, Held) || (!Given.BuildDir.empty() && Held(Given.BuildDir));
-    return llvm::any_of(Steps.Log.Failures, [&](const Failure &F) { return isAdded(F.File); }) ||
+    return llvm::any_of(Steps.Log.Failures, [&](const Gap &F) { return isAdded(F.File); }) ||
            llvm::any_of(Steps.Plan.Compiles, [&](const CompileStep &Step) {
              return Step.Listed == OrderEvidence::Named || isAdded(Step.Source) ||
                     (Step.Listed == OrderEvidence::Recorded &&
@@ -165,7 +165,7 @@ Expected<BaseSteps> loadBase(Snapshot &Copy, const Project &Head, const LoadOpti
   Base.Steps = loadFacts(std::move(Planned), Then, Observer);
   relocate(Base.Steps, [&](Path File) { return Copy.fromCopy(File.str()); });
   forgetProducts(Base.Steps);
-  for (Failure &F : Base.Steps.Log.Failures)
+  for (Gap &F : Base.Steps.Log.Failures)
     F.Reason = Copy.scrub(F.Reason);
   return Base;
 }

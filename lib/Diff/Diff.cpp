@@ -49,7 +49,7 @@ Expected<BaseSteps> loadIndex(Path Index, const LoadOptions &O, LoadObserver &Ob
   LoadOptions Then = O;
   Then.Given = {.Named = {Index}, .Wanted = O.Given.Wanted};
   BaseSteps Base{loadProject(Then, Observer)};
-  for (const Failure &F : Base.Steps.Log.Failures)
+  for (const Gap &F : Base.Steps.Log.Failures)
     if (F.File == Index)
       return llvm::createStringError(F.Reason);
   return Base;
@@ -81,7 +81,7 @@ void compareSides(Report &R, ArrayRef<Finding> All, BaseSteps Base, const Snapsh
                   const Treatment &O) {
   // A failure at the base can only make more findings look new, so it does not fail the run.
   std::vector<std::string> Unread;
-  for (const Failure &F : Base.Steps.Log.Failures)
+  for (const Gap &F : Base.Steps.Log.Failures)
     if (!llvm::is_contained(R.Failed, F))
       Unread.push_back(F.Reason);
   if (!Unread.empty())

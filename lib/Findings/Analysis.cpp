@@ -56,12 +56,12 @@ Analysis::Analysis(const Project &Steps, const LinkOptions &Options)
     Graphs.emplace_back(Running);
 }
 
-std::vector<Failure> Analysis::faults() const {
-  std::vector<Failure> Faults;
+std::vector<Gap> Analysis::faults() const {
+  std::vector<Gap> Faults;
   if (Linked.Fault)
     Faults.push_back(*Linked.Fault);
   for (const Graph &G : Graphs)
-    for (const Failure &Fault : G.faults())
+    for (const Gap &Fault : G.faults())
       if (!llvm::is_contained(Faults, Fault))
         Faults.push_back(Fault);
   return Faults;

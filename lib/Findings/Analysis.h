@@ -14,7 +14,7 @@ public:
   const std::deque<Graph> &graphs() const { return Graphs; }
 
   /// What is wrong with the program as a whole, such as a superclass cycle.
-  std::vector<Failure> faults() const;
+  std::vector<Gap> faults() const;
 
   /// Sorted by place. A defect that several processes share is listed once.
   std::vector<Finding> check(ArrayRef<const CheckInfo *> Checks, const CheckOptions &Options) const;

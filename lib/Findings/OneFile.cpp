@@ -168,8 +168,7 @@ Expected<OneFileReport> checkOneFile(Unit Fresh, Path Object, const OneFileOptio
     Changed |= Old != Fresh;
     Steps->Facts.set(*Step, Fresh);
   }
-  Changed |=
-      std::erase_if(Steps->Log.Failures, [&](const Failure &F) { return F.File == Source; }) > 0;
+  Changed |= std::erase_if(Steps->Log.Failures, [&](const Gap &F) { return F.File == Source; }) > 0;
   if (Changed) {
     forgetProducts(*Steps);
     Findings = Check();

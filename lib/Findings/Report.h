@@ -23,7 +23,7 @@ struct Report {
   std::vector<const CheckInfo *> Ran;
   /// The sources and binaries that were read.
   size_t Analysed = 0;
-  std::vector<Failure> Failed;
+  std::vector<Gap> Failed;
   /// Lines for the summary: what was chosen, left unread or hidden.
   std::vector<std::string> Notes;
   /// With this, `Findings` holds only what the change introduced.

@@ -17,7 +17,7 @@ Report reportOn(const Project &Steps, const Inputs &Given) {
   std::set<std::string> Partial;
   for (const CompileStep &Step : Steps.Plan.Compiles) {
     const Unit *Facts = Steps.Facts.find(Step);
-    if (Facts && Facts->Partial)
+    if (Facts && Facts->isPartial())
       Partial.insert(displayPath(Step.Source));
     if (Facts && (isObjC(Step.Lang) || Step.Lang == Language::Swift))
       Read.insert(Step.Source);

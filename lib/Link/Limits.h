@@ -31,7 +31,7 @@ public:
   }
 
   /// The first limit that was passed. What lay beyond it is left out.
-  std::optional<Failure> Passed;
+  std::optional<Gap> Passed;
 
 private:
   unsigned Depth = 0;

@@ -242,7 +242,7 @@ private:
       for (Object &O : S.Objects)
         // An unread member may define what is needed, so it counts even if it is not taken.
         Result.SymbolsUnread |= llvm::any_of(O.Members, [&](const Member &M) {
-          return M.Facts ? O.Taken && M.Facts->Partial : true;
+          return M.Facts ? O.Taken && M.Facts->isPartial() : true;
         });
     Result.SymbolsUnread |= InputUnread || (Step.Inferred && !Step.ObjC && !Step.AllLoad);
 

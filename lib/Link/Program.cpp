@@ -268,8 +268,8 @@ private:
     llvm::DenseSet<Name> Sources;
     for (const CompileStep &Step : Steps.Plan.Compiles)
       Sources.insert(Step.Source);
-    bool InputFailed = llvm::any_of(Steps.Log.Failures,
-                                    [&](const Failure &F) { return !Sources.contains(F.File); });
+    bool InputFailed =
+        llvm::any_of(Steps.Log.Failures, [&](const Gap &F) { return !Sources.contains(F.File); });
 
     std::vector<Process> Processes;
     for (Candidate &C : Candidates) {
@@ -279,7 +279,7 @@ private:
       for (const Loaded &L : P.Images) {
         Present.insert(L.Image);
         P.Partial |= llvm::any_of(L.Image->Members, [](const Member &M) {
-          return M.Facts ? M.Facts->Partial : isObjC(M.Lang) || M.Lang == Language::Swift;
+          return M.Facts ? M.Facts->isPartial() : isObjC(M.Lang) || M.Lang == Language::Swift;
         });
       }
       for (const LinkedImage *In : System)

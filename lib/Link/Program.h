@@ -150,7 +150,7 @@ struct Programs {
   /// Never empty. The main program is first.
   std::vector<Process> Processes;
   /// A limit that the steps passed. Every process is then partial.
-  std::optional<Failure> Fault;
+  std::optional<Gap> Fault;
 };
 
 Programs link(const Project &Steps, const LinkOptions &Options);

@@ -11,7 +11,7 @@ void skipExcluded(BuildPlan &Plan, const PathPatterns &Excluded) {
 
 /// The symbols stay, because they decide what else the linker takes.
 static void forgetMethods(Unit &Facts) {
-  Facts.Partial = true;
+  Facts.Omissions.push_back({OmissionKind::Excluded});
   llvm::erase_if(Facts.Implementations, [](const Implementation &I) { return I.IsCategory; });
   for (Implementation &Class : Facts.Implementations)
     Class = {.Class = Class.Class, .Where = Class.Where};
@@ -32,14 +32,15 @@ void dropExcluded(Project &Steps, const PathPatterns &Excluded) {
       llvm::for_each(File.Units, forgetMethods);
       Left.insert(File.File);
     }
-  llvm::erase_if(Steps.Log.Failures, [&](const Failure &F) {
+  llvm::erase_if(Steps.Log.Failures, [&](const Gap &F) {
     if (!Excluded.contains(F.File))
       return false;
     // Whatever could not be read may hold any class, so something partial takes its place.
     if (Left.insert(F.File).second) {
-      Steps.Facts.Binaries.push_back(
-          {.File = F.File,
-           .Units = {{.File = F.File, .Origin = UnitOrigin::Binary, .Partial = true}}});
+      Steps.Facts.Binaries.push_back({.File = F.File,
+                                      .Units = {{.File = F.File,
+                                                 .Origin = UnitOrigin::Binary,
+                                                 .Omissions = {{OmissionKind::Excluded}}}}});
       Steps.Plan.NamedBinaries.push_back(F.File);
     }
     return true;

@@ -121,7 +121,7 @@ void readLinkedBinaries(Project &Steps, LoadObserver &Observer) {
   llvm::DenseSet<Name> Tried;
   // The targets of a project search the same folders.
   llvm::DenseSet<Name> Absent;
-  for (const Failure &F : Steps.Log.Failures)
+  for (const Gap &F : Steps.Log.Failures)
     Tried.insert(F.File);
   auto Use = [&](const LinkInput &Input, const LinkStep &Step) {
     for (Path File : candidates(Input, Step)) {

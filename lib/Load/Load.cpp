@@ -73,7 +73,7 @@ static void keepIndexPart(std::vector<const CompileStep *> &Unread, Project &Ste
     if (Keeping || Chosen(Step))
       Unread.push_back(Step);
     else if (isObjC(Step->Lang) && Missing.insert(Step->Source).second)
-      Steps.Log.Failures.push_back({.File = Step->Source, .Kind = FailureKind::InOtherIndex});
+      Steps.Log.Failures.push_back({.File = Step->Source, .Kind = GapKind::InOtherIndex});
   }
 }
 

@@ -113,16 +113,16 @@ void mergePart(Project &Whole, Project Part) {
   // A failure goes if the other side supplies the facts, or says why they are missing.
   llvm::DenseSet<Name> Unread = sourcesWithoutFacts(Whole);
   llvm::DenseSet<Name> Explained;
-  for (const Failure &F : llvm::concat<const Failure>(Whole.Log.Failures, Part.Log.Failures))
-    if (F.Kind != FailureKind::InOtherIndex)
+  for (const Gap &F : llvm::concat<const Gap>(Whole.Log.Failures, Part.Log.Failures))
+    if (F.Kind != GapKind::InOtherIndex)
       Explained.insert(F.File);
   for (auto &[Steps, Lacked] : Sides)
-    llvm::erase_if(Steps->Log.Failures, [&](const Failure &F) {
+    llvm::erase_if(Steps->Log.Failures, [&](const Gap &F) {
       return (Lacked.contains(F.File) && !Unread.contains(F.File)) ||
-             (F.Kind == FailureKind::InOtherIndex && Explained.contains(F.File));
+             (F.Kind == GapKind::InOtherIndex && Explained.contains(F.File));
     });
   addNew(Whole.Log.Failures, Part.Log.Failures,
-         [](const Failure &F) { return std::pair(F.File, F.Reason); });
+         [](const Gap &F) { return std::pair(F.File, F.Reason); });
 }
 
 } // namespace catscan

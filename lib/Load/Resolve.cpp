@@ -28,8 +28,8 @@ void resolveFacts(Project &Loaded) {
   for (const CompileStep &Step : Loaded.Plan.Compiles)
     if (Unit *Facts = Loaded.Facts.find(Step))
       completeAccessors(*Facts);
-  for (Failure &F : Loaded.Log.Failures)
-    if (F.Kind == FailureKind::InOtherIndex)
+  for (Gap &F : Loaded.Log.Failures)
+    if (F.Kind == GapKind::InOtherIndex)
       F.Reason = text("no index holds the facts of {0}; name the part that does as well",
                       displayPath(F.File));
 }

@@ -16,7 +16,11 @@ enum class LinkageKind : uint8_t {
   Reexport,
   /// It is kept even under `-dead_strip_dylibs`.
   Needed,
-  Last = Needed
+  /// It is loaded and initialised only when it is first used.
+  Delayed,
+  /// The linker copies its code into the image.
+  Merged,
+  Last = Merged
 };
 
 /// A load command that names a dynamic library.

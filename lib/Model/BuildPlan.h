@@ -58,6 +58,8 @@ struct CompileStep {
   /// The configuration leaves it out of the analysis.
   bool Excluded = false;
   catscan::Package Package;
+  /// Swift that is not read: its text may hold an extension.
+  bool MayExtend = true;
 
   /// Whether this run may parse the source, with `Arguments`.
   bool isParsable() const {
@@ -65,7 +67,7 @@ struct CompileStep {
   }
 
   CATSCAN_RECORD(CompileStep, Directory, Source, Object, Lang, Arguments, Target, Listed,
-                 WithoutSdk, Origin, CompiledBy, Excluded, Package);
+                 WithoutSdk, Origin, CompiledBy, Excluded, Package, MayExtend);
 };
 
 enum class LinkInputKind : uint8_t { File, Library, Framework, Last = Framework };
@@ -80,8 +82,12 @@ struct LinkInput {
   bool ForceLoad = false;
   /// As in `-upward-lX` or `-reexport_framework X`.
   LinkageKind Linkage = LinkageKind::Plain;
+  /// As in `-hidden-lX`: the image exports none of the archive's symbols.
+  bool Hidden = false;
+  /// The project says that it is in the SDK.
+  bool System = false;
 
-  CATSCAN_RECORD(LinkInput, Kind, File, Library, ForceLoad, Linkage);
+  CATSCAN_RECORD(LinkInput, Kind, File, Library, ForceLoad, Linkage, Hidden, System);
 };
 
 enum class Linker : uint8_t {
@@ -124,13 +130,18 @@ struct LinkStep {
   bool SortedSymbols = false;
   /// The order of `Inputs` is not known, as for a synchronized folder of an Xcode project.
   bool Unordered = false;
-  /// The step was worked out from project files, so it may lack flags and inputs that a build adds.
+  /// The step was worked out from project files, and not recorded by a build.
   bool Inferred = false;
+  /// A file of settings could not be read, so it may have more flags, such as `-ObjC`.
+  bool FlagsUnknown = false;
+  /// Patterns for the only symbols that the image exports, and for those that it does not.
+  std::optional<std::vector<Name>> Exported;
+  std::vector<Name> Unexported;
 
   CATSCAN_RECORD(LinkStep, Output, Aliases, Kind, Target, Inputs, LibraryPaths, FrameworkPaths,
                  SysRoot, Triple, Host, Roots, LinkedBy, ObjC, AllLoad, DeadStripDylibs,
                  DylibsFirst, MergeCategories, RelativeMethodLists, SortedSymbols, Unordered,
-                 Inferred);
+                 Inferred, FlagsUnknown, Exported, Unexported);
 };
 
 struct BuildPlan {

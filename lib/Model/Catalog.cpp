@@ -21,7 +21,7 @@ Catalog::Catalog(const Project &Steps) {
     if (Step.Kind == BinaryKind::Dylib)
       Libraries.try_emplace(fileName(Step.Output), &Made);
   }
-  for (const Failure &F : Steps.Log.Failures)
+  for (const Gap &F : Steps.Log.Failures)
     Failed.insert(F.File);
   for (const Binary &File : Steps.Facts.Binaries) {
     Artefact &Read = At(File.File);

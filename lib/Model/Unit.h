@@ -130,8 +130,10 @@ struct ClassInfo {
   /// Declared by a system header, or imported from a system library.
   bool System = false;
   bool Swift = false;
+  /// The unit does without it if it is not there at run time.
+  bool Weak = false;
 
-  CATSCAN_RECORD(ClassInfo, Class, Superclass, Opaque, Where, System, Swift);
+  CATSCAN_RECORD(ClassInfo, Class, Superclass, Opaque, Where, System, Swift, Weak);
 };
 
 /// A library that a unit asks the linker for, as importing a module does.
@@ -141,6 +143,33 @@ struct AutoLink {
 
   CATSCAN_RECORD(AutoLink, Library, IsFramework);
   auto operator<=>(const AutoLink &) const = default;
+};
+
+enum class OmissionKind : uint8_t {
+  /// Some of the text could not be parsed.
+  Unparsed,
+  /// A macro that no header in view defines may write methods.
+  UnknownMacro,
+  /// An `#if` left methods out, and a header that is not in view may define its macro.
+  UnknownCondition,
+  /// A `@synthesize` names a property that no header in view declares.
+  UndeclaredProperty,
+  /// The configuration leaves its methods out.
+  Excluded,
+  Last = Excluded
+};
+
+/// A reason why a unit may define more than its facts show.
+struct Omission {
+  OmissionKind Kind = OmissionKind::Unparsed;
+  /// Has no file if the place is not known.
+  Location Where;
+  /// The macro or the property.
+  Name Word;
+  /// The class in whose `@implementation` it lies. Otherwise it could concern any class.
+  std::optional<Name> Class;
+
+  CATSCAN_RECORD(Omission, Kind, Where, Word, Class);
 };
 
 enum class UnitOrigin : uint8_t {
@@ -160,8 +189,7 @@ struct Unit {
   bool Bitcode = false;
   /// Has Swift sections, so `-ObjC` loads it from an archive.
   bool Swift = false;
-  /// Some of the file could not be parsed, so it may define more than this.
-  bool Partial = false;
+  std::vector<Omission> Omissions;
 
   std::vector<ClassInfo> Classes;
   /// Classes in the order of the class list, and categories in the order of the category list.
@@ -170,14 +198,18 @@ struct Unit {
   /// image has only `Defines`, and only those of its classes.
   std::vector<Name> Defines;
   std::vector<Name> References;
+  /// Those of `Defines` that no image exports, sorted.
+  std::vector<Name> Hidden;
   std::vector<AutoLink> AutoLinkedLibraries;
   std::vector<Suppression> Suppressions;
   UnitCode Code;
 
+  bool isPartial() const { return !Omissions.empty(); }
   bool isBinary() const { return Origin == UnitOrigin::Binary; }
 
-  CATSCAN_RECORD(Unit, File, Origin, Platform, GnuRuntime, Bitcode, Swift, Partial, Classes,
-                 Implementations, Defines, References, AutoLinkedLibraries, Suppressions, Code);
+  CATSCAN_RECORD(Unit, File, Origin, Platform, GnuRuntime, Bitcode, Swift, Omissions, Classes,
+                 Implementations, Defines, References, AutoLinkedLibraries, Suppressions, Code,
+                 Hidden);
 };
 
 /// `v@:i` for `v20@0:8i16`.

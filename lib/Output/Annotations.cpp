@@ -30,7 +30,7 @@ static std::string body(StringRef Text) { return escaped(Text, "%\r\n"); }
 
 void printGitHub(const Report &R, llvm::raw_ostream &OS) {
   // A step shows only its first ten errors, so failures go first.
-  for (const Failure &F : R.Failed)
+  for (const Gap &F : R.Failed)
     OS << "::error title=catscan::" << body(F.Reason) << '\n';
   for (const Finding &F : R.Findings) {
     Location Where = placeInRepository(R.Root, F);

@@ -119,7 +119,7 @@ json::Object timeline(const Graph &G) {
 
 void printHtml(const Report &R, llvm::raw_ostream &OS) {
   json::Array Failed;
-  for (const Failure &F : R.Failed)
+  for (const Gap &F : R.Failed)
     Failed.push_back(jsonText(F.Reason));
   json::Value Data = json::Object{
       {"summary", jsonText(summarise(R))},

@@ -89,7 +89,7 @@ void printJson(const Report &R, llvm::raw_ostream &OS) {
     }
     J.attribute("analysed", R.Analysed);
     J.attributeArray("failed", [&] {
-      for (const Failure &F : R.Failed)
+      for (const Gap &F : R.Failed)
         J.value(
             json::Object{{"file", jsonText(displayPath(F.File))}, {"reason", jsonText(F.Reason)}});
     });

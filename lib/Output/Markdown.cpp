@@ -65,7 +65,7 @@ void print(const Report &R, llvm::raw_ostream &OS, size_t Room) {
   OS << "### catscan: " << summarise(R) << '\n';
   Page Lists(OS, Room);
   Lists.list("\n#### Not analysed\n", ArrayRef(R.Failed).take_front(20),
-             [](const Failure &F) { return markdownText(F.Reason); });
+             [](const Gap &F) { return markdownText(F.Reason); });
   Lists.list(R.Since ? "\n#### New\n" : "\n#### Findings\n", R.Findings,
              [&](const Finding &F) { return describe(F, R.Root); });
   if (R.Since)

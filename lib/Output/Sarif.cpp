@@ -133,7 +133,7 @@ Object invocation(const Report &R) {
   auto Notify = [&](StringRef Level, StringRef Text) {
     Notifications.push_back(Object{{"level", Level}, {"message", message(literal(Text))}});
   };
-  for (const Failure &F : R.Failed)
+  for (const Gap &F : R.Failed)
     Notify("error", F.Reason);
   if (R.Findings.size() > MaxResults)
     Notify("warning",

@@ -200,7 +200,7 @@ bool CallGraph::mayHaveUnreadMethod(const ClassNode &Class, Message M) const {
       for (const Member &File : L.Image->Members) {
         Unread->Swift |= !File.Facts && File.Lang == Language::Swift;
         Unread->Files |= !File.Facts && isObjC(File.Lang);
-        if (!File.Facts || !File.Facts->Partial)
+        if (!File.Facts || !File.Facts->isPartial())
           continue;
         InPart = true;
         for (const Implementation &Impl : File.Facts->Implementations)

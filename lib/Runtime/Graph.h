@@ -93,7 +93,7 @@ public:
   bool isForeign(const LinkedImpl &Category) const;
 
   /// Classes that were their own ancestors, or had too many. They have lost their superclasses.
-  ArrayRef<Failure> faults() const { return Faults; }
+  ArrayRef<Gap> faults() const { return Faults; }
 
 private:
   ClassNode &node(Name Class);
@@ -112,7 +112,7 @@ private:
   std::vector<const ClassNode *> Sorted;
   Copies Repeated;
   mutable llvm::DenseMap<const ClassNode *, bool> Unseen;
-  std::vector<Failure> Faults;
+  std::vector<Gap> Faults;
   mutable std::map<const ClassNode *, MethodTable> Tables;
   mutable std::map<const Unit *, UnitSystemView> SystemViews;
 };

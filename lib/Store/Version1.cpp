@@ -108,9 +108,11 @@ private:
   }
 
   void get(Unit &R) {
-    all(R.File, R.Platform, R.GnuRuntime, R.Bitcode, R.Swift, R.Partial, R.Classes,
-        R.Implementations, R.Defines, R.References, R.AutoLinkedLibraries, R.Suppressions,
-        R.Code.Functions, R.Code.Edits);
+    all(R.File, R.Platform, R.GnuRuntime, R.Bitcode, R.Swift);
+    if (next<bool>())
+      R.Omissions.emplace_back();
+    all(R.Classes, R.Implementations, R.Defines, R.References, R.AutoLinkedLibraries,
+        R.Suppressions, R.Code.Functions, R.Code.Edits);
   }
 
   void get(LibraryUse &R) {
@@ -144,9 +146,9 @@ private:
         Info = {.Class = Info.Class, .Opaque = true};
   }
 
-  void get(Failure &R) {
+  void get(Gap &R) {
     all(R.File, R.Reason);
-    R.Kind = R.Reason.empty() ? FailureKind::InOtherIndex : FailureKind::Unreadable;
+    R.Kind = R.Reason.empty() ? GapKind::InOtherIndex : GapKind::Failed;
   }
 
   Decoder &In;

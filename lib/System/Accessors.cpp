@@ -58,7 +58,9 @@ void completeAccessors(Unit &Facts) {
     AccessorCompleter Class(System, Impl);
     Class.dropInherited();
     for (const UndeclaredProperty &P : std::exchange(Impl.UndeclaredProperties, {}))
-      Facts.Partial |= !Class.add(P);
+      if (!Class.add(P))
+        Facts.Omissions.push_back(
+            {OmissionKind::UndeclaredProperty, P.Where, P.Identifier, Impl.Class});
   }
 }
 

@@ -184,8 +184,8 @@ std::optional<Extraction> FastParser::replay(const CompileStep &Step, const Shar
         --Penalty;
       return std::move(*Done);
     }
-    if (const auto *Failure = std::get_if<replay::Declined>(&Result)) {
-      if (!Failure->SessionIntact) {
+    if (const auto *Gap = std::get_if<replay::Declined>(&Result)) {
+      if (!Gap->SessionIntact) {
         Sessions.pop_front();
         penalise();
       }

@@ -131,7 +131,8 @@ private:
 
     RecoveryAudit Found = auditRecovery(Clang.getASTContext(), In, File, *Supplied, Errors.Places);
     Facts = Gather.collect(Clang.getASTContext());
-    Facts.Partial = Source.Partial || File.Partial || Found.LostMethods || Errors.LostText;
+    if (Source.Partial || File.Partial || Found.LostMethods || Errors.LostText)
+      Facts.Omissions.emplace_back();
     addSymbols(Facts.Defines, Found.Defines);
     addSymbols(Facts.References, Found.References);
     llvm::erase_if(Facts.References,

@@ -84,7 +84,7 @@ void CheckoutContext::addHeadersBelow(Path Folder, bool Used, Name Module) {
   if (!maySearch(Folder) || !Searched.insert(text("{0} {1} {2}", Used, Module, Folder)).second)
     return;
   // A folder that cannot be searched shows up as a missing header, if it matters.
-  std::vector<Failure> Ignored;
+  std::vector<Gap> Ignored;
   auto Enter = [](Path Below) {
     return fileName(Below) != "node_modules" &&
            (!isBundle(Below) || extensionOf(Below).ends_with("framework"));

@@ -11,7 +11,7 @@ struct ConfigFile {
   std::vector<Assignment> Assignments;
   /// The file itself, or files that it must include, if they are not on disk.
   std::vector<Path> Missing;
-  std::vector<Failure> Failures;
+  std::vector<Gap> Failures;
 };
 
 /// An include is looked for beside the file that has it, then in `ProjectFolder`.

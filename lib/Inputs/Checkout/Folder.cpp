@@ -173,7 +173,7 @@ private:
         Titles.push_back(path::stem(Source.str()));
     if (Titles.empty())
       return false;
-    std::vector<Failure> Ignored;
+    std::vector<Gap> Ignored;
     std::vector<Path> Files = isFolder(Binary) ? filesBelow(
                                                      Binary, [](Path) { return true; }, Ignored)
                                                : std::vector{Binary};
@@ -195,7 +195,7 @@ private:
   static bool holdsCode(Path Entry) {
     if (!isFolder(Entry) || isBundle(Entry))
       return true;
-    std::vector<Failure> Ignored;
+    std::vector<Gap> Ignored;
     auto Enter = [](Path Folder) { return fileName(Folder) != "node_modules"; };
     return llvm::any_of(filesBelow(Entry, Enter, Ignored), [](Path File) {
       return isObjC(languageOf(File.str())) || extensionOf(File) == ".dylib";

@@ -51,7 +51,7 @@ Path onDisk(Path File) {
 }
 
 std::vector<Path> filesBelow(Path Root, llvm::function_ref<bool(Path)> Enter,
-                             std::vector<Failure> &Failures) {
+                             std::vector<Gap> &Failures) {
   struct WalkEntry {
     Path Spelt;
     Path Real;

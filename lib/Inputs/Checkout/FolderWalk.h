@@ -16,7 +16,7 @@ Path onDisk(Path File);
 /// folder below `Root`. Symbolic links come last, and what they lead to is visited only once.
 /// Folders that cannot be read are added to `Failures`.
 std::vector<Path> filesBelow(Path Root, llvm::function_ref<bool(Path)> Enter,
-                             std::vector<Failure> &Failures);
+                             std::vector<Gap> &Failures);
 
 /// Whether Xcode treats the folder as one item, such as a framework or an asset catalogue.
 bool isBundle(Path Folder);

@@ -145,7 +145,7 @@ std::vector<Path> XcodeTarget::searchPaths(StringRef Setting) {
     Folders.push_back(absolutePath(Spelt, Owner.Folder));
     if (!Recursive || !R.maySearch(Folders.back()))
       continue;
-    std::vector<Failure> Ignored;
+    std::vector<Gap> Ignored;
     filesBelow(
         Folders.back(),
         [&](Path Below) {

@@ -84,7 +84,7 @@ LinkStep TargetSteps::readLinkSettings(XcodeTarget &T, BinaryKind Kind) {
   llvm::append_values(Argv, "-o", T.output().string());
   PlannedBuild Parsed;
   addCommand(Parsed, std::move(Argv), T.Owner.Folder);
-  for (Failure &F : Parsed.Log.Failures)
+  for (Gap &F : Parsed.Log.Failures)
     R.fail(T.Owner.Bundle, std::move(F.Reason));
 
   LinkStep Step = Parsed.Plan.Links.empty() ? LinkStep() : std::move(Parsed.Plan.Links.front());
@@ -280,7 +280,7 @@ Path TargetSteps::add(const ListedTarget &Listed, const PlatformInfo &On) {
 
   for (Path Config : T.MissingConfigs)
     Space.lose(Config, T.Owner);
-  for (const Failure &F : T.Failures)
+  for (const Gap &F : T.Failures)
     R.fail(F.File, F.Reason);
   T.addHeaders();
 

@@ -60,7 +60,7 @@ public:
   BuildSettings Values;
   /// What went wrong with its `.xcconfig` files. It matters only if the target is read.
   std::vector<Path> MissingConfigs;
-  std::vector<Failure> Failures;
+  std::vector<Gap> Failures;
 
 private:
   void defineBasics(StringRef Configuration);

@@ -230,7 +230,7 @@ PlannedBuild reduceTasks(std::vector<Task> Tasks, const Variant &Wanted) {
       Next.Source = absolutePath(Each.Rule[2], Each.Directory);
     Steps.add(std::move(Next));
   }
-  for (Failure &Failed : Result.Log.Failures)
+  for (Gap &Failed : Result.Log.Failures)
     Failed.Reason += "; build again, and run catscan before the build folder is cleaned";
 
   llvm::DenseSet<Name> Made;

@@ -65,7 +65,7 @@ protected:
 
   std::string failures() const {
     std::string Result;
-    for (const Failure &Each : Steps.Log.Failures)
+    for (const Gap &Each : Steps.Log.Failures)
       Result += brief(Each.Reason) + "\n";
     return Result;
   }

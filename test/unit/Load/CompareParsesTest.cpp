@@ -26,8 +26,8 @@ TEST(CompareParses, NamesTheFirstFactThatDiffers) {
               HasSubstr(R"(Unit.Implementations[0].Class: "Cat" or "Dog")"));
   EXPECT_THAT(verdict([](Extraction &E) { E.Facts.Implementations.clear(); }),
               HasSubstr(": 0 or 1 items"));
-  EXPECT_THAT(verdict([](Extraction &E) { E.Facts.Partial = true; }),
-              HasSubstr(".Partial: true or false"));
+  EXPECT_THAT(verdict([](Extraction &E) { E.Facts.Bitcode = true; }),
+              HasSubstr(".Bitcode: true or false"));
   EXPECT_THAT(llvm::toString(compareParses(dog(), llvm::createStringError("no"), false)),
               HasSubstr("only the plain parser fails: no"));
 }

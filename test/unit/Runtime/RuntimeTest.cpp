@@ -48,7 +48,7 @@ TEST(Lookup, NamesNoWinnerWithoutAnOrder) {
 
 TEST(Lookup, KeepsEveryAssumptionOnce) {
   std::vector<Unit> Units = sittingDog();
-  Units.push_back({.File = "/Damaged.m", .Partial = true});
+  Units.push_back({.File = "/Damaged.m", .Omissions = {{}}});
   LinkedProgram App(projectOf(Units), Linker::Unknown);
   EXPECT_THAT(assumptionsOf(ask(App, "Dog", "-sit").Confidence),
               ElementsAre(diag::LinkerKeepsOrder, diag::UnreadLacksMethod));

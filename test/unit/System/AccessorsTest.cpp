@@ -73,7 +73,7 @@ TEST_F(Accessors, OfAnUndeclaredPropertyAreNamedAsTheSuperclassNamesThem) {
   EXPECT_THAT(badge().Methods,
               ElementsAre(Method{.Selector = "isHidden", .Where = Where, .Synthesised = true},
                           Method{.Selector = "setHidden:", .Where = Where, .Synthesised = true}));
-  EXPECT_FALSE(Facts.Partial);
+  EXPECT_FALSE(Facts.isPartial());
 }
 
 TEST_F(Accessors, OfAReadOnlyPropertyHaveNoSetter) {
@@ -90,7 +90,7 @@ TEST_F(Accessors, AreNotAddedBesideWrittenOnes) {
 TEST_F(Accessors, ThatNoSuperclassHasMakeTheUnitPartial) {
   badge().UndeclaredProperties = {{"rank"}};
   EXPECT_THAT(completed(), IsEmpty());
-  EXPECT_TRUE(Facts.Partial);
+  EXPECT_TRUE(Facts.isPartial());
 }
 
 TEST_F(Accessors, AreCompletedOnce) {

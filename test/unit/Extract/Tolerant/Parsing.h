@@ -38,7 +38,7 @@ struct Snippet {
     for (const Implementation &Impl : Facts.Implementations)
       for (const Method &M : Impl.Methods)
         Words.push_back(sign(M.Side) + M.Selector.string());
-    if (Facts.Partial)
+    if (Facts.isPartial())
       Words.emplace_back("...");
     return llvm::join(Words, " ");
   }

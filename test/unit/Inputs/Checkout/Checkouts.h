@@ -78,7 +78,7 @@ protected:
 
   std::string failures() const {
     std::string All;
-    for (const Failure &F : Result.Log.Failures)
+    for (const Gap &F : Result.Log.Failures)
       All += relative(F.Reason) + "\n";
     return All;
   }
