@@ -1,6 +1,7 @@
 #include "Findings/Report.h"
 
 #include "Model/Package.h"
+#include "Support/Folders.h"
 #include "Support/PathPatterns.h"
 #include "Support/Repository.h"
 #include "Support/Text.h"
@@ -11,7 +12,9 @@
 namespace catscan {
 
 void narrowTo(Report &R, ArrayRef<Path> Files) {
-  std::set<Path> Wanted(Files.begin(), Files.end());
+  FileSet Wanted;
+  for (Path File : Files)
+    Wanted.insert(File);
   llvm::erase_if(R.Findings, [&](const Finding &F) {
     return llvm::none_of(F.Participants,
                          [&](const Participant &P) { return Wanted.contains(P.Where.File); });

@@ -11,6 +11,7 @@
 #include "Inputs/Xcode/Plans.h"
 #include "Inputs/Xcode/XcodeBuild.h"
 #include "Support/Files.h"
+#include "Support/Folders.h"
 #include "Support/Text.h"
 
 #include "llvm/BinaryFormat/Magic.h"
@@ -39,11 +40,9 @@ static Path findAbove(Path Source, StringRef Wanted) {
   return {};
 }
 
-static llvm::DenseSet<Name> sourcesOf(const PlannedBuild &Steps) {
-  llvm::DenseSet<Name> Sources;
+static void addSources(const PlannedBuild &Steps, FileSet &Sources) {
   for (const CompileStep &Step : Steps.Plan.Compiles)
     Sources.insert(Step.Source);
-  return Sources;
 }
 
 template <typename T> static void moveAll(std::vector<T> &From, std::vector<T> &To) {
@@ -61,22 +60,26 @@ public:
       readBuildFolder(Given.BuildDir);
     for (Path File : Given.CommandFiles)
       readCommandFile(File, Steps);
-    llvm::DenseSet<Name> Seen;
+    FileSet Seen;
     for (Path Input : Given.Named)
-      if (Seen.insert(Input).second)
+      if (Seen.insert(Input))
         readNamed(Input);
     // A source that another input compiles only narrows the report.
-    llvm::DenseSet<Name> Supplied = sourcesOf(Result);
-    for (const PlannedBuild &Part : Whole)
-      Supplied.insert_range(sourcesOf(Part));
+    FileSet Supplied;
+    if (!Sources.empty()) {
+      addSources(Result, Supplied);
+      for (const PlannedBuild &Part : Whole)
+        addSources(Part, Supplied);
+    }
     for (Path Source : Sources)
       if (Given.Flags || !Supplied.contains(Source))
         readSource(Source);
     Steps.finish();
     keepOneVariant(Result.Plan, Given.Wanted);
+    FileSet Earlier;
     for (PlannedBuild &Part : Whole) {
       // Named folders may overlap.
-      llvm::DenseSet<Name> Earlier = sourcesOf(Result);
+      addSources(Result, Earlier);
       llvm::erase_if(Part.Plan.Compiles, [&](const CompileStep &Step) {
         return Step.Object.empty() && Earlier.contains(Step.Source);
       });
@@ -98,7 +101,7 @@ public:
 private:
   void readBuildFolder(Path Named) {
     Path Database = isFile(Named) ? Named : absolutePath(DatabaseName, Named);
-    if (!Databases.insert(Database).second)
+    if (!Databases.insert(Database))
       return;
     if (!fs::exists(Database.str())) {
       // CMake's Xcode generator writes no database, and builds into a folder of its own.
@@ -151,7 +154,7 @@ private:
     if (!Given.BuildDir.empty())
       return;
     PlannedBuild Found{{.Headers = Result.Plan.Headers}};
-    readCheckout(Folder, Given.Wanted, Found);
+    readCheckout(storedSpelling(Folder, absolutePath(".")), Given.Wanted, Found);
     if (Given.Flags && Found.Plan.Links.empty()) {
       // The user's flags replace those that were guessed for a plain folder.
       for (const CompileStep &Step : std::exchange(Found.Plan.Compiles, {}))
@@ -205,17 +208,14 @@ private:
   void checkNarrowing() {
     if (Narrowing.empty() || Result.Plan.Compiles.empty())
       return;
-    llvm::DenseSet<Name> Compiled = sourcesOf(Result);
-    for (Path Source : Narrowing) {
-      auto Same = [&](const CompileStep &Step) {
-        return fs::equivalent(Step.Source.str(), Source.str());
-      };
-      if (!Compiled.contains(Source) && llvm::none_of(Result.Plan.Compiles, Same))
+    FileSet Compiled;
+    addSources(Result, Compiled);
+    for (Path Source : Narrowing)
+      if (!Compiled.contains(Source))
         Result.Log.fail(Source,
                         makeError("the build has no command for {0}; record it again, or give "
                                   "the file's flags after '--'",
                                   displayPath(Source)));
-    }
   }
 
   const Inputs &Given;
@@ -224,7 +224,7 @@ private:
   /// Inputs whose readers choose a variant themselves, and share no files with other inputs.
   std::vector<PlannedBuild> Whole;
   std::optional<CheckoutContext> Bare;
-  llvm::DenseSet<Name> Databases;
+  FileSet Databases;
   /// Named sources. They are read after the other inputs.
   std::vector<Path> Sources;
   /// Named sources that a recorded build should compile.

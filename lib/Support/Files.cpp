@@ -1,5 +1,6 @@
 #include "Support/Files.h"
 
+#include "Support/Folders.h"
 #include "Support/Signals.h"
 #include "Support/Text.h"
 
@@ -35,7 +36,7 @@ bool isFile(Path File) { return fs::is_regular_file(File.str()); }
 
 Path realPath(Path File) {
   llvm::SmallString<256> Real;
-  return fs::real_path(File.str(), Real) ? Path() : Path(Real.str());
+  return fs::real_path(File.str(), Real) ? Path() : storedSpelling(Real.str());
 }
 
 bool isUnder(StringRef File, StringRef Directory) {

@@ -19,7 +19,8 @@ StringRef extensionOf(Path File);
 bool isFolder(Path File);
 bool isFile(Path File);
 
-/// `File` without symbolic links, or an empty path if it is not there.
+/// `File` without symbolic links and in the case that the disk stores, or an empty path if it is
+/// not there.
 Path realPath(Path File);
 
 /// Whether `File` is `Directory` or lies below it.

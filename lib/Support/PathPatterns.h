@@ -1,7 +1,7 @@
 // Sets of files, written as in .gitignore.
 #pragma once
 
-#include "Support/Name.h"
+#include "Support/Folders.h"
 
 #include "llvm/Support/GlobPattern.h"
 
@@ -19,20 +19,52 @@ public:
 
   bool empty() const { return Patterns.empty(); }
 
-  /// The last pattern that matches decides. An archive's member goes with its archive.
+  /// The last pattern that matches decides. An archive's member goes with its archive. A file
+  /// matches under any of its names: through links, and in another case where the disk ignores it.
   bool contains(Path File) const;
 
   /// Only files below it can match.
   Path Folder;
 
 private:
-  struct Entry {
-    /// One per name; empty for `**`.
-    std::vector<std::optional<llvm::GlobPattern>> Names;
-    bool Negated = false;
+  /// One name of a pattern.
+  struct Part {
+    StringRef Text;
+    /// Empty for `**`.
+    std::optional<llvm::GlobPattern> Glob;
+    std::optional<llvm::GlobPattern> Folded;
 
-    bool matches(StringRef File) const;
+    bool isLiteral() const { return Text.find_first_of("*?[\\") == StringRef::npos; }
+    bool matches(Path File, StringRef FoldedName) const;
   };
+
+  /// A file's path below some folder, name by name: the path so far, and its folded last name.
+  using Trail = std::vector<std::pair<Path, std::string>>;
+
+  /// Where the plain names at the start of a pattern lead, seen from `Folder`.
+  struct Start {
+    Path From;
+    /// Empty if they lead nowhere.
+    Path Real;
+    /// Whether that is another path than the one that they spell.
+    bool Elsewhere = false;
+    /// How many of the pattern's names that takes.
+    size_t Taken = 0;
+    /// The files there that the pattern matches and that have hard links. Listed when first needed.
+    std::optional<FileSet> Linked;
+  };
+
+  struct Entry {
+    std::vector<Part> Names;
+    bool Negated = false;
+    mutable Start Resolved;
+  };
+
+  static Trail trailOf(Path Top, Path File);
+  static bool matches(ArrayRef<Part> Names, const Trail &File);
+  const Start &startOf(const Entry &Pattern) const;
+  bool matchesHardLink(const Entry &Pattern, Path File) const;
+
   std::vector<Entry> Patterns;
 };
 

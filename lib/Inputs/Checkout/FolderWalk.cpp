@@ -37,6 +37,8 @@ Path onDisk(Path File) {
     if (Missing.size() > 256)
       return {};
   }
+  // The working directory stays as it is spelt, so that files are still shown relative to it.
+  File = storedSpelling(File, absolutePath("."));
   for (StringRef Wanted : llvm::reverse(Missing)) {
     std::vector<Path> Entries = listFolder(File);
     std::string Folded = foldedName(Wanted);
