@@ -4,6 +4,7 @@
 #include "Diff/Reuse.h"
 #include "Load/Load.h"
 #include "Support/Files.h"
+#include "Support/Repository.h"
 #include "Support/Text.h"
 
 namespace catscan {
@@ -65,11 +66,7 @@ private:
 
   /// Whether the list of sources is the work tree's, and so lacks those that the change deleted.
   bool listsWorkTree(const Project &Steps) const {
-    auto Held = [&](Path File) {
-      return Copy.holds(File) || Copy.holds(absolutePath("compile_commands.json", File));
-    };
-    bool BuildIsHeld =
-        llvm::any_of(Given.CommandFiles, Held) || (!Given.BuildDir.empty() && Held(Given.BuildDir));
+    bool BuildIsHeld = holdsBuild(Copy, Given);
     return llvm::any_of(Steps.Log.Failures, [&](const Gap &F) { return isAdded(F.File); }) ||
            llvm::any_of(Steps.Plan.Compiles, [&](const CompileStep &Step) {
              return Step.Listed == OrderEvidence::Named || isAdded(Step.Source) ||
@@ -132,8 +129,7 @@ Inputs inputsIn(Snapshot &Copy, Inputs Given) {
   for (Path &File : llvm::concat<Path>(Given.Named, Given.CommandFiles)) {
     // An added source still has to lead to its compile database.
     if (languageOf(File.str()) != Language::Other && Copy.changeOf(File) == Change::Added) {
-      Path Folder = Copy.enter(parentOf(File));
-      if (realPath(Folder) == Folder)
+      if (Copy.isInside(Copy.enter(parentOf(File))))
         llvm::consumeError(writeFile(Copy.toCopy(File), ""));
     }
     File = Copy.toCopy(File);
@@ -143,6 +139,22 @@ Inputs inputsIn(Snapshot &Copy, Inputs Given) {
 }
 
 } // namespace
+
+bool holdsBuild(const Snapshot &Copy, const Inputs &Given) {
+  auto Held = [&](Path File) {
+    return Copy.holds(File) || Copy.holds(absolutePath("compile_commands.json", File));
+  };
+  if (Given.hasBuild())
+    return llvm::any_of(Given.CommandFiles, Held) ||
+           (!Given.BuildDir.empty() && Held(Given.BuildDir));
+  // A database may be named, or be found above a source.
+  return llvm::any_of(Given.Named, [&](Path File) {
+    if (!isSourceOrHeader(File.str()))
+      return extensionOf(File) == ".json" && Copy.holds(File);
+    Path Folder = folderWith("compile_commands.json", File);
+    return !Folder.empty() && Held(Folder);
+  });
+}
 
 Expected<BaseSteps> loadBase(Snapshot &Copy, const Project &Head, const LoadOptions &O,
                              LoadObserver &Observer) {
@@ -163,6 +175,8 @@ Expected<BaseSteps> loadBase(Snapshot &Copy, const Project &Head, const LoadOpti
     reuseFacts(*Planned.Live, Head, Copy, O);
   }
   Base.Steps = loadFacts(std::move(Planned), Then, Observer);
+  if (Path Lacking = Copy.lackedAndRead(); !Lacking.empty())
+    return lackedByClone(Lacking);
   relocate(Base.Steps, [&](Path File) { return Copy.fromCopy(File.str()); });
   forgetProducts(Base.Steps);
   for (Gap &F : Base.Steps.Log.Failures)

@@ -13,6 +13,9 @@ struct BaseSteps {
   llvm::DenseSet<Name> Guessed;
 };
 
+/// Whether git holds the commands that were given, so that the base is read with its own.
+bool holdsBuild(const Snapshot &Copy, const Inputs &Given);
+
 /// `Head` is what the same options loaded from the work tree.
 Expected<BaseSteps> loadBase(Snapshot &Copy, const Project &Head, const LoadOptions &O,
                              LoadObserver &Observer);

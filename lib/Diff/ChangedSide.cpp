@@ -1,6 +1,8 @@
 #include "Diff/ChangedSide.h"
 
-#include "Diff/LockFiles.h"
+#include "Diff/FileKinds.h"
+#include "Diff/Manifests.h"
+#include "Diff/Patches.h"
 #include "Model/Package.h"
 #include "Model/Project.h"
 #include "Support/Files.h"
@@ -21,11 +23,9 @@ static void listDefinitions(const Project &Steps, const llvm::DenseSet<Name> &Cl
     }
 }
 
-static bool describesBuild(Path File) {
-  return isLockFile(File) ||
-         llvm::is_contained({".pbxproj", ".xcconfig", ".cmake"}, extensionOf(File)) ||
-         llvm::is_contained({"CMakeLists.txt", "Package.swift", "compile_commands.json"},
-                            fileName(File));
+static bool choosesCode(Path File) {
+  return describesBuild(File) || isLockFile(File) || isManifest(File) || isPatch(File) ||
+         fileName(File) == "compile_commands.json";
 }
 
 ChangedSide::ChangedSide(const Project &Base, const Project &Head, ArrayRef<Finding> Findings,
@@ -43,7 +43,7 @@ ChangedSide::ChangedSide(const Project &Base, const Project &Head, ArrayRef<Find
     return;
   for (auto [File, How] : Copy->changes())
     if (How != Snapshot::Change::Deleted &&
-        (describesBuild(File) || llvm::is_contained(CommandFiles, File)))
+        (choosesCode(File) || llvm::is_contained(CommandFiles, File)))
       addLines(File);
   std::ranges::stable_partition(Lines, &Line::New);
 }

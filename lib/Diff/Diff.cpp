@@ -2,7 +2,7 @@
 
 #include "Diff/BaseSteps.h"
 #include "Diff/ChangedSide.h"
-#include "Diff/LockFiles.h"
+#include "Diff/Doubts.h"
 #include "Findings/Identity.h"
 #include "Findings/Selection.h"
 #include "Load/Load.h"
@@ -14,36 +14,6 @@
 
 namespace catscan {
 namespace {
-
-/// The files whose state at the base is not known: the copy has the work tree's in their place.
-class Doubts {
-public:
-  explicit Doubts(const Snapshot *Copy) : Copy(Copy) {
-    if (Copy)
-      for (Path File : llvm::make_first_range(Copy->changes()))
-        if (isLockFile(File)) {
-          auto [Before, After] = Copy->textsOf(File);
-          Locks.emplace_back(File, Before, After);
-        }
-  }
-
-  /// Why the base may not have had this finding, if there is doubt.
-  std::optional<Clause> about(const Finding &F) const {
-    for (const Participant &P : Copy ? ArrayRef(F.Participants) : ArrayRef<Participant>()) {
-      Path File = containerOf(P.Where.File);
-      if (Copy->isInDoubt(File))
-        return Clause(diag::OldContentsUnknown, File);
-      for (const LockChange &Lock : Locks)
-        if (!Copy->holds(File) && !Copy->changeOf(File) && Lock.reaches(File))
-          return Clause(diag::OldPackageUnknown, Lock.LockFile, P.Package.Title);
-    }
-    return std::nullopt;
-  }
-
-private:
-  const Snapshot *Copy;
-  std::vector<LockChange> Locks;
-};
 
 Expected<BaseSteps> loadIndex(Path Index, const LoadOptions &O, LoadObserver &Observer) {
   LoadOptions Then = O;
@@ -77,8 +47,8 @@ Error checkHasHistory(Report &R, const Snapshot &Copy) {
   return Error::success();
 }
 
-void compareSides(Report &R, ArrayRef<Finding> All, BaseSteps Base, const Snapshot *Copy,
-                  const Treatment &O) {
+Error compareSides(Report &R, ArrayRef<Finding> All, BaseSteps Base, const Snapshot *Copy,
+                   const Treatment &O) {
   // A failure at the base can only make more findings look new, so it does not fail the run.
   std::vector<std::string> Unread;
   for (const Gap &F : Base.Steps.Log.Failures)
@@ -89,7 +59,15 @@ void compareSides(Report &R, ArrayRef<Finding> All, BaseSteps Base, const Snapsh
                            prose(Unread, "and", 2)));
 
   Report Old = analyse(std::move(Base.Steps), O.Load.Given, O.Analysis, R.Root);
-  Doubts Unsure(Copy);
+  Doubts Unsure(Copy, *R.Steps, Copy && holdsBuild(*Copy, O.Load.Given));
+  std::vector<std::string> Unseen;
+  llvm::transform(Unsure.unseenBuildChanges(), std::back_inserter(Unseen), displayPath);
+  if (!Unseen.empty())
+    R.Notes.push_back(
+        text("{0} changed, but git does not hold the build, so the base was read with "
+             "the present files, flags and order, and a new finding may count as old; "
+             "to be sure, give --diff-base an index of the base",
+             prose(Unseen, "and", 3)));
   llvm::erase_if(Old.Findings, [&](const Finding &F) { return Unsure.about(F).has_value(); });
   suppress(Old, O.Filter);
   auto Identities = [&] {
@@ -109,10 +87,12 @@ void compareSides(Report &R, ArrayRef<Finding> All, BaseSteps Base, const Snapsh
   for (auto [F, Match] : llvm::zip(R.Findings, Matches)) {
     if (Match.Kind == MatchKind::Known)
       continue;
-    std::optional<Clause> Doubt = Unsure.about(F);
-    if (Doubt)
-      F.Related.push_back({{}, {diag::CountsAsNew, *Doubt}});
-    Side.move(F, Doubt || Match.Kind == MatchKind::NewWinner);
+    std::optional<Doubt> Unknown = Unsure.about(F);
+    if (Unknown && Copy->lacks(Unknown->Cause))
+      return lackedByClone(Unknown->Cause);
+    if (Unknown)
+      F.Related.push_back({{}, {diag::CountsAsNew, Unknown->Says}});
+    Side.move(F, Unknown || Match.Kind == MatchKind::NewWinner);
   }
   if (size_t Count = keepNew(R.Findings, Matches, diag::AtBase))
     R.Notes.push_back(
@@ -122,10 +102,11 @@ void compareSides(Report &R, ArrayRef<Finding> All, BaseSteps Base, const Snapsh
 
   // What is missing from an incomplete run may only be unread.
   if (!R.Failed.empty())
-    return;
+    return Error::success();
   hideUnwanted(Old, O.Filter, /*Narrowed=*/false);
   for (size_t Index : findGone(All, Identities()))
     R.Since->Fixed.push_back(std::move(Old.Findings[Index]));
+  return Error::success();
 }
 
 } // namespace
@@ -159,8 +140,7 @@ Error compareWith(const Base &From, Report &R, ArrayRef<Finding> All, const Trea
       Copy ? loadBase(*Copy, *R.Steps, O.Load, Observer) : loadIndex(From.Index, O.Load, Observer);
   if (!Steps)
     return Steps.takeError();
-  compareSides(R, All, std::move(*Steps), Copy ? &*Copy : nullptr, O);
-  return Error::success();
+  return compareSides(R, All, std::move(*Steps), Copy ? &*Copy : nullptr, O);
 }
 
 } // namespace catscan

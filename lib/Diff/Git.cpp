@@ -155,25 +155,42 @@ Expected<std::vector<Path>> Git::untracked(bool Ignored) const {
   return Files;
 }
 
+llvm::StringSet<> Git::missing(StringRef Commit) const {
+  llvm::StringSet<> Objects;
+  std::optional<std::string> Printed = Commit.empty()
+                                           ? std::nullopt
+                                           : line({"rev-list", "--objects", "--no-walk", "--quiet",
+                                                   "--missing=print", Commit, "--"});
+  if (Printed)
+    for (StringRef Line : llvm::split(*Printed, '\n'))
+      if (Line.consume_front("?"))
+        Objects.insert(Line);
+  return Objects;
+}
+
+static Error notFetched(StringRef What) {
+  return makeError("{0}; a partial clone fetches the base's files on 'git diff BASE...HEAD'", What);
+}
+
+Error lackedByClone(Path File) {
+  return notFetched(text("this clone lacks the base's {0}", displayPath(File)));
+}
+
 Error Git::read(ArrayRef<Entry> Entries,
                 llvm::function_ref<Error(const Entry &, StringRef)> Take) const {
   std::string Objects;
   for (const Entry &Each : Entries)
     Objects += Each.Object + "\n";
-  auto Lacks = [](StringRef What) {
-    return makeError("{0}; a partial clone fetches the base's files on 'git diff BASE...HEAD'",
-                     What);
-  };
   Output Printed = run({"cat-file", "--batch", "--buffer"}, Objects);
   if (!Printed)
-    return Lacks(llvm::toString(Printed.takeError()));
+    return notFetched(llvm::toString(Printed.takeError()));
   // Each object is a line `ID blob SIZE`, its bytes and a line end; or the line `ID missing`.
   StringRef Rest = (*Printed)->getBuffer();
   for (const Entry &Each : Entries) {
     auto [Heading, Body] = Rest.split('\n');
     size_t Size = 0;
     if (Heading.rsplit(' ').second.getAsInteger(10, Size) || Size >= Body.size())
-      return Lacks(text("this clone lacks the base's {0}", displayPath(Each.File)));
+      return lackedByClone(Each.File);
     if (Error Failed = Take(Each, Body.take_front(Size)))
       return Failed;
     Rest = Body.drop_front(Size + 1);

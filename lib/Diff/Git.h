@@ -4,6 +4,7 @@
 
 #include "Support/Name.h"
 
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <optional>
@@ -12,6 +13,9 @@
 namespace catscan {
 
 enum class GitEntryKind : uint8_t { File, Link, Submodule };
+
+/// Says that a partial clone lacks the base's version of a file, and how to fetch it.
+Error lackedByClone(Path File);
 
 class Git {
 public:
@@ -39,6 +43,9 @@ public:
 
   /// The files that git does not track. A folder that is ignored whole is listed as one.
   Expected<std::vector<Path>> untracked(bool Ignored) const;
+
+  /// The objects of a commit that a partial clone has not fetched.
+  llvm::StringSet<> missing(StringRef Commit) const;
 
   /// Hands over the stored bytes of each entry, in order.
   Error read(ArrayRef<Entry> Entries,

@@ -7,8 +7,30 @@
 #include "Support/Text.h"
 
 namespace catscan {
-namespace {
 namespace json = llvm::json;
+
+std::string checkoutName(StringRef Address) {
+  StringRef Last = llvm::sys::path::filename(Address.rtrim('/'));
+  std::ignore = Last.consume_back(".git") || Last.consume_back(".json");
+  return Last.str();
+}
+
+json::Object objectIn(StringRef Text) {
+  Text = Text.ltrim();
+  std::optional<json::Value> Whole = llvm::expectedToOptional(takeJson(Text));
+  return Whole && Whole->getAsObject() ? std::move(*Whole->getAsObject()) : json::Object();
+}
+
+std::optional<Installer> installerOf(Path File) {
+  return llvm::StringSwitch<std::optional<Installer>>(fileName(packageByLayout(File).Root))
+      .Case("Pods", Installer::CocoaPods)
+      .Cases({"SourcePackages", ".build"}, Installer::Swift)
+      .Case("Carthage", Installer::Carthage)
+      .Case("node_modules", Installer::Npm)
+      .Default(std::nullopt);
+}
+
+namespace {
 
 /// Calls `Entry` for each line with this indent, and pins that line and the deeper ones after it to
 /// the name that it returns. `Entry` also gets the last line without an indent.
@@ -53,24 +75,11 @@ Pins readPnpm(StringRef Text) {
   });
 }
 
-/// `Kit` for `https://example.com/team/Kit.git`.
-std::string checkoutName(StringRef Address) {
-  StringRef Last = llvm::sys::path::filename(Address.rtrim('/'));
-  std::ignore = Last.consume_back(".git") || Last.consume_back(".json");
-  return Last.str();
-}
-
 Pins readCarthage(StringRef Text) {
   Pins Result;
   for (StringRef Line : llvm::split(Text, '\n'))
     Result[checkoutName(Line.split('"').second.split('"').first)] = Line;
   return Result;
-}
-
-json::Object objectIn(StringRef Text) {
-  Text = Text.ltrim();
-  std::optional<json::Value> Whole = llvm::expectedToOptional(takeJson(Text));
-  return Whole && Whole->getAsObject() ? std::move(*Whole->getAsObject()) : json::Object();
 }
 
 Pins readSwift(StringRef Text) {
@@ -107,23 +116,21 @@ Pins readNpm(StringRef Text) {
 
 struct Manager {
   StringRef LockFile;
-  /// Part of the path of each package that it installs.
-  StringRef Folder;
+  Installer Owner;
   /// Null if the format is not read.
   Pins (*Read)(StringRef);
 };
 
 constexpr Manager Managers[] = {
-    {"Podfile.lock", "/Pods/", readPods},
-    {"Package.resolved", "/SourcePackages/", readSwift},
-    {"Package.resolved", "/.build/", readSwift},
-    {"Cartfile.resolved", "/Carthage/", readCarthage},
-    {"package-lock.json", "/node_modules/", readNpm},
-    {"npm-shrinkwrap.json", "/node_modules/", readNpm},
-    {"yarn.lock", "/node_modules/", readYarn},
-    {"pnpm-lock.yaml", "/node_modules/", readPnpm},
-    {"bun.lock", "/node_modules/", nullptr},
-    {"bun.lockb", "/node_modules/", nullptr},
+    {"Podfile.lock", Installer::CocoaPods, readPods},
+    {"Package.resolved", Installer::Swift, readSwift},
+    {"Cartfile.resolved", Installer::Carthage, readCarthage},
+    {"package-lock.json", Installer::Npm, readNpm},
+    {"npm-shrinkwrap.json", Installer::Npm, readNpm},
+    {"yarn.lock", Installer::Npm, readYarn},
+    {"pnpm-lock.yaml", Installer::Npm, readPnpm},
+    {"bun.lock", Installer::Npm, nullptr},
+    {"bun.lockb", Installer::Npm, nullptr},
 };
 
 const Manager *managerOf(Path LockFile) {
@@ -141,20 +148,22 @@ Pins readPins(Path LockFile, StringRef Text) {
   return Owner && Owner->Read ? Owner->Read(Text) : Pins();
 }
 
+bool LockChange::governs(Path File) const {
+  const Manager *Kind = managerOf(LockFile);
+  // Xcode keeps Package.resolved inside the project, and the checkouts anywhere.
+  return Kind && installerOf(File) == Kind->Owner &&
+         (Kind->Owner == Installer::Swift || pathBelow(parentOf(LockFile), containerOf(File)));
+}
+
 bool LockChange::reaches(Path File) const {
-  std::string Package = packageByLayout(File).Title.string();
-  if (Package.empty() || llvm::none_of(Managers, [&](const Manager &M) {
-        return M.LockFile == fileName(LockFile) && File.str().contains(M.Folder);
-      }))
+  if (!governs(File))
     return false;
-  bool Beside = pathBelow(parentOf(LockFile), containerOf(File)).has_value();
+  std::string Package = packageByLayout(File).Title.string();
   auto Was = Before.find(Package);
   auto Is = After.find(Package);
   if (Was == Before.end() && Is == After.end())
-    return Beside;
-  // Xcode keeps Package.resolved inside the project, and the checkouts anywhere.
-  return (Beside || fileName(LockFile) == "Package.resolved") &&
-         (Was == Before.end() || Is == After.end() || Was->second != Is->second);
+    return pathBelow(parentOf(LockFile), containerOf(File)).has_value();
+  return Was == Before.end() || Is == After.end() || Was->second != Is->second;
 }
 
 } // namespace catscan

@@ -1,0 +1,44 @@
+#include "Diff/FileKinds.h"
+
+#include "Inputs/LinkLine.h"
+#include "Model/Language.h"
+#include "Support/Files.h"
+
+namespace catscan {
+
+bool isCodeOrProject(Path File) {
+  return isSourceOrHeader(File.str()) || looksLinkable(fileName(File)) ||
+         llvm::is_contained({".modulemap", ".xcconfig", ".tcc", ".tpp"}, extensionOf(File)) ||
+         File.str().contains(".xcodeproj/") || fileName(File) == "contents.xcworkspacedata" ||
+         (File.str().contains(".framework/") && extensionOf(File).empty());
+}
+
+bool mayBeRead(Path File) {
+  return isCodeOrProject(File) || fileName(File) == "compile_commands.json" ||
+         llvm::is_contained({"", ".txt", ".log", ".sh", ".rsp", ".resp", ".ninja", ".hmap",
+                             ".index", ".LinkFileList"},
+                            extensionOf(File));
+}
+
+bool generatesProject(Path File) {
+  return llvm::is_contained(
+             {".cmake", ".gyp", ".gypi", ".gn", ".gni", ".bazel", ".bzl", ".pro", ".pri"},
+             extensionOf(File)) ||
+         llvm::is_contained({"CMakeLists.txt", "CMakePresets.json", "meson.build", "meson.options",
+                             "meson_options.txt", "BUILD", "BUCK", "premake5.lua", "project.yml",
+                             "project.yaml", "Project.swift", "Workspace.swift"},
+                            fileName(File));
+}
+
+bool describesBuild(Path File) {
+  StringRef Title = fileName(File);
+  return generatesProject(File) || Title.contains(".podspec") ||
+         llvm::is_contained({".pbxproj", ".xcconfig", ".xcworkspacedata", ".mk", ".make", ".ninja"},
+                            extensionOf(File)) ||
+         llvm::is_contained({"Makefile", "makefile", "GNUmakefile"}, Title.split('.').first) ||
+         llvm::is_contained({"Podfile", "Package.swift", "configure", "configure.ac", "SConstruct",
+                             "SConscript", "xmake.lua"},
+                            Title);
+}
+
+} // namespace catscan
