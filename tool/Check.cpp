@@ -70,7 +70,7 @@ static Error checkInto(Report &R, const Options &O, Console &Log) {
   const std::vector<Finding> All =
       From || O.Filter.ListUnused ? R.Findings : std::vector<Finding>();
   std::vector<Finding> Unused = suppress(R, O.Filter);
-  if (O.Filter.ListUnused && R.Failed.empty())
+  if (O.Filter.ListUnused && R.sawEverything())
     llvm::append_range(Unused, unusedInBaseline(All, Known, O));
   if (!O.NewBaseline.empty())
     if (Error Failed = writeBaseline(R, O, Known))
@@ -110,6 +110,7 @@ Report check(const Options &O, Console &Log) {
     R.Findings.clear();
     R.Failed.push_back({{}, llvm::toString(std::move(Failed))});
   }
+  R.ListCaveats = O.Verbose;
   R.Checkout = checkoutOf(R, O);
   return R;
 }

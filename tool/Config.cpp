@@ -40,6 +40,7 @@ public:
          [&](Node &N) { Wanted.Platform = platformChosen(In.choice(N, platformNames())); }},
         {"linker",
          [&](Node &N) { Out.Analysis.LinkedBy = linkerChosen(In.choice(N, linkerNames())); }},
+        {"allow-missing", [&](Node &N) { allowMissing(N); }},
         {"exclude", [&](Node &N) { patterns(N, Out.Filter.Excluded); }},
         {"hide", [&](Node &N) { patterns(N, Out.Filter.Hidden); }},
         {"show-dependencies",
@@ -66,6 +67,13 @@ private:
 
   void strings(Node &Value, std::vector<std::string> &Into) {
     In.list(Value, [&](Node &Item) { Into.push_back(In.string(Item)); });
+  }
+
+  void allowMissing(Node &Value) {
+    In.list(Value, [&](Node &Item) {
+      if (std::string Glob = In.string(Item); Glob != "false")
+        Out.Analysis.Gaps.AllowMissing.push_back(Glob == "true" ? "*" : Glob);
+    });
   }
 
   void patterns(Node &Value, PathPatterns &Into) {
@@ -148,6 +156,7 @@ void merge(Options &O, Options Configured) {
   byDefault(O.Analysis.Settings.CategoryPrefixes, Configured.Analysis.Settings.CategoryPrefixes);
   byDefault(O.Analysis.LinkedBy, Configured.Analysis.LinkedBy);
   byDefault(O.Filter.ShowDependencies, Configured.Filter.ShowDependencies);
+  llvm::append_range(O.Analysis.Gaps.AllowMissing, Configured.Analysis.Gaps.AllowMissing);
   // Of globs and of flags, the last decides.
   O.Analysis.Checks.insert(0, Configured.Analysis.Checks);
   O.WarningsAsErrors.insert(0, Configured.WarningsAsErrors);

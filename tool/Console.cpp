@@ -1,5 +1,6 @@
 #include "Console.h"
 
+#include "Output/Wording.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 
@@ -59,6 +60,9 @@ void Console::report(const Report &R) {
     error(F.Reason);
   for (const std::string &Line : R.Notes)
     note(Line);
+  if (Verbose)
+    for (const Gap &Each : R.Caveats)
+      line("gap: ", Colour::RESET, describe(Each));
 }
 
 } // namespace catscan

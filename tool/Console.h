@@ -19,7 +19,7 @@ public:
   void route(Path File, StringRef How) override;
   void note(StringRef Line);
   void error(StringRef Line);
-  /// The failures, then the notes.
+  /// The failures, the notes and, under `--verbose`, the other gaps.
   void report(const Report &R);
 
 private:

@@ -28,7 +28,7 @@ ExitStatus runIndex(const Options &O, Console &Log, llvm::raw_ostream &Out) {
   Project Steps = loadProject(O.Load, Log);
   std::string Bytes = saveIndex(Steps);
   resolveFacts(Steps);
-  Report R = reportOn(Steps, O.Load.Given);
+  Report R = reportOn(Steps, O.Load.Given, O.Analysis.Gaps);
   size_t Elsewhere =
       std::erase_if(R.Failed, [](const Gap &F) { return F.Kind == GapKind::InOtherIndex; });
   Log.report(R);

@@ -157,6 +157,11 @@ void readValues(Values &V, Options &O) {
     O.Colour = When == "always";
   O.ExitZero = V.has(OPT_exit_zero);
   O.Strict = V.has(OPT_strict);
+  if (V.has(OPT_allow_missing))
+    O.Analysis.Gaps.AllowMissing.emplace_back("*");
+  for (const std::string &Globs : V.all(OPT_allow_missing_globs))
+    for (StringRef Glob : llvm::split(Globs, ','))
+      O.Analysis.Gaps.AllowMissing.push_back(Glob.trim().str());
   O.Quiet = V.has(OPT_quiet);
   O.Verbose = V.has(OPT_verbose);
 
@@ -254,6 +259,7 @@ Expected<Options> parseOptions(ArrayRef<const char *> Argv) {
     return Failed;
   if (Error Failed = configure(O))
     return Failed;
+  O.Analysis.Gaps.Strict = O.Strict && !O.InXcode;
   O.Load.ForIndex = O.Run == Mode::Index;
   // Questions print the place of whatever they are asked about, and any file may hold a comment.
   if (O.Run == Mode::Check && !O.Filter.ListUnused)

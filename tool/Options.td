@@ -29,6 +29,9 @@ defm arch : Value<"arch", "<name>", "The architecture to read, such as arm64">;
 defm platform : Value<"platform", "<name>", "The platform to read: ios, macos, tvos, watchos or visionos">;
 defm sdk : Value<"sdk", "<folder>", "The SDK for inputs that name none">;
 defm plan : Value<"plan", "<id>", "The build plan to read from DerivedData">;
+def allow_missing : Switch<"allow-missing", "Go on without the dependencies that are not on disk">;
+def allow_missing_globs : Joined<["--", "-"], "allow-missing=">, MetaVarName<"<globs>">,
+  HelpText<"The same, only for these names or paths">;
 defm target : Value<"target", "<name>", "Analyse only this target and what it links">;
 }
 
@@ -56,10 +59,10 @@ defm format : Value<"format", "<name>", "text, json, sarif, github, gitlab, mark
 defm save : Value<"save", "<format>:<file>", "Also write the findings to a file, as in sarif:catscan.sarif">;
 def o : Separate<["-"], "o">, MetaVarName<"<file>">, HelpText<"Write to this file, not to standard output">;
 defm color : Value<"color", "<when>", "auto, always or never">;
-def strict : Switch<"strict", "With xcode: let findings and failures stop the build">;
+def strict : Switch<"strict", "Exit with 2 for any gap; with xcode, let findings and failures stop the build">;
 def exit_zero : Switch<"exit-zero", "Exit with 0 if the findings are only warnings">;
 def quiet : Switch<"quiet", "Print no progress and no summary">;
-def verbose : Switch<"verbose", "Say how each file was read">;
+def verbose : Switch<"verbose", "Say how each file was read, and list every gap">;
 }
 
 let Group = running in {

@@ -1,4 +1,5 @@
 #include "Findings/Analysis.h"
+#include "Inputs/Variants.h"
 #include "Load/Load.h"
 #include "Load/Probe.h"
 #include "Output/Dot.h"
@@ -25,18 +26,18 @@ public:
         return Failed;
     const Graph &G = chooseProgram(About);
     const ClassNode *Class = G.find(About.Class);
-    bool Json = O.Format == "json";
+    AnswerFormat As{O.Format == "json", R};
     if (O.Run == Mode::LoadOrder)
-      printLoadOrder(G, Json, Out);
+      printLoadOrder(G, As, Out);
     else if (O.Run == Mode::Graph)
       printDot(G, Class, Out);
     else if (O.Run == Mode::InitOrder)
-      printInitOrder(G, *Class, Json, Out);
+      printInitOrder(G, *Class, As, Out);
     else if (About.Sent)
-      return explainMethod(G, *Class, *About.Sent, declaredOnTheWay(G, *Class, *About.Sent), Json,
+      return explainMethod(G, *Class, *About.Sent, declaredOnTheWay(G, *Class, *About.Sent), As,
                            Out);
     else
-      explainClass(G, *Class, Json, Out);
+      explainClass(G, *Class, As, Out);
     return Error::success();
   }
 
@@ -67,13 +68,19 @@ private:
     return Name(Meant.front());
   }
 
-  /// The main program, unless only another one has the method or the class.
+  /// The one that has the chosen target. Else the main one, unless only another has the method or
+  /// the class.
   const Graph &chooseProgram(const Topic &About) {
     const std::deque<Graph> &All = Programs.graphs();
     const Graph &Chosen = *std::ranges::max_element(All, {}, [&](const Graph &G) {
       const ClassNode *Class = G.find(About.Class);
-      return std::pair(Class != nullptr,
-                       Class && About.Sent && lookUp(G, *Class, *About.Sent).Class);
+      ArrayRef<Loaded> Images = G.process().Images;
+      bool Asked =
+          !O.Load.Given.Wanted.Target.empty() && llvm::any_of(Images, [&](const Loaded &L) {
+            return L.Image->Step && targetName(*L.Image->Step) == O.Load.Given.Wanted.Target;
+          });
+      return std::tuple(Asked, Class != nullptr,
+                        Class && About.Sent && lookUp(G, *Class, *About.Sent).Class);
     });
     if (All.size() > 1 && !Chosen.process().Label.empty())
       R.Notes.push_back(
@@ -113,9 +120,9 @@ ExitStatus runQuestion(const Options &O, Console &Log, llvm::raw_ostream &Out) {
     return Incomplete;
   }
   Project Steps = loadProject(O.Load, Log);
-  Report R = reportOn(Steps, O.Load.Given);
+  Report R = reportOn(Steps, O.Load.Given, O.Analysis.Gaps);
   if (O.Run == Mode::Methods)
-    printMethods(Steps, O.Format == "json", Out);
+    printMethods(Steps, {O.Format == "json", R}, Out);
   else if (R.Analysed > 0)
     if (Error Failed = Answerer(Steps, O, R).answer(*About, Out))
       R.Failed.push_back({{}, llvm::toString(std::move(Failed))});

@@ -73,6 +73,9 @@ static ExitStatus checkBuild(Options O, bool Strict, llvm::raw_ostream &Out) {
     llvm::append_range(Lines, R.Notes);
     Lines.push_back(summarise(R));
   }
+  if (R.ListCaveats)
+    for (const Gap &Each : R.Caveats)
+      Lines.push_back("gap: " + describe(Each));
   for (const std::string &Line : Lines)
     Out << "catscan: " << withoutMarkers(Line) << '\n';
   return Status;

@@ -20,8 +20,6 @@ std::vector<Finding> checkCategoryNotLinked(const Context &In) {
   std::vector<Finding> Findings;
   llvm::DenseMap<Name, std::vector<LinkedImpl>> Reported;
   for (const Loaded &L : G.process().Images) {
-    if (L.Image->SymbolsUnread)
-      continue;
     llvm::DenseSet<Name> DroppedClasses;
     for (const Member &M : L.Image->Dropped)
       for (const Implementation &Impl : M.Facts->Implementations)
@@ -31,9 +29,13 @@ std::vector<Finding> checkCategoryNotLinked(const Context &In) {
     for (const Member &M : L.Image->Dropped)
       for (const Implementation &Impl : M.Facts->Implementations) {
         LinkedImpl Lost{&Impl, &M, L.Image};
-        // A category is not missed if its class is dropped too, or if another image has it.
+        // A category is not missed if its class is or may be dropped too, or if another image has
+        // it.
         const ClassNode *Class = G.find(Impl.Class);
-        bool ClassIsGone = DroppedClasses.contains(Impl.Class) && (!Class || Class->Bodies.empty());
+        bool ClassIsGone =
+            Class && !Class->Bodies.empty()
+                ? llvm::all_of(Class->Bodies, [](const LinkedImpl *P) { return P->From->Doubtful; })
+                : DroppedClasses.contains(Impl.Class);
         bool HasCopy = Class && llvm::any_of(Class->Written, [&](const LinkedImpl *P) {
                          return isSameCode(*P, Lost);
                        });

@@ -151,6 +151,7 @@ Finding describeContest(const Graph &G, const Contest &C, std::optional<ClauseAr
           .Defect = R.winner() ? Defect : Clause(diag::WinnerUnknown, Defect),
           .Where = Anchor->Entry->Where,
           .Participants = std::move(Rivals),
+          .Spare = R.Ranked.size() + C.WithUnseen - 2,
           .Related = std::move(Notes),
           .ConcernsApp = Imported || (R.Class->Info.System && C.Kind != ContestKind::Clash)};
 }

@@ -26,6 +26,7 @@ static Finding describeCopies(const Graph &G, ArrayRef<const LinkedImpl *> Copie
                                : Clause(diag::InEach, Places)},
             .Evidence = {Harm},
             .Where = Impl.Where,
+            .Spare = Copies.size() - 2,
             .ConcernsApp = SeveralImages};
   for (auto [P, Place] : llvm::zip(Copies, Places)) {
     // A dependency's header makes a copy in each of the app's files that imports it.

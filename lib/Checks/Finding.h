@@ -29,6 +29,8 @@ struct Finding {
   std::vector<Participant> Participants;
   /// The class's own method, if it takes part and no header shows it.
   std::optional<CodeRef> UnseenRival;
+  /// How many participants could go, and the defect remain.
+  size_t Spare = 0;
   std::vector<Note> Related;
   std::vector<Edit> Fixes;
   /// Shown even if all participants lie in one dependency, because it changes a system class's own

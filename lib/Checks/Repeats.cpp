@@ -87,7 +87,7 @@ private:
         return true;
       case ConditionKind::State:
         return Written.contains(In.Runs.symbolOf(C)) ||
-               (C.Scope == NameScope::Program && Calls.classes().process().Partial);
+               (C.Scope == NameScope::Program && Calls.classes().unread().mayHoldCode());
       case ConditionKind::Answer:
         return mayAnswerDifferently(In, C.Operand);
       default:

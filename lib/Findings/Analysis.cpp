@@ -1,6 +1,8 @@
 #include "Findings/Analysis.h"
 
 #include "Findings/Identity.h"
+#include "Support/Files.h"
+#include "Support/Text.h"
 
 namespace catscan {
 namespace {
@@ -68,14 +70,23 @@ std::vector<Gap> Analysis::faults() const {
 }
 
 std::vector<Finding> Analysis::check(ArrayRef<const CheckInfo *> Checks,
-                                     const CheckOptions &Options) const {
+                                     const CheckOptions &Options,
+                                     std::vector<Gap> *HeldBack) const {
   std::map<std::pair<Name, CodeRef>, std::vector<Sightings>> Defects;
+  std::map<std::pair<Name, CodeRef>, Path> Doubted;
   for (const Graph &G : Graphs) {
     Context In(G, Options);
     for (const CheckInfo *Check : Checks)
       for (Finding &F : Check->Run(In)) {
         assert(!F.Participants.empty() && "suppressions and filters go by the participants");
         F.Check = Check->Id;
+        if (std::cmp_greater(llvm::count_if(F.Participants, std::mem_fn(&Participant::Doubtful)),
+                             F.Spare)) {
+          Doubted.try_emplace(
+              {F.Check, F.Subject},
+              llvm::find_if(F.Participants, std::mem_fn(&Participant::Doubtful))->Where.File);
+          continue;
+        }
         std::vector<Sightings> &Known = Defects[{F.Check, F.Subject}];
         auto Same = llvm::find_if(Known, [&](const Sightings &D) { return D.has(F, G); });
         if (Same == Known.end())
@@ -84,6 +95,13 @@ std::vector<Finding> Analysis::check(ArrayRef<const CheckInfo *> Checks,
           Same->add(std::move(F), G);
       }
   }
+  for (const auto &[Key, File] : Doubted)
+    if (HeldBack && !Defects.contains(Key))
+      HeldBack->push_back({File,
+                           text("only code that was not read could have {0} linked, so a finding "
+                                "of {1} on {2} is held back",
+                                displayPath(File), Key.first, spell(Key.second)),
+                           GapKind::Unseen, Reach::Nothing});
   std::vector<Finding> Findings;
   Findings.reserve(Defects.size());
   for (std::vector<Sightings> &Known : llvm::make_second_range(Defects))

@@ -16,8 +16,10 @@ public:
   /// What is wrong with the program as a whole, such as a superclass cycle.
   std::vector<Gap> faults() const;
 
-  /// Sorted by place. A defect that several processes share is listed once.
-  std::vector<Finding> check(ArrayRef<const CheckInfo *> Checks, const CheckOptions &Options) const;
+  /// Sorted by place. A defect that several processes share is listed once. One that needs code
+  /// which may not be linked is held back, and gets a gap in `HeldBack`.
+  std::vector<Finding> check(ArrayRef<const CheckInfo *> Checks, const CheckOptions &Options,
+                             std::vector<Gap> *HeldBack = nullptr) const;
 
 private:
   Programs Linked;

@@ -30,7 +30,7 @@ namespace {
 
 std::vector<Finding> findingsOf(Project &Steps, const OneFileOptions &Options) {
   resolveFacts(Steps);
-  Analysis Program(Steps, {.LinkedBy = Options.LinkedBy, .Partial = Options.Index.empty()});
+  Analysis Program(Steps, {.LinkedBy = Options.LinkedBy});
   std::vector<Finding> Findings = Program.check(Options.Checks, Options.Settings);
   applyComments(Findings, Steps);
   return Findings;
@@ -52,6 +52,7 @@ std::vector<Finding> checkAlone(Unit Fresh, const OneFileOptions &Options) {
   Project Steps;
   const CompileStep &Only = Steps.Plan.Compiles.emplace_back(
       CompileStep{.Source = Fresh.File, .Listed = OrderEvidence::Named});
+  Steps.Log.add({.Reason = "only one file is in view", .Kind = GapKind::Unseen});
   Steps.Facts.set(Only, std::move(Fresh));
   std::vector<Finding> Findings = findingsOf(Steps, Options);
   // This stands for the user's code, so that a dependency's file is not taken for it.

@@ -23,7 +23,11 @@ struct Report {
   std::vector<const CheckInfo *> Ran;
   /// The sources and binaries that were read.
   size_t Analysed = 0;
+  /// The gaps that make the run incomplete, and the others.
   std::vector<Gap> Failed;
+  std::vector<Gap> Caveats;
+  /// Whether the formats that have no place for the caveats list them too.
+  bool ListCaveats = false;
   /// Lines for the summary: what was chosen, left unread or hidden.
   std::vector<std::string> Notes;
   /// With this, `Findings` holds only what the change introduced.
@@ -36,6 +40,13 @@ struct Report {
   /// What was checked, for formats that show more than findings. Null if nothing was loaded.
   std::shared_ptr<const Project> Steps;
   std::shared_ptr<const Analysis> Program;
+
+  /// Whether a finding that is not there is gone, and not just in code that is missing.
+  bool sawEverything() const {
+    return Failed.empty() &&
+           llvm::none_of(Caveats, [](const Gap &G) { return G.Kind == GapKind::Missing; });
+  }
+  auto gaps() const { return llvm::concat<const Gap>(Failed, Caveats); }
 };
 
 /// Keeps the findings that have a participant in one of these files.

@@ -2,6 +2,7 @@
 
 #include "Findings/Analysis.h"
 #include "Findings/Comments.h"
+#include "Model/Gaps.h"
 #include "Model/Package.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
@@ -10,8 +11,8 @@
 
 namespace catscan {
 
-Report reportOn(const Project &Steps, const Inputs &Given) {
-  Report R{.Failed = Steps.Log.Failures, .Notes = Steps.Log.Notes};
+Report reportOn(const Project &Steps, const Inputs &Given, const GapPolicy &Policy) {
+  Report R{.Failed = Steps.Log.Failures, .Caveats = caveatsOf(Steps), .Notes = Steps.Log.Notes};
   llvm::DenseSet<Name> Read;
   llvm::DenseSet<Name> Swift;
   std::set<std::string> Partial;
@@ -37,6 +38,12 @@ Report reportOn(const Project &Steps, const Inputs &Given) {
     R.Notes.push_back(text("{0} only partly understood, so some findings may be missing: {1}",
                            counted(Partial.size(), "file"),
                            prose(llvm::to_vector(Partial), "and", 3)));
+  if (size_t Count = llvm::count_if(Steps.Log.Caveats, [](const Gap &G) {
+        return G.Kind == GapKind::Unseen && G.Affects == Reach::Dependencies;
+      }))
+    R.Notes.push_back(text("{0} that the program names {1} not found; --verbose lists every gap",
+                           counted(Count, "file"), Count == 1 ? "was" : "were"));
+  applyGapPolicy(Policy, R);
   if (R.Analysed == 0 && R.Failed.empty()) {
     Path First = !Given.BuildDir.empty()       ? Given.BuildDir
                  : !Given.CommandFiles.empty() ? Given.CommandFiles.front()
@@ -51,13 +58,19 @@ Report reportOn(const Project &Steps, const Inputs &Given) {
 }
 
 Report analyse(Project Steps, const Inputs &Given, const AnalysisOptions &O, Path Root) {
-  Report R = reportOn(Steps, Given);
+  Report R = reportOn(Steps, Given, O.Gaps);
   R.Ran = selectChecks(O.Checks);
   R.Root = Root;
   R.Steps = std::make_shared<Project>(std::move(Steps));
   R.Program = std::make_shared<Analysis>(*R.Steps, LinkOptions{.LinkedBy = O.LinkedBy});
   llvm::append_range(R.Failed, R.Program->faults());
-  R.Findings = R.Program->check(R.Ran, O.Settings);
+  std::vector<Gap> HeldBack;
+  R.Findings = R.Program->check(R.Ran, O.Settings, &HeldBack);
+  if (!HeldBack.empty())
+    R.Notes.push_back(
+        text("{0} held back, as only unread code could link the files; --verbose lists every gap",
+             counted(HeldBack.size(), "finding")));
+  llvm::append_range(O.Gaps.Strict ? R.Failed : R.Caveats, HeldBack);
   return R;
 }
 
@@ -71,7 +84,7 @@ std::vector<Finding> suppress(Report &R, const FilterOptions &O) {
     R.Notes.push_back(text("{0} suppressed", counted(Before - R.Findings.size(), "finding")));
   if (!O.ListUnused)
     return {};
-  if (!R.Failed.empty()) {
+  if (!R.sawEverything()) {
     R.Notes.emplace_back("unused suppressions are not listed, because the analysis is incomplete");
     return {};
   }

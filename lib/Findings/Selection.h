@@ -4,6 +4,7 @@
 
 #include "Checks/Context.h"
 #include "Findings/Allowed.h"
+#include "Findings/GapPolicy.h"
 #include "Findings/Report.h"
 #include "Inputs/Inputs.h"
 #include "Support/PathPatterns.h"
@@ -15,6 +16,7 @@ struct AnalysisOptions {
   std::string Checks;
   CheckOptions Settings;
   Linker LinkedBy = Linker::Unknown;
+  GapPolicy Gaps;
 };
 
 /// Which findings a team hears of.
@@ -30,7 +32,7 @@ struct FilterOptions {
 
 /// A report without findings: what was analysed, what failed, and the notes. If nothing was
 /// analysed, that is a failure.
-Report reportOn(const Project &Steps, const Inputs &Given);
+Report reportOn(const Project &Steps, const Inputs &Given, const GapPolicy &Policy);
 
 /// Runs the checks. Nothing is suppressed or hidden yet.
 Report analyse(Project Steps, const Inputs &Given, const AnalysisOptions &O, Path Root);

@@ -172,6 +172,7 @@ Words CompilerLine::linkerArguments(
     case OPT_bundle:
     case OPT_bundle__loader:
     case OPT_exported__symbols__list:
+    case OPT_unexported__symbols__list:
     case OPT_force__load:
     case OPT_init:
       llvm::append_range(Front, Argument.Spelling);

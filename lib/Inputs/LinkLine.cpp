@@ -15,7 +15,7 @@ std::optional<LibraryOption> libraryOption(StringRef Word) {
   if (Word == "-framework")
     return LibraryOption{{.Kind = Form::Framework}};
   if (Word == "-load_hidden")
-    return LibraryOption{};
+    return LibraryOption{{.Hidden = true}};
   for (StringRef Manner : {"-weak", "-reexport", "-upward", "-needed", "-lazy", "-merge",
                            "-no_merge", "-hidden", "-delay", "-assert-weak", "-assert_weak"}) {
     StringRef Rest = Word;
@@ -25,12 +25,16 @@ std::optional<LibraryOption> libraryOption(StringRef Word) {
                          .Case("-upward", LinkageKind::Upward)
                          .Case("-reexport", LinkageKind::Reexport)
                          .Case("-needed", LinkageKind::Needed)
+                         .Case("-delay", LinkageKind::Delayed)
+                         .Case("-merge", LinkageKind::Merged)
                          .Default(LinkageKind::Plain);
     if (Rest == "_framework" || Rest == "_library")
-      return LibraryOption{
-          {.Kind = Rest == "_library" ? Form::File : Form::Framework, .Linkage = As}};
+      return LibraryOption{{.Kind = Rest == "_library" ? Form::File : Form::Framework,
+                            .Linkage = As,
+                            .Hidden = Manner == "-hidden"}};
     if (Rest.consume_front("-l"))
-      return LibraryOption{{.Kind = Form::Library, .Linkage = As}, Rest};
+      return LibraryOption{{.Kind = Form::Library, .Linkage = As, .Hidden = Manner == "-hidden"},
+                           Rest};
   }
   if (!llvm::is_contained({"-ld_classic", "-ld64", "-ld_new", "-ld_prime", "-lto_library"}, Word) &&
       Word.consume_front("-l"))
@@ -57,6 +61,7 @@ static unsigned valueCount(StringRef Option) {
   return llvm::StringSwitch<unsigned>(Option)
       .Cases({"-o", "-L", "-F", "-filelist", "-force_load", "-syslibroot", "-bundle_loader"}, 1)
       .Cases({"-u", "-e", "-init", "-exported_symbol", "-exported_symbols_list"}, 1)
+      .Cases({"-unexported_symbol", "-unexported_symbols_list"}, 1)
       .Cases({"-arch", "-arch_only", "-macosx_version_min", "-macos_version_min"}, 1)
       .Cases({"-ios_version_min", "-iphoneos_version_min", "-ios_simulator_version_min"}, 1)
       .Cases({"-install_name", "-dylib_install_name", "-dylinker_install_name", "-final_output"}, 1)
@@ -133,18 +138,24 @@ private:
     return Error::success();
   }
 
-  Error readExports(StringRef List) {
+  Error readSymbolList(StringRef List, bool Exported) {
     Expected<Words> Lines = Lists.lines(file(List));
     if (!Lines)
       return Lines.takeError();
+    if (Exported && !Step.Exported)
+      Step.Exported.emplace();
     for (StringRef Line : *Lines)
-      addExport(Line.split('#').first.trim());
+      if (StringRef Symbol = Line.split('#').first.trim(); !Symbol.empty())
+        addSymbol(Symbol, Exported);
     return Error::success();
   }
 
-  /// A pattern only filters what is there; a plain name must be found.
-  void addExport(StringRef Symbol) {
-    if (!Symbol.empty() && Symbol.find_first_of("*?[") == StringRef::npos)
+  void addSymbol(StringRef Symbol, bool Exported) {
+    if (Exported && !Step.Exported)
+      Step.Exported.emplace();
+    (Exported ? *Step.Exported : Step.Unexported).emplace_back(Symbol);
+    // A pattern only filters what is there; a plain name must be found.
+    if (Exported && Symbol.find_first_of("*?[") == StringRef::npos)
       Step.Roots.emplace_back(Symbol);
   }
 
@@ -152,8 +163,8 @@ private:
     StringRef Value = Values.front();
     if (Option == "-filelist")
       return readFileList(Value);
-    if (Option == "-exported_symbols_list")
-      return readExports(Value);
+    if (Option.ends_with("exported_symbols_list"))
+      return readSymbolList(Value, Option.starts_with("-exported"));
     if (Option == "-o")
       Step.Output = file(Value);
     else if (Option == "-L")
@@ -166,8 +177,8 @@ private:
       Step.SysRoot = file(Value);
     else if (Option == "-bundle_loader")
       Step.Host = file(Value);
-    else if (Option == "-exported_symbol")
-      addExport(Value);
+    else if (Option.ends_with("exported_symbol"))
+      addSymbol(Value, Option.starts_with("-exported"));
     else if (llvm::is_contained({"-u", "-e", "-init", "-alias"}, Option))
       Step.Roots.emplace_back(Value);
     else if (Option == "-arch" || Option == "-arch_only")
@@ -185,6 +196,8 @@ private:
       Step.ObjC = true;
     else if (Flag == "-all_load" || Flag == "-noall_load")
       Step.AllLoad = Flag == "-all_load";
+    else if (Flag == "-no_exported_symbols")
+      Step.Exported.emplace();
     else if (Flag == "-dead_strip_dylibs")
       Step.DeadStripDylibs = true;
     else if (Flag == "-search_dylibs_first" || Flag == "-search_paths_first")

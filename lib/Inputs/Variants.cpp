@@ -150,6 +150,10 @@ static std::vector<Path> namesOf(const LinkStep &Step) {
   return Names;
 }
 
+Name targetName(const LinkStep &Step) {
+  return Step.Target.empty() ? Name(fileName(Step.Output)) : Step.Target;
+}
+
 Error keepTarget(BuildPlan &Steps, StringRef Target, Embedded With) {
   // Libraries are matched by name alone, which can only keep too much.
   llvm::DenseMap<Name, std::vector<size_t>> Makers;
@@ -163,7 +167,7 @@ Error keepTarget(BuildPlan &Steps, StringRef Target, Embedded With) {
       if (Library.consume_front("lib"))
         Makers[path::stem(Library)].push_back(I);
     }
-    Name Known = Step.Target.empty() ? Name(fileName(Step.Output)) : Step.Target;
+    Name Known = targetName(Step);
     Targets.insert(Known.string());
     if (Known == Target)
       Pending.push_back(I);

@@ -16,6 +16,9 @@ void keepOneVariant(BuildPlan &Steps, const Variant &Wanted);
 /// What of an app's bundle belongs to its target: frameworks, or extensions too.
 enum class Embedded : uint8_t { Libraries, Programs };
 
+/// What `--target` calls the step.
+Name targetName(const LinkStep &Step);
+
 /// Keeps only `Target` and what it links or embeds. Fails if no link step has that target.
 Error keepTarget(BuildPlan &Steps, StringRef Target, Embedded With = Embedded::Libraries);
 

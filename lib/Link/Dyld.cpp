@@ -80,7 +80,7 @@ std::vector<const LinkedImage *> withReexports(const LinkedImage &Library) {
       return false;
     Order.push_back(From);
     for (const LinkedImage::Library &Inner : From->Libraries)
-      if (Inner.Linkage == LinkageKind::Reexport)
+      if (Inner.Linkage == LinkageKind::Reexport || Inner.Linkage == LinkageKind::Merged)
         Reexported.push_back(Inner.Loads);
     return true;
   };
@@ -88,14 +88,32 @@ std::vector<const LinkedImage *> withReexports(const LinkedImage &Library) {
   return Order;
 }
 
+/// dyld, RuntimeState::partitionDelayLoads: a library waits unless some way to it has no delay.
+static llvm::DenseMap<const LinkedImage *, LinkageKind> loadedAtLaunch(const LinkedImage &Root) {
+  llvm::DenseMap<const LinkedImage *, LinkageKind> Found;
+  auto Enter = [&](LinkedImage::Library From, std::vector<LinkedImage::Library> &Libraries) {
+    if (From.Linkage == LinkageKind::Delayed)
+      return false;
+    auto [Entry, New] = Found.try_emplace(From.Loads, LinkageKind::Plain);
+    if (From.Linkage == LinkageKind::Merged)
+      Entry->second = LinkageKind::Merged;
+    Libraries = From.Loads->Libraries;
+    return New;
+  };
+  walkDepthFirst(LinkedImage::Library{&Root}, Enter, [](LinkedImage::Library) {});
+  return Found;
+}
+
 void load(Process &Into, const LinkedImage &Root, const LinkedImage *Host) {
   Loader Dyld(Into);
   std::vector<const LinkedImage *> Order = Dyld.list(Root);
   llvm::DenseMap<const LinkedImage *, uint32_t> Turns = Dyld.initialise(Root);
+  llvm::DenseMap<const LinkedImage *, LinkageKind> AtLaunch = loadedAtLaunch(Root);
   std::vector<Loaded> Added;
   Added.reserve(Order.size());
   for (const LinkedImage *In : Order)
-    Added.push_back({In, Host ? Host : &Root, Host != nullptr, Turns.lookup(In)});
+    Added.push_back({In, Host ? Host : &Root, Host != nullptr, Turns.lookup(In),
+                     AtLaunch.lookup_or(In, LinkageKind::Delayed)});
   // Categories of an image that is opened later attach later, and so win.
   Into.Images.insert(Host ? Into.Images.begin() : Into.Images.end(), Added.begin(), Added.end());
 }

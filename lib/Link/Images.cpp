@@ -60,7 +60,6 @@ void ImageMaker::fill(LinkedImage &Made, const Artefact &File) {
     Made.Product = File.Read;
     Made.Members = std::move(Chosen.Members);
     Made.Dropped = std::move(Chosen.Dropped);
-    Made.SymbolsUnread = Chosen.SymbolsUnread;
     Libraries = std::move(Chosen.Libraries);
   } else {
     Made.Product = File.Read;

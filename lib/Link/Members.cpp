@@ -2,6 +2,7 @@
 
 #include "Link/DepthFirst.h"
 #include "Link/Dyld.h"
+#include "Link/Exports.h"
 
 #include "llvm/ADT/DenseSet.h"
 
@@ -14,6 +15,8 @@ constexpr StringRef ClassPrefix = "_OBJC_CLASS_$_";
 struct Object {
   std::vector<Member> Members;
   bool Taken = false;
+  /// It is not taken for anything that was read, but may be for something that was not.
+  bool Doubtful = false;
   /// From a library that only auto-linking names.
   bool Automatic = false;
 
@@ -61,6 +64,16 @@ private:
 };
 
 Name targetOf(const LinkStep &Step) { return Step.Target.empty() ? Step.Output : Step.Target; }
+
+/// The compiler gives each object that uses one of these a copy of its own.
+bool isHelperSymbol(StringRef Symbol) {
+  return llvm::any_of(
+      ArrayRef<StringRef>{"___block_", "___copy_", "___destroy_", "___clang_", "__OBJC_"},
+      [&](StringRef Prefix) { return Symbol.starts_with(Prefix); });
+}
+
+/// The symbols that code which was not read may refer to.
+enum class UnreadUses : uint8_t { None, OnlyC, Any };
 
 /// One run of a linker. Members are fetched in lld's order, and ld64's is derived from that.
 class Resolver {
@@ -128,6 +141,7 @@ private:
           Source{File, Input, Automatic, Unpack.objects(*File, targetOf(Step))});
     // lld passes over an archive that it has seen, even under -force_load.
     Entry->second->Input.ForceLoad |= Input.ForceLoad && !Lld;
+    Entry->second->Input.Hidden |= Input.Hidden;
     if (Input.Linkage != LinkageKind::Plain)
       Entry->second->Input.Linkage = Input.Linkage;
   }
@@ -155,9 +169,7 @@ private:
     if (Step.Kind == BinaryKind::Object)
       return;
     for (const LinkedImage *Supplier : withReexports(Unpack.ImageOf(*S.File)))
-      for (const Member &M : Supplier->Members)
-        for (Name Symbol : M.Facts ? ArrayRef(M.Facts->Defines) : ArrayRef<Name>())
-          offer(Symbol, {&S, nullptr});
+      forEachExport(*Supplier, [&](Name Symbol) { offer(Symbol, {&S, nullptr}); });
   }
 
   void read(Source &S) {
@@ -236,37 +248,72 @@ private:
     Fetched.push_back(&O);
   }
 
+  UnreadUses unreadUses() const {
+    UnreadUses Most = InputUnread ? UnreadUses::Any : UnreadUses::None;
+    for (const Source &S : Sources)
+      for (const Object &O : S.Objects)
+        // An unread member may define what is needed, so it counts even if it is not taken.
+        for (const Member &M : O.Members)
+          if (M.Facts ? O.Taken && M.Facts->isPartial() : true)
+            Most =
+                std::max(Most, M.Lang == Language::C || M.Lang == Language::CXX ? UnreadUses::OnlyC
+                                                                                : UnreadUses::Any);
+    return Most;
+  }
+
+  /// The member that a use of the symbol would bring in. Null if it is defined already, or if the
+  /// host or a library comes first.
+  Object *wouldSupply(Name Symbol) const {
+    return Defined.contains(Symbol) ? nullptr : Offers.lookup(Symbol).Supplier;
+  }
+
+  void markDoubtful(UnreadUses Unread) {
+    auto Enter = [&](Object *O, std::vector<Object *> &Needed) {
+      if (!O || O->Taken || std::exchange(O->Doubtful, true))
+        return false;
+      O->forEach(&Unit::References, [&](Name Symbol) { Needed.push_back(wouldSupply(Symbol)); });
+      return true;
+    };
+    for (Source &S : Sources)
+      for (Object &O : S.Objects) {
+        bool May =
+            (Step.FlagsUnknown && O.hasObjC()) || llvm::any_of(O.Members, [&](const Member &M) {
+              return !M.Facts || (M.Facts->isPartial() && M.Facts->Defines.empty() &&
+                                  Unread != UnreadUses::None);
+            });
+        O.forEach(&Unit::Defines, [&](Name Symbol) {
+          May |= Unread >=
+                     (Symbol.str().starts_with("_OBJC_") ? UnreadUses::Any : UnreadUses::OnlyC) &&
+                 !isHelperSymbol(Symbol.str()) && wouldSupply(Symbol) == &O;
+        });
+        if (May)
+          walkDepthFirst(&O, Enter, [](Object *) {});
+      }
+  }
+
   Selection finish() {
     Selection Result;
-    for (Source &S : Sources)
-      for (Object &O : S.Objects)
-        // An unread member may define what is needed, so it counts even if it is not taken.
-        Result.SymbolsUnread |= llvm::any_of(O.Members, [&](const Member &M) {
-          return M.Facts ? O.Taken && M.Facts->isPartial() : true;
-        });
-    Result.SymbolsUnread |= InputUnread || (Step.Inferred && !Step.ObjC && !Step.AllLoad);
-
+    UnreadUses Unread = unreadUses();
+    markDoubtful(Unread);
     std::vector<Object *> Order = Lld ? Fetched : std::vector<Object *>();
     for (Source &S : Sources) {
       for (Object &O : S.Objects) {
         O.Automatic = S.Automatic;
-        bool Doubtful =
-            !O.Taken && Result.SymbolsUnread && llvm::any_of(O.Members, [](const Member &M) {
-              return !M.Facts || !M.Facts->Defines.empty();
-            });
         for (Member &M : O.Members) {
-          M.Doubtful |= Doubtful;
-          M.Unordered |= (Doubtful && Lld) || (Step.Unordered && M.Archive.empty());
+          M.Doubtful |= O.Doubtful;
+          M.Hidden |= S.Input.Hidden;
+          M.Unordered |= (O.Doubtful && Lld) || (Step.Unordered && M.Archive.empty());
         }
-        if (!O.Taken && !Doubtful)
+        if (!O.Taken && !O.Doubtful)
           llvm::append_range(Result.Dropped, O.Members);
-        else if (!Lld || Doubtful)
+        else if (!Lld || O.Doubtful)
           Order.push_back(&O);
       }
       // An automatic library, like any under -dead_strip_dylibs, is linked only if it is used.
       bool Optional =
           (S.Automatic || Step.DeadStripDylibs) && S.Input.Linkage != LinkageKind::Needed;
-      if (S.File->kind() == BinaryKind::Dylib && (S.Used || !Optional || Result.SymbolsUnread))
+      if (S.File->kind() == BinaryKind::Dylib &&
+          (S.Used || !Optional || Unread != UnreadUses::None))
         Result.Libraries.emplace_back(S.File, S.Input.Linkage);
     }
     // The code that link-time optimisation generates follows the native objects, except that ld64

@@ -11,7 +11,6 @@ struct Selection {
   /// In link order.
   std::vector<Member> Members;
   std::vector<Member> Dropped;
-  bool SymbolsUnread = false;
   /// The dynamic libraries, in load-command order.
   std::vector<std::pair<const Artefact *, LinkageKind>> Libraries;
 };

@@ -4,6 +4,7 @@
 #include "Link/Dyld.h"
 #include "Link/Images.h"
 #include "Link/Members.h"
+#include "Link/ProcessGaps.h"
 #include "Support/Files.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -14,30 +15,6 @@ namespace {
 
 bool definesMain(const Member &M) {
   return M.Facts && std::ranges::binary_search(M.Facts->Defines, Name("_main"));
-}
-
-/// A program that extends a class which only another one implements, as a plug-in does, runs beside
-/// code that its link does not name.
-void markGuests(llvm::MutableArrayRef<Process> Processes) {
-  if (Processes.size() < 2)
-    return;
-  auto ClassesOf = [](const Process &P, bool Extended) {
-    llvm::DenseSet<Name> Classes;
-    for (const Loaded &L : P.Images)
-      for (const LinkedImpl &Each : L.Image->Impls)
-        if (Each.Impl->IsCategory == Extended && !L.Image->System)
-          Classes.insert(Each.Impl->Class);
-    return Classes;
-  };
-  llvm::DenseSet<Name> Anywhere;
-  for (const Process &P : Processes)
-    Anywhere.insert_range(ClassesOf(P, /*Extended=*/false));
-  for (Process &P : Processes) {
-    llvm::DenseSet<Name> Own = ClassesOf(P, /*Extended=*/false);
-    P.Partial |= llvm::any_of(ClassesOf(P, /*Extended=*/true), [&](Name Class) {
-      return Anywhere.contains(Class) && !Own.contains(Class);
-    });
-  }
 }
 
 /// A process, with what decides whether a further library can be part of it.
@@ -82,8 +59,7 @@ struct Candidate {
 class Grouper {
 public:
   Grouper(const Project &Steps, const LinkOptions &Options, Programs &Result)
-      : Steps(Steps), Options(Options), Files(Steps),
-        Make(Files, Options.LinkedBy, Limits, Result.Images) {}
+      : Steps(Steps), Files(Steps), Make(Files, Options.LinkedBy, Limits, Result.Images) {}
 
   LinkLimits Limits;
 
@@ -265,28 +241,16 @@ private:
   }
 
   std::vector<Process> finish(ArrayRef<const LinkedImage *> System) {
-    llvm::DenseSet<Name> Sources;
-    for (const CompileStep &Step : Steps.Plan.Compiles)
-      Sources.insert(Step.Source);
-    bool InputFailed =
-        llvm::any_of(Steps.Log.Failures, [&](const Gap &F) { return !Sources.contains(F.File); });
-
     std::vector<Process> Processes;
     for (Candidate &C : Candidates) {
       Process &P = Processes.emplace_back(std::move(C.Running));
-      P.Partial = Options.Partial || InputFailed || Limits.Passed;
       llvm::DenseSet<const LinkedImage *> Present;
-      for (const Loaded &L : P.Images) {
+      for (const Loaded &L : P.Images)
         Present.insert(L.Image);
-        P.Partial |= llvm::any_of(L.Image->Members, [](const Member &M) {
-          return M.Facts ? M.Facts->isPartial() : isObjC(M.Lang) || M.Lang == Language::Swift;
-        });
-      }
       for (const LinkedImage *In : System)
         if (!Present.contains(In))
           P.Images.push_back({In, In});
     }
-    markGuests(Processes);
     // The main program is the largest that is not a test run.
     auto Weight = [](const Process &P) {
       size_t Impls = 0;
@@ -301,7 +265,6 @@ private:
   }
 
   const Project &Steps;
-  const LinkOptions &Options;
   Catalog Files;
   ImageMaker Make;
   llvm::DenseSet<const Artefact *> Consumed;
@@ -317,6 +280,7 @@ Programs link(const Project &Steps, const LinkOptions &Options) {
   Grouper Group(Steps, Options, Result);
   Result.Processes = Group.run();
   Result.Fault = Group.Limits.Passed;
+  assignGaps(Steps, Result);
   return Result;
 }
 

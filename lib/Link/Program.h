@@ -27,6 +27,8 @@ struct Member {
   bool Doubtful = false;
   /// Its place among the image's members is not known.
   bool Unordered = false;
+  /// Its archive was linked as hidden, so the image exports none of its symbols.
+  bool Hidden = false;
 
   /// The package of a file that its facts point into.
   catscan::Package packageOf(Path Holder) const {
@@ -35,7 +37,7 @@ struct Member {
 
   /// For code that its facts hold.
   Participant participant(CodeRef Code, Location Where) const {
-    return {Code, Where, packageOf(Where.File), Facts->isBinary()};
+    return {Code, Where, packageOf(Where.File), Facts->isBinary(), Doubtful};
   }
 };
 
@@ -92,10 +94,8 @@ struct LinkedImage {
 
   /// In link order.
   std::vector<Member> Members;
-  /// Archive members that the linker leaves out.
+  /// Archive members that the linker leaves out, whatever the unread code needs.
   std::vector<Member> Dropped;
-  /// Some unit's symbols are unread, so `Dropped` is not sure.
-  bool SymbolsUnread = false;
   /// In link order, then in each unit's order.
   std::vector<LinkedImpl> Impls;
   /// One; or, if the linker is not known, the unmerged layout and then ld64's.
@@ -127,6 +127,8 @@ struct Loaded {
   bool Late = false;
   /// Its place in the order of initialisation.
   uint32_t Init = 0;
+  /// `Delayed` or `Merged` if that is how it comes in, which leaves its place open.
+  LinkageKind Linkage = LinkageKind::Plain;
 };
 
 struct Process {
@@ -134,23 +136,23 @@ struct Process {
   Name Label;
   /// In the order in which their categories win: late images, then dyld's list.
   std::vector<Loaded> Images;
-  /// Some of it is not in view: a file failed or is Swift, or only one file is being checked.
-  bool Partial = false;
+  /// The gaps that could bear on it.
+  std::vector<const Gap *> Gaps;
 };
 
 struct LinkOptions {
   /// Overrules what the commands say.
   Linker LinkedBy = Linker::Unknown;
-  /// The project is only a part of the program.
-  bool Partial = false;
 };
 
 struct Programs {
   std::deque<LinkedImage> Images;
   /// Never empty. The main program is first.
   std::vector<Process> Processes;
-  /// A limit that the steps passed. Every process is then partial.
+  /// A limit that the steps passed. It is a gap in every process.
   std::optional<Gap> Fault;
+  /// What the processes point to.
+  std::deque<Gap> Gaps;
 };
 
 Programs link(const Project &Steps, const LinkOptions &Options);

@@ -6,6 +6,7 @@
 #include "Model/Project.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
+#include "System/SystemModel.h"
 #include "System/SystemPaths.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -75,6 +76,22 @@ bool linksMachO(const LinkStep &Step, Path File) {
   return !File.str().ends_with(".so") && !isForeignBinary(File);
 }
 
+/// Whether a library that was not found may be the project's, and not the system's.
+bool mayBeOwn(const LinkInput &Input, const LinkStep &Step) {
+  bool Framework = Input.Kind == LinkInputKind::Framework;
+  if (Input.System || !llvm::Triple(Step.Triple.str()).isOSDarwin() ||
+      isSystemLibrary(Input.Library.str(), Framework) ||
+      llvm::all_of(Framework ? Step.FrameworkPaths : Step.LibraryPaths,
+                   [&](Path Folder) { return belongsToSystem(Folder, Step); }))
+    return false;
+  LinkStep InSdk{.LibraryPaths = {Step.SysRoot.string() + "/usr/lib",
+                                  Step.SysRoot.string() + "/usr/lib/swift"},
+                 .FrameworkPaths = {Step.SysRoot.string() + "/System/Library/Frameworks"}};
+  return Step.SysRoot.empty() || llvm::none_of(candidates(Input, InSdk), [](Path File) {
+           return llvm::sys::fs::exists(File.str());
+         });
+}
+
 /// Where a library that `Loader` loads may lie: beside it, or where the link looks for libraries.
 std::vector<Path> placesOf(const LibraryUse &Use, Path Loader, const LinkStep &Step) {
   // The file's name, from the framework's folder on if it is in one.
@@ -123,7 +140,7 @@ void readLinkedBinaries(Project &Steps, LoadObserver &Observer) {
   llvm::DenseSet<Name> Absent;
   for (const Gap &F : Steps.Log.Failures)
     Tried.insert(F.File);
-  auto Use = [&](const LinkInput &Input, const LinkStep &Step) {
+  auto Use = [&](const LinkInput &Input, const LinkStep &Step, bool Named = true) {
     for (Path File : candidates(Input, Step)) {
       if (Files.find(File) || Tried.contains(File))
         return;
@@ -136,12 +153,19 @@ void readLinkedBinaries(Project &Steps, LoadObserver &Observer) {
       if (belongsToSystem(File, Step) || !linksMachO(Step, File))
         return;
       if (!Exists)
-        return Found.Log.fail(File,
-                              makeError("{0} links {1}, which does not exist and which no command "
-                                        "makes; build it first",
-                                        displayPath(Step.Output), displayPath(File)));
+        return Found.Log.add({File,
+                              text("{0} links {1}, which does not exist and which no command "
+                                   "makes; build it first",
+                                   displayPath(Step.Output), displayPath(File)),
+                              GapKind::Missing});
       return readLinked(File, llvm::Triple(Step.Triple.str()), Found, Observer);
     }
+    if (Named && mayBeOwn(Input, Step))
+      Steps.Log.add({Step.Output,
+                     text("{0} links {1}, which is in none of its search paths",
+                          Step.Target.empty() ? displayPath(Step.Output) : Step.Target.string(),
+                          Input.Library),
+                     GapKind::Unseen, Reach::Dependencies});
   };
   for (const LinkStep &Step : Steps.Plan.Links) {
     size_t Next = Found.Facts.Binaries.size();
@@ -151,7 +175,7 @@ void readLinkedBinaries(Project &Steps, LoadObserver &Observer) {
       Use(Input, Step);
     if (Step.Kind != BinaryKind::Archive)
       for (const AutoLink &Asked : AutoLinkedLibraries)
-        Use(inputOf(Asked), Step);
+        Use(inputOf(Asked), Step, /*Named=*/false);
     // A library's own libraries share the process, though no link line names them.
     for (; Next < Found.Facts.Binaries.size(); ++Next)
       for (const LibraryUse &Needed : std::vector(Found.Facts.Binaries[Next].Libraries)) {
@@ -159,10 +183,18 @@ void readLinkedBinaries(Project &Steps, LoadObserver &Observer) {
           continue;
         std::vector<Path> Places = placesOf(Needed, Found.Facts.Binaries[Next].File, Step);
         auto File = llvm::find_if(Places, [](Path P) { return llvm::sys::fs::exists(P.str()); });
-        if (File != Places.end() && llvm::none_of(Found.Facts.Binaries, [&](const Binary &Read) {
+        if (llvm::any_of(Found.Facts.Binaries, [&](const Binary &Read) {
               return Read.InstallName == Needed.InstallName;
             }))
+          continue;
+        if (File != Places.end())
           Use({.File = *File}, Step);
+        else if (Path Loader = Found.Facts.Binaries[Next].File;
+                 !fileName(Needed.InstallName.str()).starts_with("libswift"))
+          Steps.Log.add(
+              {Loader,
+               text("{0} loads {1}, which was not found", displayPath(Loader), Needed.InstallName),
+               GapKind::Unseen, Reach::Dependencies});
       }
   }
   llvm::move(Found.Facts.Binaries, std::back_inserter(Steps.Facts.Binaries));

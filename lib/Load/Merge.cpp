@@ -108,6 +108,7 @@ void mergePart(Project &Whole, Project Part) {
   addNew(Whole.Plan.NamedBinaries, Part.Plan.NamedBinaries, std::identity());
   addNew(Whole.Facts.Binaries, Part.Facts.Binaries, &Binary::File);
   addNew(Whole.Plan.Listed, Part.Plan.Listed, std::identity());
+  addNew(Whole.Log.Caveats, Part.Log.Caveats, &Gap::Reason);
   addNew(Whole.Log.Notes, Part.Log.Notes, std::identity());
 
   // A failure goes if the other side supplies the facts, or says why they are missing.

@@ -68,11 +68,20 @@ ObjectSends readObjects(Project &Steps, ArrayRef<const CompileStep *> Sources,
   return Read;
 }
 
+/// Swift adds to a class of another file only in an extension.
+void noteSwiftExtensions(Project &Steps) {
+  for (CompileStep &Step : Steps.Plan.Compiles)
+    if (Step.Lang == Language::Swift && !Steps.Facts.find(Step))
+      if (auto Bytes = llvm::expectedToOptional(readFile(Step.Source)))
+        Step.MayExtend = (*Bytes)->getBuffer().contains("extension");
+}
+
 } // namespace
 
 std::vector<SourceFailure> readUnits(Project &Steps, ArrayRef<const CompileStep *> Sources,
                                      const LoadOptions &O, LoadObserver &Observer) {
   ObjectSends FromObject = readObjects(Steps, Sources, O);
+  noteSwiftExtensions(Steps);
   if (FromObject.empty())
     return readSources(Sources, Steps, O, Observer);
 

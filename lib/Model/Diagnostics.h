@@ -10,11 +10,18 @@ struct Diagnostics {
   std::vector<Gap> Failures;
   /// Lines for the summary, such as which build plan was chosen.
   std::vector<std::string> Notes;
-  /// The other gaps that reading the inputs left. `gapsOf` adds those that the facts show.
+  /// The other gaps that reading the inputs left. `caveatsOf` adds those that the facts show.
   std::vector<Gap> Caveats;
 
   void fail(Path File, Error Cause) {
     Failures.push_back({File, llvm::toString(std::move(Cause))});
+  }
+
+  /// Ignores a repeat.
+  void add(Gap New) {
+    std::vector<Gap> &List = New.Kind <= GapKind::Missing ? Failures : Caveats;
+    if (!llvm::is_contained(List, New))
+      List.push_back(std::move(New));
   }
 
   CATSCAN_RECORD(Diagnostics, Failures, Notes, Caveats);

@@ -44,6 +44,7 @@ struct Gap {
   std::string Reason;
   GapKind Kind = GapKind::Failed;
   Reach Affects = Reach::Anything;
+  /// Those that it is seen to implement or extend.
   std::vector<Name> Classes;
   /// What is missing, if that is not `File`: dependencies by name, and files.
   std::vector<Name> Dependencies;

@@ -6,6 +6,8 @@
 #include "Support/Repository.h"
 #include "Support/Text.h"
 
+#include "llvm/Support/xxhash.h"
+
 namespace catscan {
 namespace json = llvm::json;
 
@@ -45,6 +47,9 @@ void printGitHub(const Report &R, llvm::raw_ostream &OS) {
                       render(N.Says)));
     OS << '\n';
   }
+  if (R.ListCaveats)
+    for (const Gap &Each : R.Caveats)
+      OS << "::notice title=catscan::" << body(describe(Each)) << '\n';
 }
 
 void printGitLab(const Report &R, llvm::raw_ostream &OS) {
@@ -59,6 +64,17 @@ void printGitLab(const Report &R, llvm::raw_ostream &OS) {
         {"location", json::Object{{"path", jsonText(repositoryPathOrAbsolute(R.Root, Where.File))},
                                   {"lines", json::Object{{"begin", std::max(Where.Line, 1U)}}}}}});
   }
+  if (R.ListCaveats)
+    for (const Gap &Each : R.gaps())
+      Issues.push_back(json::Object{
+          {"check_name", "catscan-gap"},
+          {"description", jsonText(describe(Each))},
+          {"fingerprint", llvm::utohexstr(llvm::xxh3_64bits(Each.Reason), /*LowerCase=*/true, 16)},
+          {"severity", "info"},
+          {"location", json::Object{{"path", jsonText(Each.File.empty() ? "."
+                                                                        : repositoryPathOrAbsolute(
+                                                                              R.Root, Each.File))},
+                                    {"lines", json::Object{{"begin", 1}}}}}});
   writeJson(OS, 2, [&](json::OStream &J) { J.value(std::move(Issues)); });
   OS << '\n';
 }

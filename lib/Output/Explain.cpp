@@ -67,9 +67,9 @@ struct Row {
 };
 
 /// The JSON form of an answer, whose first rows are the candidates.
-void printAnswer(llvm::raw_ostream &OS, StringRef Subject, StringRef Winner, const Confidence &Conf,
-                 ArrayRef<Row> Rows, size_t Candidates) {
-  printJsonObject(OS, [&](json::OStream &J) {
+void printAnswer(llvm::raw_ostream &OS, const AnswerFormat &As, StringRef Subject, StringRef Winner,
+                 const Confidence &Conf, ArrayRef<Row> Rows, size_t Candidates) {
+  printJsonResult(OS, As.Run, [&](json::OStream &J) {
     auto Write = [&](StringRef Key, ArrayRef<Row> Some) {
       J.attributeArray(Key, [&] {
         for (const Row &Each : Some)
@@ -88,12 +88,12 @@ void printAnswer(llvm::raw_ostream &OS, StringRef Subject, StringRef Winner, con
 
 /// The answer when lookup stops at a method that only a declaration shows.
 void explainUnseen(StringRef Subject, Message Sent, const Declaration &Nearer,
-                   const Definition &Further, bool Json, llvm::raw_ostream &OS) {
+                   const Definition &Further, const AnswerFormat &As, llvm::raw_ostream &OS) {
   Row Runs{spell(Sent.Side, Nearer.Class, Sent.Selector), Nearer.Where,
            text("lookup finds it before {0}", spell(Further.code()))};
   Confidence Conf = Confidence::assuming(Clause(diag::UnseenKeepsPromise, Nearer.Class));
-  if (Json)
-    return printAnswer(OS, Subject, Runs.Method, Conf, Runs, 1);
+  if (As.IsJson)
+    return printAnswer(OS, As, Subject, Runs.Method, Conf, Runs, 1);
   OS << printable(text("{0} is answered by {1}", Subject, Runs.Method)) << '\n';
   Table Lines;
   Lines.add({"runs", Runs.Method, Runs.Where.File.empty() ? "" : spell(Runs.Where), Runs.Why});
@@ -174,19 +174,19 @@ std::vector<const ClassNode *> classesPassed(const ClassNode &Receiver, Message 
 }
 
 Error explainMethod(const Graph &G, const ClassNode &Class, Message Sent,
-                    ArrayRef<Declaration> Declared, bool Json, llvm::raw_ostream &OS) {
+                    ArrayRef<Declaration> Declared, const AnswerFormat &As, llvm::raw_ostream &OS) {
   Resolution R = lookUp(G, Class, Sent);
   std::string Subject = spell(Sent.Side, Class.name(), Sent.Selector);
   if (!R.Class) {
-    if (Json)
-      printAnswer(OS, Subject, "", Confidence::unknown(diag::NotImplemented), {}, 0);
+    if (As.IsJson)
+      printAnswer(OS, As, Subject, "", Confidence::unknown(diag::NotImplemented), {}, 0);
     return noSuchMethod(G, Class, Sent);
   }
   const Definition &First = R.Ranked.front();
   for (const ClassNode *Passed : classesPassed(Class, Sent, R))
     for (const Declaration &D : Declared)
       if (D.Class == Passed->name() && Passed->Bodies.empty() && promisesUnseenMethod(G, D)) {
-        explainUnseen(Subject, Sent, D, First, Json, OS);
+        explainUnseen(Subject, Sent, D, First, As, OS);
         return Error::success();
       }
   // The class's own method, if only a header shows it.
@@ -204,8 +204,8 @@ Error explainMethod(const Graph &G, const ClassNode &Class, Message Sent,
     Rows.push_back({spell(First.Entry->Side, Promised->Class, Sent.Selector), Promised->Where,
                     render(diag::CategoryBeatsClass)});
 
-  if (Json) {
-    printAnswer(OS, Subject, R.winner() ? spell(First.code()) : "", R.Confidence, Rows,
+  if (As.IsJson) {
+    printAnswer(OS, As, Subject, R.winner() ? spell(First.code()) : "", R.Confidence, Rows,
                 R.Candidates);
     return Error::success();
   }
@@ -225,7 +225,8 @@ Error explainMethod(const Graph &G, const ClassNode &Class, Message Sent,
   return Error::success();
 }
 
-void explainClass(const Graph &G, const ClassNode &Class, bool Json, llvm::raw_ostream &OS) {
+void explainClass(const Graph &G, const ClassNode &Class, const AnswerFormat &As,
+                  llvm::raw_ostream &OS) {
   std::vector<const LinkedImpl *> Attached;
   Confidence Conf = rankCategories(G, Class, Attached);
   std::ranges::reverse(Attached);
@@ -234,8 +235,8 @@ void explainClass(const Graph &G, const ClassNode &Class, bool Json, llvm::raw_o
   for (const ClassNode *Each = &Class; Each; Each = Each->Super)
     Chain.push_back(Each->name().string());
 
-  if (Json)
-    return printJsonObject(OS, [&](json::OStream &J) {
+  if (As.IsJson)
+    return printJsonResult(OS, As.Run, [&](json::OStream &J) {
       auto Write = [&](StringRef Key, ArrayRef<const LinkedImpl *> Impls) {
         J.attributeArray(Key, [&] {
           for (const LinkedImpl *P : Impls)

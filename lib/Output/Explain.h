@@ -1,6 +1,7 @@
 // The answers of `catscan explain`.
 #pragma once
 
+#include "Output/JsonFormat.h"
 #include "Runtime/Lookup.h"
 
 namespace catscan {
@@ -12,9 +13,10 @@ std::vector<const ClassNode *> classesPassed(const ClassNode &Receiver, Message 
 /// Who answers a message, and who lost. `Declared` stands in for the code of the classes passed. If
 /// nothing in view answers, an error with the nearest selectors.
 Error explainMethod(const Graph &G, const ClassNode &Class, Message Sent,
-                    ArrayRef<Declaration> Declared, bool Json, llvm::raw_ostream &OS);
+                    ArrayRef<Declaration> Declared, const AnswerFormat &As, llvm::raw_ostream &OS);
 
 /// The class as the runtime builds it.
-void explainClass(const Graph &G, const ClassNode &Class, bool Json, llvm::raw_ostream &OS);
+void explainClass(const Graph &G, const ClassNode &Class, const AnswerFormat &As,
+                  llvm::raw_ostream &OS);
 
 } // namespace catscan

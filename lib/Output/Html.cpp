@@ -121,9 +121,13 @@ void printHtml(const Report &R, llvm::raw_ostream &OS) {
   json::Array Failed;
   for (const Gap &F : R.Failed)
     Failed.push_back(jsonText(F.Reason));
+  json::Array Notes(llvm::map_range(R.Notes, jsonText));
+  if (R.ListCaveats)
+    for (const Gap &Each : R.Caveats)
+      Notes.push_back(jsonText(describe(Each)));
   json::Value Data = json::Object{
       {"summary", jsonText(summarise(R))},
-      {"notes", json::Array(llvm::map_range(R.Notes, jsonText))},
+      {"notes", std::move(Notes)},
       {"failed", std::move(Failed)},
       {"findings", findings(R)},
       {"classes", R.Program ? contestedClasses(R) : json::Array()},

@@ -54,6 +54,19 @@ void printJsonObject(llvm::raw_ostream &OS, llvm::function_ref<void(json::OStrea
   OS << '\n';
 }
 
+void printJsonResult(llvm::raw_ostream &OS, const Report &R,
+                     llvm::function_ref<void(json::OStream &)> Fields) {
+  printJsonObject(OS, [&](json::OStream &J) {
+    Fields(J);
+    J.attributeArray("gaps", [&] {
+      for (const Gap &Each : R.gaps())
+        J.value(json::Object{{"kind", spell(Each.Kind)},
+                             {"path", jsonText(displayPath(Each.File))},
+                             {"reason", jsonText(Each.Reason)}});
+    });
+  });
+}
+
 static void writeFinding(json::OStream &J, const Finding &F) {
   J.attribute("check", F.Check.str());
   J.attribute("severity", spell(F.Level));
@@ -81,7 +94,7 @@ static void writeFindings(json::OStream &J, StringRef Key, ArrayRef<Finding> Fin
 }
 
 void printJson(const Report &R, llvm::raw_ostream &OS) {
-  printJsonObject(OS, [&](json::OStream &J) {
+  printJsonResult(OS, R, [&](json::OStream &J) {
     writeFindings(J, "findings", R.Findings);
     if (R.Since) {
       J.attribute("base", jsonText(R.Since->Base));

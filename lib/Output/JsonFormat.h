@@ -24,6 +24,16 @@ void writeJson(llvm::raw_ostream &OS, unsigned Indent,
 /// Writes one indented object and a line end.
 void printJsonObject(llvm::raw_ostream &OS, llvm::function_ref<void(llvm::json::OStream &)> Fields);
 
+/// Writes a result: its own fields, and the gaps of the run.
+void printJsonResult(llvm::raw_ostream &OS, const Report &R,
+                     llvm::function_ref<void(llvm::json::OStream &)> Fields);
+
+/// How to print the answer to a question.
+struct AnswerFormat {
+  bool IsJson = false;
+  const Report &Run;
+};
+
 void printJson(const Report &R, llvm::raw_ostream &OS);
 
 } // namespace catscan

@@ -73,6 +73,9 @@ void print(const Report &R, llvm::raw_ostream &OS, size_t Room) {
       return text("{0} ({1})", markdownText(messageOf(F)), codeSpan(F.Check.str()));
     });
   Lists.list("\n#### Notes\n", R.Notes, markdownText);
+  if (R.ListCaveats)
+    Lists.list("\n#### Gaps\n", R.Caveats,
+               [](const Gap &Each) { return markdownText(catscan::describe(Each)); });
 }
 
 } // namespace

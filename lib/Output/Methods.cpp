@@ -15,12 +15,12 @@ static void forEachMethod(const Project &Steps,
         Visit(Impl, M);
 }
 
-void printMethods(const Project &Steps, bool Json, llvm::raw_ostream &OS) {
-  if (!Json)
+void printMethods(const Project &Steps, const AnswerFormat &As, llvm::raw_ostream &OS) {
+  if (!As.IsJson)
     return forEachMethod(Steps, [&](const Implementation &Impl, const Method &M) {
       OS << printable(spell(Impl, M)) << '\t' << printable(spell(M.Where)) << '\n';
     });
-  printJsonObject(OS, [&](llvm::json::OStream &J) {
+  printJsonResult(OS, As.Run, [&](llvm::json::OStream &J) {
     J.attributeArray("methods", [&] {
       forEachMethod(Steps, [&](const Implementation &Impl, const Method &M) {
         J.object([&] {

@@ -93,12 +93,12 @@ void addChain(ArrayRef<InitializeCall> Calls, const ClassNode &Class, bool AtTop
 
 } // namespace
 
-void printLoadOrder(const Graph &G, bool Json, llvm::raw_ostream &OS) {
+void printLoadOrder(const Graph &G, const AnswerFormat &As, llvm::raw_ostream &OS) {
   LoadOrder Order(G);
   CallGraph Calls(G);
   Initializer Process(Calls);
-  if (Json)
-    return printJsonObject(OS, [&](json::OStream &J) {
+  if (As.IsJson)
+    return printJsonResult(OS, As.Run, [&](json::OStream &J) {
       J.attributeArray("calls", [&] {
         for (const LoadCall &Call : Order.calls()) {
           json::Array Wakes;
@@ -125,13 +125,14 @@ void printLoadOrder(const Graph &G, bool Json, llvm::raw_ostream &OS) {
   printConfidence(OS, Order.confidence());
 }
 
-void printInitOrder(const Graph &G, const ClassNode &Class, bool Json, llvm::raw_ostream &OS) {
+void printInitOrder(const Graph &G, const ClassNode &Class, const AnswerFormat &As,
+                    llvm::raw_ostream &OS) {
   CallGraph Code(G);
   Initializer Process(Code);
   std::vector<InitializeCall> Calls = Process.message(Class);
   const Confidence &Conf = Process.confidence();
-  if (Json)
-    return printJsonObject(OS, [&](json::OStream &J) {
+  if (As.IsJson)
+    return printJsonResult(OS, As.Run, [&](json::OStream &J) {
       json::Array List;
       addChain(Calls, Class, true, List);
       J.attribute("calls", std::move(List));

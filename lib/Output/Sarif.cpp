@@ -140,6 +140,8 @@ Object invocation(const Report &R) {
            text("only the first {0} of {1} findings are listed", MaxResults, R.Findings.size()));
   for (const std::string &Line : R.Notes)
     Notify("note", Line);
+  for (const Gap &Each : ArrayRef(R.Caveats).take_front(R.ListCaveats ? MaxResults : 0))
+    Notify("note", describe(Each));
   return Object{{"executionSuccessful", R.Failed.empty()},
                 {"toolExecutionNotifications", std::move(Notifications)}};
 }

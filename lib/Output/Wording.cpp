@@ -96,4 +96,13 @@ std::string summarise(const Report &R) {
   return Line;
 }
 
+StringRef spell(GapKind Kind) {
+  constexpr StringRef Names[] = {"failed", "failed",  "missing", "partial",
+                                 "unseen", "guessed", "left-out"};
+  static_assert(std::size(Names) == static_cast<size_t>(GapKind::Last) + 1);
+  return Names[static_cast<size_t>(Kind)];
+}
+
+std::string describe(const Gap &Lack) { return text("{0}: {1}", spell(Lack.Kind), Lack.Reason); }
+
 } // namespace catscan

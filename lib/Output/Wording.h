@@ -33,4 +33,10 @@ inline StringRef fateOf(const Resolution &R, size_t Index) {
 /// "2 findings in 14 files", and what makes the run incomplete.
 std::string summarise(const Report &R);
 
+/// As JSON names it.
+StringRef spell(GapKind Kind);
+
+/// "partial: " and the reason.
+std::string describe(const Gap &Lack);
+
 } // namespace catscan

@@ -190,28 +190,4 @@ std::vector<CallGraph::Use> CallGraph::usesOf(const Routine &In, const Action &A
   return Result;
 }
 
-bool CallGraph::mayHaveUnreadMethod(const ClassNode &Class, Message M) const {
-  if (!G.process().Partial)
-    return false;
-  if (!Unread) {
-    Unread = Gaps{};
-    bool InPart = false;
-    for (const Loaded &L : G.process().Images)
-      for (const Member &File : L.Image->Members) {
-        Unread->Swift |= !File.Facts && File.Lang == Language::Swift;
-        Unread->Files |= !File.Facts && isObjC(File.Lang);
-        if (!File.Facts || !File.Facts->isPartial())
-          continue;
-        InPart = true;
-        for (const Implementation &Impl : File.Facts->Implementations)
-          Unread->Classes.insert(Impl.Class);
-      }
-    // With no other reason, the rest of the program was never given, as in the plugin.
-    Unread->Files |= !Unread->Swift && !InPart;
-  }
-  // Swift refuses to compile a +initialize.
-  return Unread->Files || Unread->Classes.contains(Class.name()) ||
-         (Unread->Swift && M != Message{MethodSide::Class, "initialize"});
-}
-
 } // namespace catscan

@@ -112,24 +112,16 @@ public:
   std::vector<Use> usesOf(const Routine &In, const Action &A) const;
 
   /// Whether code that was not read could add a method to a class.
-  bool mayHaveUnreadMethod(const ClassNode &Class, Message M) const;
+  bool mayHaveUnreadMethod(const ClassNode &Class, Message M) const {
+    return G.unread().mayAdd(Class, M);
+  }
 
 private:
-  /// Why a process is only partly in view.
-  struct Gaps {
-    bool Swift = false;
-    /// Objective-C files that were not read at all.
-    bool Files = false;
-    /// The classes that files which were read in part implement or extend.
-    llvm::DenseSet<Name> Classes;
-  };
-
   std::optional<Routine> findFunction(Name Identifier, NameScope Scope, const Member &From) const;
 
   const Graph &G;
   mutable std::deque<Resolution> Resolutions;
   mutable llvm::DenseMap<std::tuple<const ClassNode *, Name, unsigned>, const Resolution *> Answers;
-  mutable std::optional<Gaps> Unread;
   mutable std::deque<ClassNode> RuntimeClasses;
   mutable std::optional<std::vector<Routine>> Routines;
   mutable llvm::DenseMap<ScopedName, llvm::SmallVector<Routine, 1>> Functions;

@@ -20,7 +20,7 @@ bool ClassNode::isKindOf(const ClassNode &Other) const {
   return Class != nullptr;
 }
 
-Graph::Graph(const Process &Running) : Running(Running) {
+Graph::Graph(const Process &Running) : Running(Running), Unread(Running) {
   for (const Loaded &L : Running.Images)
     Places[L.Image] = &L;
   addParts();
@@ -77,6 +77,7 @@ void Graph::addParts() {
         Info.System =
             Class.Bodies.empty() ? Info.System || Seen.System : Class.Bodies.front()->Image->System;
         Info.Swift |= Seen.Swift;
+        Info.Weak |= Seen.Weak;
       }
 }
 
@@ -230,8 +231,17 @@ bool Graph::isUnseen(const ClassNode &Class) const {
   auto [Entry, New] = Unseen.try_emplace(&Class);
   if (New)
     Entry->second =
-        !Running.Partial && !Class.Info.Swift && !hasSourceBeside(Class.Info.Where.File);
+        !Unread.mayImplement(Class) && !Class.Info.Swift && !hasSourceBeside(Class.Info.Where.File);
   return Entry->second;
+}
+
+bool Graph::isAbsent(const ClassNode &Class) const {
+  for (const ClassNode *Next = &Class; Next; Next = Next->Super)
+    if (Next->Info.Weak && !Next->Info.System && isUnseen(*Next) && !Unread.couldAdd(*Next, {}) &&
+        llvm::all_of(Running.Images,
+                     [](const Loaded &L) { return L.Image->Step || L.Image->Product; }))
+      return true;
+  return false;
 }
 
 bool Graph::isForeign(const LinkedImpl &Category) const {

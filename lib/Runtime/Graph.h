@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Runtime/Copies.h"
+#include "Runtime/UnreadCode.h"
 #include "System/SystemModel.h"
 
 #include "llvm/ADT/DenseMap.h"
@@ -59,6 +60,7 @@ public:
   Graph(const Graph &) = delete;
 
   const Process &process() const { return Running; }
+  const UnreadCode &unread() const { return Unread; }
   const Loaded &placeOf(const LinkedImage &In) const { return *Places.at(&In); }
 
   /// Sorted by name.
@@ -84,9 +86,13 @@ public:
     return declarations(*D.Owner, {D.Entry->Side, D.Entry->Selector}, D.Entry->Declared);
   }
 
-  /// Whether the class is implemented where catscan cannot see it. While part of the program is out
-  /// of view, only a system class is known to be.
+  /// Whether the class is implemented where catscan cannot see it. It is not known to be if a gap
+  /// may hold it.
   bool isUnseen(const ClassNode &Class) const;
+
+  /// Whether the class or a superclass is weakly linked, and nothing could supply it. The runtime
+  /// then drops the class and its categories (objc4, missingWeakSuperclass).
+  bool isAbsent(const ClassNode &Class) const;
 
   /// Whether a category is on someone else's class: one that is unseen, or is implemented in
   /// another target or dependency.
@@ -106,6 +112,7 @@ private:
   void addFault(const ClassNode &Class, StringRef Predicate);
 
   const Process &Running;
+  UnreadCode Unread;
   llvm::DenseMap<const LinkedImage *, const Loaded *> Places;
   std::deque<ClassNode> Storage;
   llvm::DenseMap<Name, ClassNode *> Nodes;

@@ -65,7 +65,7 @@ private:
   }
 
   void call(const LinkedImpl &P, Clause Reason) {
-    if (const Method *Load = loadOf(*P.Impl))
+    if (const Method *Load = loadOf(*P.Impl); Load && !G.isAbsent(G.classOf(P)))
       Calls.push_back({{&P, Load}, std::move(Reason)});
   }
 

@@ -32,8 +32,9 @@ Confidence margin(const Graph &G, const LinkedImpl &Winner, const LinkedImpl &Lo
       (Loser.Image->System && !Winner.Image->System))
     return {};
   Confidence Order = orderOf(G, Winner, Loser);
-  // A folded category loses wherever the other stands.
-  if (Order.Level == Certainty::Unknown && tierOf(Winner, Scenario) != tierOf(Loser, Scenario))
+  // A folded category loses wherever the other stands, once that is loaded.
+  if (Order.Level == Certainty::Unknown && G.placeOf(*Winner.Image).Linkage == LinkageKind::Plain &&
+      tierOf(Winner, Scenario) != tierOf(Loser, Scenario))
     return Confidence::assuming(Loser.Image->Assumption);
   return Order;
 }
@@ -83,6 +84,11 @@ Confidence orderOf(const Graph &G, const LinkedImpl &A, const LinkedImpl &B) {
       return Confidence::unknown(diag::NoLinkOrder);
     return Confidence::assuming(A.Image->Assumption);
   }
+  for (const LinkedImage *Each : {A.Image, B.Image})
+    if (LinkageKind How = G.placeOf(*Each).Linkage; How != LinkageKind::Plain)
+      return Confidence::unknown(
+          {How == LinkageKind::Delayed ? diag::LibraryDelayed : diag::LibraryMerged,
+           describe(*Each)});
   const LinkedImage *Root = G.placeOf(*A.Image).Root;
   if (Root != G.placeOf(*B.Image).Root)
     return Confidence::unknown({diag::NoLoadOrder, describe(*A.Image), describe(*B.Image)});
@@ -108,7 +114,7 @@ Resolution resolve(const Graph &G, const ClassNode &Class, Message M) {
   Resolution Result = rank(G, Class, {Found->second.begin(), Found->second.end()});
   for (const Definition &D : ArrayRef(Result.Ranked).take_front(2))
     Result.Confidence.limit(isLinked(*D.Owner->From));
-  if (G.process().Partial)
+  if (G.unread().couldAdd(Class, M))
     Result.Confidence.assume(diag::UnreadLacksMethod);
   return Result;
 }
@@ -118,10 +124,12 @@ Resolution lookUp(const Graph &G, const ClassNode &Receiver, Message M) {
   const ClassNode *Last = nullptr;
   // The nearest class that may answer unnoticed.
   const ClassNode *Unseen = nullptr;
+  bool Nearer = false;
   for (const ClassNode *Class = &Receiver; Class; Last = Class, Class = Class->Super) {
     if (Found = resolve(G, *Class, M); !Found.Ranked.empty())
       break;
     Unseen = Unseen || !Class->Bodies.empty() ? Unseen : Class;
+    Nearer |= G.unread().couldAdd(*Class, M);
   }
   // The runtime gives root classes an empty +initialize, so -initialize never stands in for it.
   if (Found.Ranked.empty() && M.Side == MethodSide::Class && !Last->Info.Opaque &&
@@ -129,6 +137,8 @@ Resolution lookUp(const Graph &G, const ClassNode &Receiver, Message M) {
     Found = resolve(G, *Last, {MethodSide::Instance, M.Selector});
   if (Found.Ranked.empty())
     return {};
+  if (Nearer)
+    Found.Confidence.assume(diag::UnreadLacksMethod);
   if (Unseen)
     Found.Confidence.assume({M.Side == MethodSide::Class ? diag::UnseenLacksClassMethod
                                                          : diag::UnseenLacksInstanceMethod,

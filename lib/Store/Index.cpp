@@ -38,7 +38,7 @@ std::string saveIndex(Project Loaded) {
   }
   for (Binary &File : Loaded.Facts.Binaries)
     Localise(File.Package);
-  for (Gap &F : Loaded.Log.Failures)
+  for (Gap &F : llvm::concat<Gap>(Loaded.Log.Failures, Loaded.Log.Caveats))
     F.Reason = Root.scrub(std::move(F.Reason));
   for (std::string &Line : Loaded.Log.Notes)
     Line = Root.scrub(std::move(Line));

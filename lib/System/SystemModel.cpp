@@ -33,6 +33,12 @@ constexpr StringRef OnWatch =
     "MobileCoreServices Network PassKit SceneKit Security SpriteKit StoreKit UIKit "
     "UserNotifications WatchConnectivity WatchKit ";
 
+constexpr StringRef WithoutClasses = " AudioUnit CoreAudio SenTestingKit SwiftUI Testing XCTest ";
+constexpr StringRef Libraries =
+    " System XCTestSwiftSupport archive bsm bz2 c c++ c++abi compression cups curl dl edit expat "
+    "iconv icucore lzma m ncurses network objc pthread resolv sandbox sqlite3 stdc++ tidy util "
+    "xml2 xslt z ";
+
 /// The list does not say which framework added a method to a class. UIKit adds none to these, so
 /// their methods are the same on every platform.
 constexpr StringRef SameEverywhere =
@@ -71,6 +77,16 @@ bool SystemModel::hasFramework(StringRef Framework) const {
   if (On == Platform::MacOS)
     return has(OnlyOnMac, Framework) || (OnIos && !has(NotOnMac, Framework));
   return infoOf(On) && OnIos && (On != Platform::TvOS || !has(NotOnTv, Framework));
+}
+
+bool isSystemLibrary(StringRef Library, bool Framework) {
+  if (Framework)
+    return has(WithoutClasses, Library) || llvm::any_of(platforms(), [&](const PlatformInfo &On) {
+             return SystemModel(On.Id).hasFramework(Library);
+           });
+  // A name may have a version, as `sqlite3.0` has.
+  return Library.starts_with("swift") || Library.starts_with("clang_rt") ||
+         has(Libraries, Library.split('.').first);
 }
 
 std::optional<SystemClass> SystemModel::findClass(StringRef Class) const {

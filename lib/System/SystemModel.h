@@ -60,4 +60,7 @@ private:
   llvm::DenseSet<Name> Implemented;
 };
 
+/// Whether `-lName` or `-framework Name` means a part of one of Apple's systems.
+bool isSystemLibrary(StringRef Library, bool Framework);
+
 } // namespace catscan

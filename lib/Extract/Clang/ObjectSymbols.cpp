@@ -65,8 +65,15 @@ public:
 
   llvm::DenseSet<Name> Defines;
   llvm::DenseSet<Name> References;
+  llvm::DenseSet<Name> Hidden;
 
 private:
+  void define(Name Symbol, Visibility Seen) {
+    Defines.insert(Symbol);
+    if (Seen == HiddenVisibility)
+      Hidden.insert(Symbol);
+  }
+
   void define(const Decl &D) {
     if (const auto *Impl = dyn_cast<ObjCImplDecl>(&D))
       return defineImplementation(*Impl);
@@ -77,7 +84,7 @@ private:
         (Function ? Context.GetGVALinkageForFunction(Function)
                   : Context.GetGVALinkageForVariable(cast<VarDecl>(&D))) == GVA_StrongExternal;
     if (External)
-      Defines.insert(symbol(cast<NamedDecl>(D)));
+      define(symbol(cast<NamedDecl>(D)), cast<NamedDecl>(D).getVisibility());
     if (External || Context.DeclMustBeEmitted(&D))
       enqueue(D);
   }
@@ -87,14 +94,14 @@ private:
     if (!Class)
       return;
     if (isa<ObjCImplementationDecl>(Impl)) {
-      Defines.insert(classSymbol(File.noteClass(*Class)));
+      define(classSymbol(File.noteClass(*Class)), Class->getVisibility());
       useClass(Class->getSuperClass());
     } else if (!Impl.decls_empty()) {
       useClass(Class);
     }
     for (const ObjCMethodDecl *Method : Impl.methods()) {
       if (Method->isDirectMethod())
-        Defines.insert(directSymbol(*Method));
+        define(directSymbol(*Method), HiddenVisibility);
       enqueue(*Method);
     }
   }
@@ -189,6 +196,8 @@ void readSymbols(ArrayRef<const clang::Decl *> Decls, Scope &File, Unit &Facts) 
   llvm::append_range(Facts.Defines, Reader.Defines);
   llvm::copy_if(Reader.References, std::back_inserter(Facts.References),
                 [&](Name Symbol) { return !Reader.Defines.contains(Symbol); });
+  llvm::append_range(Facts.Hidden, Reader.Hidden);
+  llvm::sort(Facts.Hidden);
   llvm::sort(Facts.Defines);
   llvm::sort(Facts.References);
   Facts.AutoLinkedLibraries = autoLinks(File.context());

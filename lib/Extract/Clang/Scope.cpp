@@ -66,6 +66,7 @@ Name Scope::noteClass(const clang::ObjCInterfaceDecl &Class) {
     Info.Where = locate(Definition->getLocation());
     Info.System = isSystem(Definition->getLocation());
     const auto *External = Definition->getExternalSourceSymbolAttr();
+    Info.Weak = Definition->isWeakImported();
     Info.Swift = External && External->getLanguage() == "Swift";
   }
   return (Classes[Class.getCanonicalDecl()] = Info).Class;

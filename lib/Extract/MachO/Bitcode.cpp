@@ -70,6 +70,8 @@ private:
     }
     if (!Value.hasLocalLinkage())
       Facts.Defines.push_back(Spelling);
+    if (Value.hasHiddenVisibility())
+      Facts.Hidden.push_back(Spelling);
     if (mayNameClass(Spelling.str()))
       ClassSymbols.push_back({resolve(&Value).Target, Spelling.str()});
   }

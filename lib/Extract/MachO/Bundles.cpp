@@ -154,8 +154,9 @@ public:
       addFile(Executable.string() + ".debug.dylib");
     }
     for (Path Folder : contentFolders(Bundle))
-      for (StringRef Part : {"Frameworks", "PlugIns", "Extensions", "Watch", "AppClips",
-                             "XPCServices", "Library/LoginItems", "Library/SystemExtensions"})
+      for (StringRef Part :
+           {"Frameworks", "ReexportedBinaries", "PlugIns", "Extensions", "Watch", "AppClips",
+            "XPCServices", "Library/LoginItems", "Library/SystemExtensions"})
         addFolder(absolutePath(Part, Folder));
   }
 

@@ -47,6 +47,8 @@ public:
     readMetadata(Space, Facts);
     for (ClassInfo &Class : Facts.Classes)
       Class.System |= Result.System;
+    for (ClassInfo &Class : Facts.Classes)
+      Class.Weak = WeakClasses.contains(Class.Class);
     sortSymbols(Facts);
     return Space.finish();
   }
@@ -189,6 +191,10 @@ private:
     // An undefined symbol with a size is a tentative definition.
     if (Entry.n_type & N_EXT)
       (Type == N_UNDF && !Entry.n_value ? Facts.References : Facts.Defines).emplace_back(Spelling);
+    if ((Entry.n_type & N_EXT) && (Entry.n_type & N_PEXT) && Type != N_UNDF)
+      Facts.Hidden.emplace_back(Spelling);
+    if (Type == N_UNDF && (Entry.n_desc & N_WEAK_REF) && mayNameClass(Spelling))
+      WeakClasses.insert(classOfSymbol(Spelling));
   }
 
   void readImageSymbol(const nlist_64 &Entry, StringRef Spelling) {
@@ -200,9 +206,9 @@ private:
     if (!(Entry.n_type & N_EXT))
       return;
     Space.Exports.push_back(Found);
-    // A library's other exports keep archive members out. Swift's are many, and no unit that
-    // catscan reads from source needs them.
-    bool Linkable = Result.Kind == BinaryKind::Dylib && !Result.System;
+    // The other exports of a library or a host keep archive members out. Swift's are many, and no
+    // unit that catscan reads from source needs them.
+    bool Linkable = Result.Kind != BinaryKind::Bundle && !Result.System;
     if (Spelling.starts_with("_OBJC_CLASS_$_") || Spelling.starts_with("_OBJC_METACLASS_$_") ||
         (Linkable && !Spelling.starts_with("_$s")))
       Facts.Defines.emplace_back(Spelling);
@@ -212,6 +218,7 @@ private:
   Image Space;
   Binary &Result;
   Unit &Facts;
+  llvm::DenseSet<Name> WeakClasses;
   std::vector<Relocations> Pending;
   StringRef Chains;
 };

@@ -12,7 +12,14 @@ void addAutoLinks(ArrayRef<StringRef> Words, Unit &Into) {
 }
 
 void sortSymbols(Unit &Facts) {
-  for (std::vector<Name> *Symbols : {&Facts.Defines, &Facts.References}) {
+  // The linker writes a stub such as `_objc_msgSendClass$new$_OBJC_CLASS_$_Dog`, which sends the
+  // message and needs the class.
+  for (Name Symbol : std::vector(Facts.References))
+    if (StringRef Stub = Symbol.str(); Stub.consume_front("_objc_msgSendClass$"))
+      if (auto [Selector, Class] = Stub.split("$_OBJC_CLASS_$_"); !Class.empty())
+        llvm::append_values(Facts.References, classSymbol(Class),
+                            Name(("_objc_msgSend$" + Selector).str()));
+  for (std::vector<Name> *Symbols : {&Facts.Defines, &Facts.References, &Facts.Hidden}) {
     llvm::sort(*Symbols);
     Symbols->erase(llvm::unique(*Symbols), Symbols->end());
   }

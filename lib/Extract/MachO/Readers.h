@@ -30,7 +30,7 @@ Path findHost(Path TestBinary);
 /// Adds the libraries that one linker option names to `Into.AutoLinkedLibraries`.
 void addAutoLinks(ArrayRef<StringRef> Words, Unit &Into);
 
-/// Sorts the unit's symbols and drops repeats.
+/// Adds what the linker's stubs refer to, then sorts the unit's symbols and drops repeats.
 void sortSymbols(Unit &Facts);
 
 /// One of LLVM's errors about a file's structure, in our words.

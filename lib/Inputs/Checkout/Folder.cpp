@@ -47,7 +47,7 @@ public:
                   displayPath(NestedProject)));
     noteLeftOut("tests, examples and other apps", SideProjects);
     noteLeftOut("code for other platforms", OtherPlatforms);
-    noteLeftOut("second copies", Copies);
+    noteLeftOut("second copies", Copies, GapKind::LeftOut);
   }
 
 private:
@@ -202,10 +202,15 @@ private:
     });
   }
 
-  void noteLeftOut(StringRef What, ArrayRef<Path> Entries) {
+  void noteLeftOut(StringRef What, ArrayRef<Path> Entries, GapKind Kind = GapKind::Guessed) {
     std::vector<std::string> Names;
-    for (Path Entry : llvm::make_filter_range(Entries, holdsCode))
+    for (Path Entry : llvm::make_filter_range(Entries, holdsCode)) {
       Names.push_back(displayPath(Entry));
+      R.Out.Log.Caveats.push_back({Entry,
+                                   text("{0} is left out with the {1}{2}", Names.back(), What,
+                                        Kind == GapKind::Guessed ? ", going by names alone" : ""),
+                                   Kind, Reach::Nothing});
+    }
     if (!Names.empty())
       R.note(text("left out {0}: {1}", What, prose(Names, "and", 4)));
   }

@@ -98,9 +98,11 @@ Packages::Package *Packages::open(const Manifest::Dependency &Wanted, Path From,
   if (Path Found = locate(Wanted, From); !Found.empty() && isPackage(Found))
     return open(Found, For);
   if (Wanted.Local)
-    R.fail(Folder, text("the Swift package {0} is not on disk; if it is a submodule, run 'git "
+    R.Out.Log.add({Folder,
+                   text("the Swift package {0} is not on disk; if it is a submodule, run 'git "
                         "submodule update --init --recursive'",
-                        displayPath(Folder)));
+                        displayPath(Folder)),
+                   GapKind::Missing, Reach::Dependencies});
   else if (!Wanted.Location.empty())
     Missing.insert(identityOf(Wanted.Location).str());
   return nullptr;
@@ -115,8 +117,13 @@ Packages::Package *Packages::open(Path Folder, const Destination &For) {
       R.fail(manifestOf(Folder), llvm::toString(Says.takeError()));
       return nullptr;
     }
-    if (Says->Computed || Says->Targets.empty())
+    if (Says->Computed || Says->Targets.empty()) {
       addTargetsByLayout(Folder, *Says);
+      R.Out.Log.add({manifestOf(Folder),
+                     text("code works out the targets of {0}, so its folders stand for them",
+                          displayPath(manifestOf(Folder))),
+                     GapKind::Guessed, Reach::Nothing});
+    }
     Entry->second = {Folder, std::move(*Says), For};
   }
   return Entry->second ? &*Entry->second : nullptr;
@@ -329,9 +336,14 @@ void Packages::readRoot(Path Folder) {
 
 void Packages::finish(Path Input) {
   if (!Missing.empty())
-    R.fail(Input,
-           text("{0} needs Swift packages that are not on disk: {1}; {2}", displayPath(Input),
-                prose(std::vector(Missing.begin(), Missing.end()), "and", Missing.size()), Remedy));
+    R.Out.Log.add(
+        {.File = Input,
+         .Reason = text(
+             "{0} needs Swift packages that are not on disk: {1}; {2}", displayPath(Input),
+             prose(std::vector(Missing.begin(), Missing.end()), "and", Missing.size()), Remedy),
+         .Kind = GapKind::Missing,
+         .Affects = Reach::Dependencies,
+         .Dependencies = {Missing.begin(), Missing.end()}});
 
   // Xcode builds a target as a framework if two images of one process would each hold a copy.
   llvm::DenseMap<Name, unsigned> Users;

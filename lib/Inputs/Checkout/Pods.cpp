@@ -76,12 +76,19 @@ void reportMissingPods(Path Folder, ArrayRef<Path> Lost, CheckoutContext &R) {
   if (displayPath(Folder) == ".")
     Remedy = "run 'pod install'";
   if (!Missing.empty())
-    R.fail(isFile(Source) ? Source : Folder,
-           text("the project needs pods that are not installed: {0}; {1}",
-                prose(std::vector(Missing.begin(), Missing.end()), "and", Missing.size()), Remedy));
+    R.Out.Log.add(
+        {.File = isFile(Source) ? Source : Folder,
+         .Reason = text("the project needs pods that are not installed: {0}; {1}",
+                        prose(std::vector(Missing.begin(), Missing.end()), "and", Missing.size()),
+                        Remedy),
+         .Kind = GapKind::Missing,
+         .Affects = Reach::Dependencies,
+         .Dependencies = {Missing.begin(), Missing.end()}});
   else if (!Lost.empty())
-    R.fail(Lost.front(), text("the project needs pods that are not installed: {0} is missing; {1}",
-                              fileName(Lost.front()), Remedy));
+    R.Out.Log.add({Lost.front(),
+                   text("the project needs pods that are not installed: {0} is missing; {1}",
+                        fileName(Lost.front()), Remedy),
+                   GapKind::Missing, Reach::Dependencies});
 }
 
 } // namespace catscan

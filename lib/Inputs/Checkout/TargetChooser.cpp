@@ -79,8 +79,12 @@ private:
   void describeLeftOut(ArrayRef<const ListedTarget *> Targets, StringRef Reason, StringRef Option) {
     std::vector<std::string> Names;
     for (const ListedTarget *T : Targets)
-      if (!Steps.has(*T))
+      if (!Steps.has(*T)) {
         Names.push_back(T->name().str());
+        R.Out.Log.add({T->Owner->Bundle,
+                       text("the target '{0}' is left out with those that {1}", T->name(), Reason),
+                       GapKind::LeftOut, Reach::Nothing});
+      }
     if (!Names.empty())
       R.note(text("left out targets that {0}: {1}; choose with {2}", Reason, prose(Names), Option));
   }

@@ -188,6 +188,8 @@ std::vector<std::string> XcodeTarget::compilerFlags(Language Lang) {
   for (auto [Setting, Flag] : Switches)
     if (Values.isOn(Setting))
       Flags.emplace_back(Flag);
+  if (Values.isOn("GCC_SYMBOLS_PRIVATE_EXTERN") && !Values.isOn("ENABLE_TESTABILITY"))
+    Flags.emplace_back("-fvisibility=hidden");
   if (Values.string("ENABLE_NS_ASSERTIONS") == "NO")
     Flags.emplace_back("-DNS_BLOCK_ASSERTIONS=1");
   for (const std::string &Macro :

@@ -47,10 +47,13 @@ void TargetSteps::addCompiles(XcodeTarget &T, LinkStep &Step) {
   for (const TargetSource &S : T.sources()) {
     Path Source = onDisk(S.File);
     if (Source.empty() && isObjC(S.Lang)) {
-      if (T.isGenerated(S.File))
-        R.note(text("did not read {0}, which only a build makes", fileName(S.File)));
-      else
+      if (T.isGenerated(S.File)) {
+        std::string Reason = text("did not read {0}, which only a build makes", fileName(S.File));
+        R.note(Reason);
+        R.Out.Log.add({S.File, Reason, GapKind::Unseen, Reach::Dependencies});
+      } else {
         Space.lose(S.File, T.Owner);
+      }
     }
     if (Source.empty() && S.Lang != Language::Swift)
       continue;
@@ -81,6 +84,11 @@ LinkStep TargetSteps::readLinkSettings(XcodeTarget &T, BinaryKind Kind) {
   bool Archive = Kind == BinaryKind::Archive;
   Words Argv = Archive ? Words{"libtool", "-static"} : Words{"clang"};
   llvm::append_range(Argv, T.Values.list(Archive ? "OTHER_LIBTOOLFLAGS" : "OTHER_LDFLAGS"));
+  for (auto [Setting, Flag] : {std::pair("EXPORTED_SYMBOLS_FILE", "-exported_symbols_list"),
+                               std::pair("UNEXPORTED_SYMBOLS_FILE", "-unexported_symbols_list")})
+    if (Path List = absolutePath(T.Values.string(Setting), T.Owner.Folder);
+        !Archive && isFile(List))
+      llvm::append_values(Argv, Flag, List.string());
   llvm::append_values(Argv, "-o", T.output().string());
   PlannedBuild Parsed;
   addCommand(Parsed, std::move(Argv), T.Owner.Folder);
@@ -94,6 +102,8 @@ LinkStep TargetSteps::readLinkSettings(XcodeTarget &T, BinaryKind Kind) {
   Step.SysRoot = T.For.Sdk;
   Step.Triple = T.For.Triple;
   Step.Inferred = true;
+  Step.FlagsUnknown =
+      !T.MissingConfigs.empty() || !T.Failures.empty() || !Parsed.Log.Failures.empty();
   for (auto [Setting, Paths] : {std::pair("LIBRARY_SEARCH_PATHS", &Step.LibraryPaths),
                                 std::pair("FRAMEWORK_SEARCH_PATHS", &Step.FrameworkPaths)}) {
     std::vector<Path> Listed = T.searchPaths(Setting);
@@ -171,7 +181,10 @@ void TargetSteps::resolve(XcodeTarget &T, const LinkStep &Step, LinkInput &Input
       Found = binaryIn(Library);
   }
   if (!Found.empty())
-    Input = {.File = Found, .ForceLoad = Input.ForceLoad, .Linkage = Input.Linkage};
+    Input = {.File = Found,
+             .ForceLoad = Input.ForceLoad,
+             .Linkage = Input.Linkage,
+             .Hidden = Input.Hidden};
 }
 
 void TargetSteps::addLinkedFile(XcodeTarget &T, XcodeObject Item, LinkStep &Step) {
@@ -190,7 +203,8 @@ void TargetSteps::addLinkedFile(XcodeTarget &T, XcodeObject Item, LinkStep &Step
     StringRef Title = path::stem(Product);
     if (!Merges && (Framework || Title.consume_front("lib")))
       Step.Inputs.push_back({.Kind = Framework ? LinkInputKind::Framework : LinkInputKind::Library,
-                             .Library = Title});
+                             .Library = Title,
+                             .System = true});
     return;
   }
   // Xcode links by name, so the file may really be a product or lie in a search path.

@@ -197,8 +197,16 @@ void Workspace::finish() {
     std::vector<std::string> Names;
     for (Path File : Files)
       Names.push_back(displayPath(File));
-    R.fail(*Files.begin(), text("{0} needs {1}, which {2} not on disk; {3}", displayPath(Key.first),
-                                prose(Names), Names.size() == 1 ? "is" : "are", Key.second));
+    bool OwnCode = llvm::any_of(Files, [](Path File) {
+      return isSourceOrHeader(File.str()) && !packageByLayout(File).IsDependency;
+    });
+    R.Out.Log.add(
+        {.File = *Files.begin(),
+         .Reason = text("{0} needs {1}, which {2} not on disk; {3}", displayPath(Key.first),
+                        prose(Names), Names.size() == 1 ? "is" : "are", Key.second),
+         .Kind = GapKind::Missing,
+         .Affects = OwnCode ? Reach::Anything : Reach::Dependencies,
+         .Files = {Files.begin(), Files.end()}});
   }
 }
 

@@ -23,7 +23,7 @@ Project chain(int Length, BinaryKind Kind, int Times = 1) {
 
 std::string faultOf(const Project &Steps) {
   Programs Linked = link(Steps, {});
-  EXPECT_EQ(Linked.Processes.front().Partial, Linked.Fault.has_value());
+  EXPECT_EQ(Linked.Processes.front().Gaps.size() == 1, Linked.Fault.has_value());
   return Linked.Fault ? Linked.Fault->Reason : "";
 }
 
