@@ -41,7 +41,7 @@ Clause describeVariable(const Action &Access) {
 
 std::vector<Edit> fixesFor(const Routine &In, const Location &Where) {
   std::vector<Edit> Fixes;
-  if (In.Code->Complete && !In.From->packageOf(Where.File).IsDependency)
+  if (In.Code->Complete && !In.Code->Configurable && !In.From->packageOf(Where.File).IsDependency)
     for (const Edit &E : In.From->Facts->Code.Edits)
       if (E.For == Where)
         Fixes.push_back(E);

@@ -19,7 +19,8 @@ Clause describeSend(const Action &Send);
 /// The variable of an action.
 Clause describeVariable(const Action &Access);
 
-/// The repair that was prepared for a place in a routine. None in a dependency.
+/// The repair that was prepared for a place in a routine. None in a dependency, or in a routine
+/// that may hold more than was read.
 std::vector<Edit> fixesFor(const Routine &In, const Location &Where);
 
 /// Whether a method is +load, +initialize or one of the compiler's, whose names nobody chooses.

@@ -27,6 +27,15 @@ bool isDefault(const Graph &G, const Definition &Base, const Definition &Ours) {
            })));
 }
 
+/// The system's own declaration of a method, on `Class` or above it, or null.
+const Declaration *systemPromise(const Graph &G, const ClassNode &Class,
+                                 ArrayRef<Declaration> Declared) {
+  const auto *Found = llvm::find_if(Declared, [&](const Declaration &D) {
+    return D.System && promisesUnseenMethod(G, D) && Class.isKindOf(*G.find(D.Class));
+  });
+  return Found == Declared.end() ? nullptr : Found;
+}
+
 std::optional<Inherited> findInherited(const Context &In, const Definition &Ours) {
   const Graph &G = In.Classes;
   const Method &M = *Ours.Entry;
@@ -34,11 +43,21 @@ std::optional<Inherited> findInherited(const Context &In, const Definition &Ours
   for (const ClassNode *Class = G.classOf(*Ours.Owner).Super; Class; Class = Class->Super) {
     Resolution Found = resolve(G, *Class, {M.Side, M.Selector});
     const Definition *Base = Found.Ranked.empty() ? nullptr : &Found.Ranked.front();
-    if (Base && !Base->isSystem())
-      return Inherited{
+    if (Base && !Base->isSystem()) {
+      Inherited Result{
           {.Method = Base->participant(), .InView = true, .Confidence = Found.Confidence},
-          Base->Entry->Types,
-          isDefault(G, *Base, Ours)};
+          Base->Entry->Types};
+      // What takes the place of a system method is no default: the system's subclasses rely on it.
+      if (!isDefault(G, *Base, Ours) ||
+          llvm::any_of(Found.Ranked, std::mem_fn(&Definition::isSystem)))
+        return Result;
+      const Declaration *Replaced = systemPromise(G, *Class, Declared);
+      Result.IsDefault = !Replaced;
+      if (Replaced && Replaced->Kind == DeclarationKind::SystemList &&
+          !encodingsDiffer(M.Types, Result.Types))
+        Result.Hidden.Confidence.assume(diag::SystemListRight);
+      return Result;
+    }
     for (const Declaration &D : Declared) {
       if (D.Class != Class->name() || !promisesUnseenMethod(G, D))
         continue;

@@ -30,10 +30,24 @@ public:
     SameClass = First.Self == &Receiver;
     Result = {};
     Calls.explore(Again, [&](const Frame &In, const Action &A) { return visit(In, A); });
+    Result.WorksPerClass |= mayWorkOnSelf(Again);
     return Result;
   }
 
 private:
+  /// Whether a class method that `self` reaches, under any condition, hands it on or may hold more
+  /// than was read.
+  bool mayWorkOnSelf(const Frame &Again) const {
+    std::deque<Frame> Frames = Calls.explore(Again, [](const Frame &In, const Action &A) {
+      return A.Kind == Kind::Send && A.Side == MethodSide::Class && A.Class.empty() &&
+             !startsAfresh(A) && In.admits(A);
+    });
+    return llvm::any_of(Frames, [](const Frame &F) {
+      const Body &Code = *F.Runs.Code;
+      return !Code.Complete || Code.Configurable || (F.Caller && Code.PassesSelf);
+    });
+  }
+
   /// Most methods are guarded as a whole, and never need this.
   void learnFirstRun() {
     FirstRun = Calls.explore(First, [&](const Frame &In, const Action &A) {

@@ -1,5 +1,6 @@
 #include "Findings/Fixes.h"
 
+#include "Model/Package.h"
 #include "Support/Files.h"
 #include "Support/Repository.h"
 #include "Support/Text.h"
@@ -36,9 +37,24 @@ static Error applyTo(Path File, const std::set<Edit> &Fixes) {
   return writeFile(File, New);
 }
 
+/// Whether an edit would reach a dependency through a link, or a file with other names. Those may
+/// belong to anyone, and replacing the file would part it from them.
+static bool isShared(Path File) {
+  fs::file_status Status;
+  return packageByLayout(realPath(File)).IsDependency ||
+         (!fs::status(File.str(), Status) && Status.getLinkCount() > 1);
+}
+
+static size_t dropSharedFixes(std::vector<Finding> &Findings) {
+  size_t Dropped = 0;
+  for (Finding &F : Findings)
+    Dropped += std::erase_if(F.Fixes, [](const Edit &Repair) { return isShared(Repair.For.File); });
+  return Dropped;
+}
+
 size_t keepFixesFrom(std::vector<Finding> &Findings, ArrayRef<Edit> Parsed) {
   std::set<Edit> Trusted(Parsed.begin(), Parsed.end());
-  size_t Dropped = 0;
+  size_t Dropped = dropSharedFixes(Findings);
   for (Finding &F : Findings)
     Dropped +=
         std::erase_if(F.Fixes, [&](const Edit &Repair) { return !Trusted.contains(Repair); });
@@ -52,6 +68,10 @@ void keepTrustedFixes(Report &R) {
     if (const Unit *Facts = R.Steps->Facts.find(Step); Facts && Step.isParsable())
       llvm::copy_if(Facts->Code.Edits, std::back_inserter(Parsed),
                     [&](const Edit &E) { return staysIn(R.Checkout, E.For.File); });
+  if (size_t Dropped = dropSharedFixes(R.Findings))
+    R.Notes.push_back(
+        text("{0} left out, as a file with hard links or a link to a dependency is not fixed",
+             counted(Dropped, "edit")));
   if (size_t Dropped = keepFixesFrom(R.Findings, Parsed))
     R.Notes.push_back(text("{0} left out, as an index or a file outside the checkout is not fixed",
                            counted(Dropped, "edit")));

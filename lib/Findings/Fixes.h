@@ -6,7 +6,7 @@
 namespace catscan {
 
 /// Stored facts may come from anyone, so only the edits that this process has `Parsed` are offered.
-/// Returns the number of others.
+/// None is for a file with hard links, or for a link to a dependency. Returns the number dropped.
 size_t keepFixesFrom(std::vector<Finding> &Findings, ArrayRef<Edit> Parsed);
 
 /// The same for a report whose sources were all parsed or indexed. Files that do not stay in the

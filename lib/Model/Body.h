@@ -142,6 +142,16 @@ struct Action {
                  StoredValue, UsesSelf, UsesArguments, Scope);
 };
 
+/// How much of a class method's work depends on the class that receives the message.
+enum class SelfUse : uint8_t {
+  /// Some of it, or it is not known.
+  Some,
+  None,
+  /// It does nothing but hand `self` to other code, or send it messages.
+  Registers,
+  Last = Registers
+};
+
 struct Body {
   /// Equal for bodies with the same tokens. 0 when the code was not seen.
   uint64_t Hash = 0;
@@ -154,6 +164,10 @@ struct Body {
   bool PassesSelf = false;
   /// It is a category's method, and a protocol that the category adopts declares it.
   bool MeetsProtocol = false;
+  /// Class methods only: another configuration may give it other code, by an `#if` or a macro.
+  bool Configurable = false;
+  /// Worked out only for class methods that return nothing.
+  SelfUse OfSelf = SelfUse::Some;
 
   ArrayRef<Condition> guardOf(const Action &A) const {
     if (A.Guard == 0 || A.Guard > Guards.size())
@@ -161,7 +175,8 @@ struct Body {
     return Guards[A.Guard - 1];
   }
 
-  CATSCAN_RECORD(Body, Hash, Actions, Guards, Complete, PassesSelf, MeetsProtocol);
+  CATSCAN_RECORD(Body, Hash, Actions, Guards, Complete, PassesSelf, MeetsProtocol, Configurable,
+                 OfSelf);
 };
 
 /// A method that is called as a function, and is in no method list.
@@ -203,8 +218,12 @@ struct Edit {
 struct UnitCode {
   std::vector<Function> Functions;
   std::vector<Edit> Edits;
+  /// The classes to which another configuration of the unit may give another `+load`, or none.
+  std::vector<Name> ConfigurableLoads;
+  /// The classes that it implements or extends, and that may then have another superclass.
+  std::vector<Name> ConfigurableSuperclasses;
 
-  CATSCAN_RECORD(UnitCode, Functions, Edits);
+  CATSCAN_RECORD(UnitCode, Functions, Edits, ConfigurableLoads, ConfigurableSuperclasses);
 };
 
 } // namespace catscan

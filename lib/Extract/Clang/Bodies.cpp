@@ -1,6 +1,7 @@
 #include "Extract/Clang/Bodies.h"
 
 #include "Extract/Clang/Bodies/Edits.h"
+#include "Extract/Clang/Bodies/SelfUse.h"
 #include "Extract/Clang/Bodies/Walk.h"
 #include "Model/CodeRef.h"
 
@@ -25,7 +26,7 @@ static uint64_t hashTokens(clang::SourceRange Range, const clang::ASTContext &Co
   return llvm::xxh3_64bits(Tokens) | 1;
 }
 
-Body BodyReader::read(const clang::ObjCMethodDecl &Method) {
+Body BodyReader::read(const clang::ObjCMethodDecl &Method, ArrayRef<MacroUse> Macros) {
   if (!Method.hasBody())
     return {};
   Body Result = summarise(Method, Names);
@@ -38,9 +39,20 @@ Body BodyReader::read(const clang::ObjCMethodDecl &Method) {
           return P->lookupMethod(Method.getSelector(), Method.isInstanceMethod()) != nullptr;
         });
   }
-  if (Method.isClassMethod())
-    llvm::append_range(Rest.Edits, editsFor(Method, File));
+  if (Method.isClassMethod()) {
+    Result.Configurable |= Others.mayChange(Method, Macros);
+    Result.OfSelf = selfUseOf(Method, Names);
+    llvm::append_range(Rest.Edits, editsFor(Method, File, Others));
+  }
   return Result;
+}
+
+void BodyReader::noteVariants(const clang::ObjCImplDecl &Impl, ArrayRef<MacroUse> Macros) {
+  const clang::ObjCInterfaceDecl &Class = *Impl.getClassInterface();
+  if (Others.mayGainMethods(Impl, Macros))
+    Rest.ConfigurableLoads.push_back(Names.of(Class).Id);
+  if (Others.mayChangeSuperclass(Class))
+    Rest.ConfigurableSuperclasses.push_back(Names.of(Class).Id);
 }
 
 UnitCode BodyReader::finish(ArrayRef<const clang::Decl *> Decls) {
@@ -63,6 +75,11 @@ UnitCode BodyReader::finish(ArrayRef<const clang::Decl *> Decls) {
         (Code->isReferenced() || (Code->isExternallyVisible() && !Code->isInlined())))
       Rest.Functions.push_back({Names.of(*Code).Id, Names.of(*Code).Scope,
                                 File.locate(Code->getLocation()), summarise(*Code, Names)});
+  }
+  llvm::append_range(Rest.ConfigurableLoads, Others.conditionalLoads(Decls));
+  for (std::vector<Name> *Classes : {&Rest.ConfigurableLoads, &Rest.ConfigurableSuperclasses}) {
+    llvm::sort(*Classes);
+    Classes->erase(llvm::unique(*Classes), Classes->end());
   }
   return std::move(Rest);
 }

@@ -3,6 +3,7 @@
 #include "Extract/Clang/Declarations.h"
 
 #include "clang/AST/Attr.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace catscan {
 namespace {
@@ -33,20 +34,55 @@ Property readProperty(const clang::ObjCPropertyDecl &Decl, const clang::ObjCImpl
   return Result;
 }
 
-/// Adds the protocols and properties of an interface. A property that an extension has already
-/// added, perhaps as writable, stays.
+/// A property that is there already, perhaps as writable, stays.
+void addProperty(Implementation &Impl, Property Read) {
+  if (llvm::none_of(Impl.Properties, [&](const Property &P) {
+        return P.Side == Read.Side && P.Identifier == Read.Identifier;
+      }))
+    Impl.Properties.push_back(std::move(Read));
+}
+
+/// Adds the protocols and properties of an interface.
 template <typename Interface>
 void readInterface(const Interface &Decl, const clang::ObjCImplDecl &Impl, Implementation &Result,
                    Scope &File) {
   for (const clang::ObjCProtocolDecl *Protocol : Decl.protocols())
     if (Name Id = Protocol->getName(); !llvm::is_contained(Result.Protocols, Id))
       Result.Protocols.push_back(Id);
-  for (const clang::ObjCPropertyDecl *Declared : Decl.properties()) {
-    Property Read = readProperty(*Declared, Impl, Result, File);
-    if (llvm::none_of(Result.Properties, [&](const Property &P) {
-          return P.Side == Read.Side && P.Identifier == Read.Identifier;
-        }))
-      Result.Properties.push_back(std::move(Read));
+  for (const clang::ObjCPropertyDecl *Declared : Decl.properties())
+    addProperty(Result, readProperty(*Declared, Impl, Result, File));
+}
+
+/// Whether the class itself or a superclass adopts a protocol, and so answers for it.
+bool adoptsAlready(const clang::ObjCInterfaceDecl &Class, clang::ObjCProtocolDecl *Protocol) {
+  clang::ObjCInterfaceDecl *Super = Class.getSuperClass();
+  return (Super && Super->ClassImplementsProtocol(Protocol, /*lookupCategory=*/false)) ||
+         llvm::any_of(Class.protocols(), [&](clang::ObjCProtocolDecl *Own) {
+           return Class.getASTContext().ProtocolCompatibleWithProtocol(Protocol, Own);
+         });
+}
+
+/// Adds the required properties of a category's protocols, each in the place of its adoption.
+void readPromises(const clang::ObjCCategoryImplDecl &Impl, Implementation &Result, Scope &File) {
+  const clang::ObjCCategoryDecl &Category = *Impl.getCategoryDecl();
+  for (auto [Adopted, Where] : llvm::zip(Category.protocols(), Category.protocol_locs())) {
+    llvm::SmallSetVector<clang::ObjCProtocolDecl *, 4> Protocols;
+    Protocols.insert(Adopted);
+    for (size_t I = 0; I < Protocols.size(); ++I) {
+      clang::ObjCProtocolDecl *Protocol = Protocols[I]->getDefinition();
+      // Every class has what the protocol NSObject asks for.
+      if (!Protocol || Protocol->getName() == "NSObject" ||
+          adoptsAlready(*Impl.getClassInterface(), Protocol))
+        continue;
+      Protocols.insert_range(Protocol->protocols());
+      for (const clang::ObjCPropertyDecl *Declared : Protocol->properties()) {
+        if (Declared->isOptional() || Declared->isUnavailable())
+          continue;
+        Property Read = readProperty(*Declared, Impl, Result, File);
+        Read.Where = File.locate(Where);
+        addProperty(Result, std::move(Read));
+      }
+    }
   }
 }
 
@@ -75,6 +111,7 @@ std::optional<Implementation> readImplementation(const clang::ObjCImplDecl &Impl
                         .Where = File.locate(Impl.getLocation()),
                         .OnSwiftStub = Category && Class->hasAttr<clang::ObjCClassStubAttr>()};
 
+  Bodies.noteVariants(Impl, Pragmas.macros());
   for (const clang::ObjCMethodDecl *Decl : Impl.methods()) {
     std::string Selector = Decl->getSelector().getAsString();
     // Code generation adds .cxx_construct and .cxx_destruct, which no category can name.
@@ -87,7 +124,7 @@ std::optional<Implementation> readImplementation(const clang::ObjCImplDecl &Impl
                 .Where = File.locate(Synthesised ? accessorOrigin(*Decl, Impl)
                                                  : Decl->getSelectorStartLoc()),
                 .Synthesised = Synthesised,
-                .Code = Bodies.read(*Decl)};
+                .Code = Bodies.read(*Decl, Pragmas.macros())};
     if (Category) {
       Read.Deliberate = Pragmas.allowsOverride(Decl->getLocation());
       Read.Declared = declarationsMet(*Category, Read.Side, Decl->getSelector(), File);
@@ -101,6 +138,7 @@ std::optional<Implementation> readImplementation(const clang::ObjCImplDecl &Impl
     readInterface(*Class->getDefinition(), Impl, Result, File);
   } else if (Category && Category->getCategoryDecl()) {
     readInterface(*Category->getCategoryDecl(), Impl, Result, File);
+    readPromises(*Category, Result, File);
   }
   if (Category && Result.Methods.empty() && Result.Protocols.empty() && Result.Properties.empty())
     return std::nullopt;

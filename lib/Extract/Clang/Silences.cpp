@@ -1,7 +1,6 @@
 #include "Extract/Clang/Silences.h"
 
 #include "clang/AST/DeclObjC.h"
-#include "clang/Basic/DiagnosticSema.h"
 #include "clang/Lex/Preprocessor.h"
 
 namespace catscan {
@@ -11,53 +10,52 @@ public:
   Watcher(const clang::Preprocessor &PP, std::shared_ptr<std::vector<Change>> Changes)
       : PP(PP), Changes(std::move(Changes)) {}
 
-  /// The pragmas of a precompiled header are not replayed, but their effect is in force when the
-  /// predefined macros are read.
-  void FileChanged(clang::SourceLocation Where, FileChangeReason /*Reason*/,
-                   clang::SrcMgr::CharacteristicKind /*Kind*/, clang::FileID /*From*/) override {
-    if (Where != PP.getSourceManager().getLocForStartOfFile(PP.getPredefinesFileID()))
-      return;
-    for (const auto &[Id, Mapping] : PP.getDiagnostics().getDiagnosticMappings())
-      if (Id == clang::diag::warn_category_method_impl_match && Mapping.isPragma())
-        set(Where, Mapping.getSeverity() == clang::diag::Severity::Ignored);
-  }
-
   void PragmaDiagnosticPush(clang::SourceLocation /*Where*/, StringRef /*Namespace*/) override {
-    Saved.push_back(ignored());
+    Saved.push_back(ignoring());
   }
 
+  /// A push that was not seen may lie in a precompiled header, before any pragma that counts.
   void PragmaDiagnosticPop(clang::SourceLocation Where, StringRef /*Namespace*/) override {
-    if (!Saved.empty())
-      set(Where, Saved.pop_back_val());
+    set(Where, Saved.empty() ? Files() : Saved.pop_back_val());
   }
 
   void PragmaDiagnostic(clang::SourceLocation Where, StringRef /*Namespace*/,
                         clang::diag::Severity Severity, StringRef Flag) override {
-    if (Flag == "-Wobjc-protocol-method-implementation")
-      set(Where, Severity == clang::diag::Severity::Ignored);
+    if (Flag != "-Wobjc-protocol-method-implementation")
+      return;
+    if (Severity != clang::diag::Severity::Ignored)
+      return set(Where, {});
+    Files Now = ignoring();
+    clang::FileID Here = PP.getSourceManager().getDecomposedExpansionLoc(Where).first;
+    if (!llvm::is_contained(Now, Here))
+      Now.push_back(Here);
+    set(Where, Now);
   }
 
 private:
-  bool ignored() const { return !Changes->empty() && Changes->back().Ignored; }
+  Files ignoring() const { return Changes->empty() ? Files() : Changes->back().Ignoring; }
 
-  void set(clang::SourceLocation Where, bool Ignored) {
-    if (Ignored != ignored())
-      Changes->push_back({Where, Ignored});
+  void set(clang::SourceLocation Where, const Files &Ignoring) {
+    if (Ignoring != ignoring())
+      Changes->push_back({Where, Ignoring});
   }
 
   const clang::Preprocessor &PP;
   std::shared_ptr<std::vector<Change>> Changes;
-  llvm::SmallVector<bool> Saved;
+  llvm::SmallVector<Files> Saved;
 };
 
-Silences::Silences(clang::Preprocessor &PP) : Sources(PP.getSourceManager()) {
+Silences::Silences(clang::Preprocessor &PP)
+    : Sources(PP.getSourceManager()), Macros(watchMacros(PP)) {
   PP.addPPCallbacks(std::make_unique<Watcher>(PP, Changes));
 }
 
 bool Silences::allowsOverride(clang::SourceLocation Where) const {
   auto After = llvm::partition_point(
       *Changes, [&](const Change &C) { return Sources.isBeforeInTranslationUnit(C.Where, Where); });
-  return After != Changes->begin() && std::prev(After)->Ignored;
+  return After != Changes->begin() &&
+         llvm::is_contained(std::prev(After)->Ignoring,
+                            Sources.getDecomposedExpansionLoc(Where).first);
 }
 
 namespace {

@@ -1,6 +1,7 @@
 #include "Extract/Tolerant/Preprocess.h"
 
 #include "Extract/Tolerant/Macros.h"
+#include "Extract/Tolerant/MissingHeaders.h"
 #include "Support/Text.h"
 
 #include "clang/Basic/TargetInfo.h"
@@ -9,49 +10,31 @@
 namespace catscan {
 namespace {
 
-/// Passes over missing headers, and notices when a macro of theirs may have hidden methods.
-class MissingHeaders : public clang::PPCallbacks {
+/// Turns modules on for no longer than `__has_feature` needs to see them.
+class ModulesFeature : public clang::PPCallbacks {
 public:
-  explicit MissingHeaders(clang::Preprocessor &PP) : PP(PP) {}
+  ModulesFeature(clang::Preprocessor &PP, clang::LangOptions &Language)
+      : PP(PP), Language(Language) {}
 
-  bool FileNotFound(StringRef File) override {
-    // The headers of C and C++ are named in lower case, and set no library's switches.
-    LibraryMissing |= llvm::any_of(File, llvm::isUpper);
-    return true;
+  void MacroExpands(const clang::Token &Word, const clang::MacroDefinition & /*Macro*/,
+                    clang::SourceRange /*Range*/, const clang::MacroArgs * /*Arguments*/) override {
+    Language.Modules = PP.isParsingIfOrElifDirective() &&
+                       llvm::is_contained({"__has_feature", "__has_extension"},
+                                          Word.getIdentifierInfo()->getName()) &&
+                       PP.isMacroDefined(ModulesMacro);
   }
-
-  void SourceRangeSkipped(clang::SourceRange Range, clang::SourceLocation /*End*/) override {
-    const clang::SourceManager &Sources = PP.getSourceManager();
-    auto [File, Offset] = Sources.getDecomposedLoc(Range.getBegin());
-    if (!LibraryMissing || MayHideMethods || File != Sources.getMainFileID())
-      return;
-    StringRef Text = Sources.getBufferData(File);
-    clang::Lexer Lex(Sources.getLocForStartOfFile(File), PP.getLangOpts(), Text.begin(),
-                     Text.begin() + Offset, Text.end());
-    clang::Token Token;
-    Lex.LexFromRawLexer(Token);
-    // `#ifdef` and `defined` expect that a macro may be absent, while `#if` needs its value.
-    bool Unknown = false;
-    bool Tested = false;
-    while (!Lex.LexFromRawLexer(Token) && !Token.isAtStartOfLine())
-      if (Token.is(tok::raw_identifier)) {
-        StringRef Word = Token.getRawIdentifier();
-        Unknown |= !Tested && looksLikeMacro(Word) && !Word.starts_with("_") &&
-                   !Word.starts_with("TARGET_") && !PP.isMacroDefined(Word);
-        Tested = Word == "defined" || Word.ends_with("def");
-      }
-    while (Unknown && Token.isNot(tok::eof) && Token.getLocation() < Range.getEnd()) {
-      bool Sign = Token.isAtStartOfLine() && Token.isOneOf(tok::minus, tok::plus);
-      Lex.LexFromRawLexer(Token);
-      MayHideMethods |= Sign && Token.is(tok::l_paren);
-    }
+  void If(clang::SourceLocation /*Where*/, clang::SourceRange /*Test*/,
+          ConditionValueKind /*Value*/) override {
+    Language.Modules = false;
   }
-
-  bool MayHideMethods = false;
+  void Elif(clang::SourceLocation /*Where*/, clang::SourceRange /*Test*/,
+            ConditionValueKind /*Value*/, clang::SourceLocation /*Start*/) override {
+    Language.Modules = false;
+  }
 
 private:
   clang::Preprocessor &PP;
-  bool LibraryMissing = false;
+  clang::LangOptions &Language;
 };
 
 /// Defines a version's macro, such as `__IPHONE_13_4`, when the file first names it.
@@ -102,10 +85,11 @@ void importModule(clang::Preprocessor &PP, std::vector<clang::Token> &List) {
 
 } // namespace
 
-Preprocessed preprocess(clang::Preprocessor &PP, bool HasSdk) {
+Preprocessed preprocess(clang::Preprocessor &PP, clang::LangOptions &Language, bool HasSdk) {
   auto Callbacks = std::make_unique<MissingHeaders>(PP);
-  const MissingHeaders &Missing = *Callbacks;
+  MissingHeaders &Missing = *Callbacks;
   PP.addPPCallbacks(std::move(Callbacks));
+  PP.addPPCallbacks(std::make_unique<ModulesFeature>(PP, Language));
   const llvm::Triple &Target = PP.getTargetInfo().getTriple();
   VersionMacros Versions(PP);
   if (!HasSdk) {
@@ -118,11 +102,12 @@ Preprocessed preprocess(clang::Preprocessor &PP, bool HasSdk) {
   std::vector<clang::Token> List;
   do {
     PP.Lex(List.emplace_back());
+    Missing.follow(List.back());
     if (List.back().is(tok::semi))
       importModule(PP, List);
   } while (List.empty() || List.back().isNot(tok::eof));
   PP.getIdentifierTable().setExternalIdentifierLookup(nullptr);
-  return {Tokens(std::move(List)), Missing.MayHideMethods};
+  return {Tokens(std::move(List)), std::move(Missing.Methods), std::move(Missing.Statements)};
 }
 
 } // namespace catscan

@@ -35,27 +35,30 @@ public:
       Places.insert(E->getReceiverLocation());
     return true;
   }
-  bool VisitCallExpr(const CallExpr *E) override {
-    const FunctionDecl *Callee = E->getDirectCallee();
-    if (Callee && Callee->getLocation().isInvalid())
-      UnknownCalls.insert(E->getBeginLoc());
+  bool VisitDeclRefExpr(const DeclRefExpr *E) override {
+    if (isSynthesized(*E->getDecl()))
+      Unknown.insert(E->getBeginLoc());
     return true;
   }
 
   llvm::DenseSet<SourceLocation> Places;
-  llvm::DenseSet<SourceLocation> UnknownCalls;
+  llvm::DenseSet<SourceLocation> Unknown;
 };
 
 class Inspector {
 public:
   Inspector(ASTContext &Context, const Tokens &In, const RepairedTokens &File,
-            const SynthesizedDecls &Supplied, ArrayRef<SourceLocation> Errors)
+            const SynthesizedDecls &Supplied, ArrayRef<SourceLocation> Errors,
+            ArrayRef<Loss> Skipped)
       : Context(Context), In(In), File(File), Supplied(Supplied),
-        Errors(Errors.begin(), Errors.end()) {}
+        Errors(Errors.begin(), Errors.end()), Skipped(Skipped) {}
 
   RecoveryAudit run() && {
     inspect(*Context.getTranslationUnitDecl());
-    Result.LostMethods = Defined < llvm::count_if(File.Members, std::mem_fn(&MemberRange::Defines));
+    for (const MemberRange &Member : File.Members)
+      if (SourceLocation Where = In[Member.Heading.Begin].getLocation();
+          Member.Defines && !Defined.contains(Where))
+        Result.Lost.push_back({.Where = Where, .Class = Member.Container});
     return std::move(Result);
   }
 
@@ -74,8 +77,8 @@ private:
           Method->setInvalidDecl();
         if (isa<ObjCImplDecl>(Parent) && !Method->isImplicit() &&
             !Method->isSynthesizedAccessorStub()) {
-          ++Defined;
-          Method->setHasSkippedBody(isDamaged(Method->getBody()));
+          Defined.insert(Method->getBeginLoc());
+          inspectBody(*Method);
         }
       } else if (auto *Directive = dyn_cast<ObjCPropertyImplDecl>(D)) {
         for (ObjCMethodDecl *Accessor :
@@ -84,10 +87,24 @@ private:
             Accessor->setInvalidDecl();
       } else if (auto *Function = dyn_cast<FunctionDecl>(D);
                  Function && Function->doesThisDeclarationHaveABody()) {
-        Function->setHasSkippedBody(isDamaged(Function->getBody()));
+        Function->setHasSkippedBody(damageTo(Function->getBody()).has_value());
         noteIfRejected(*Function, Function->getStorageClass());
       }
     }
+  }
+
+  void inspectBody(ObjCMethodDecl &Method) {
+    std::optional<Loss> Damage = damageTo(Method.getBody());
+    Method.setHasSkippedBody(Damage.has_value());
+    // The checks of these two rest on their bodies alone.
+    Selector Id = Method.getSelector();
+    if (!Damage || !Method.isClassMethod() || !Method.getClassInterface() ||
+        (!Id.isUnarySelector("load") && !Id.isUnarySelector("initialize")))
+      return;
+    Damage->Class = Method.getClassInterface()->getIdentifier();
+    if (Damage->Where.isInvalid())
+      Damage->Where = Method.getBeginLoc();
+    Result.Lost.push_back(*Damage);
   }
 
   void noteIfRejected(const NamedDecl &Definition, StorageClass Storage) {
@@ -138,27 +155,36 @@ private:
            !hasError(Member->Heading);
   }
 
-  bool isDamaged(const Stmt *Body) {
+  /// The first thing that a body lost.
+  std::optional<Loss> damageTo(const Stmt *Body) {
     std::optional<size_t> Brace = Body ? Supplied.placeOf(Body->getBeginLoc()) : std::nullopt;
     if (!Brace)
-      return true;
+      return Loss();
     TokenRange Range{*Brace, In.after(*Brace)};
     // Token repair empties a body that is never closed, and puts both braces in one place.
     if (In[Range.End - 1].getLocation() == Body->getBeginLoc())
-      return true;
-    Survivors Kept;
-    Kept.TraverseStmt(Body);
-    bool Damaged = false;
-    for (size_t I = Range.Begin; I < Range.End; ++I) {
-      SourceLocation Where = In[I].getLocation();
-      if (isLandmark(I))
-        Damaged |= !Kept.Places.contains(Where);
-      else if (isMacroStatement(I))
-        Damaged |= Kept.UnknownCalls.contains(Where) || !Kept.Places.contains(Where);
-    }
+      return Loss{.Where = Body->getBeginLoc()};
     if (hasError(Range))
       noteReferences(Range);
-    return Damaged;
+    for (const Loss &Conditional : Skipped)
+      if (Context.getSourceManager().isPointWithin(Conditional.Where, Body->getBeginLoc(),
+                                                   In[Range.End - 1].getLocation()))
+        return Conditional;
+    Survivors Kept;
+    Kept.TraverseStmt(Body);
+    for (size_t I = Range.Begin; I < Range.End; ++I) {
+      SourceLocation Where = In[I].getLocation();
+      if (In.is(I, tok::kw_if, tok::kw_while, tok::kw_for))
+        Branches.insert(In.after(I + 1));
+      if (isLandmark(I)) {
+        if (!Kept.Places.contains(Where))
+          return Loss{.Where = Where};
+      } else if (isMacroStatement(I) &&
+                 (Kept.Unknown.contains(Where) || !Kept.Places.contains(Where))) {
+        return Loss{OmissionKind::UnknownMacro, Where, In.word(I)};
+      }
+    }
+    return std::nullopt;
   }
 
   /// The tokens that calls to `super` and guards are made of.
@@ -173,9 +199,18 @@ private:
 
   /// A statement that an unknown macro writes may be a guard, or a call to `super`.
   bool isMacroStatement(size_t I) const {
-    return In.is(I, tok::identifier) && In.is(I - 1, tok::semi, tok::l_brace, tok::r_brace) &&
-           In.is(I + 1, tok::l_paren, tok::semi) && looksLikeMacro(In.word(I)) &&
-           !In.word(I).starts_with("__") && !isSystemMacro(In.word(I));
+    StringRef Word = In.word(I);
+    if (!In.is(I, tok::identifier) || Word.starts_with("__") || isSystemMacro(Word))
+      return false;
+    if (!In.is(I - 1, tok::semi, tok::l_brace, tok::r_brace, tok::kw_else) && !Branches.contains(I))
+      return false;
+    // A name alone does nothing, however it is spelt, unless it is a macro or the value of a
+    // statement expression.
+    if (In.is(I + 1, tok::semi, tok::l_brace))
+      return !In.is(I + 2, tok::r_brace) || !In.is(I + 3, tok::r_paren);
+    return llvm::none_of(Word, llvm::isLower) &&
+           (In.is(I + 1, tok::l_paren) ||
+            (In[I + 1].isAtStartOfLine() && !In.is(I + 1, tok::r_brace)));
   }
 
   void noteReferences(TokenRange Range) {
@@ -201,7 +236,10 @@ private:
   const RepairedTokens &File;
   const SynthesizedDecls &Supplied;
   llvm::DenseSet<SourceLocation> Errors;
-  ptrdiff_t Defined = 0;
+  ArrayRef<Loss> Skipped;
+  llvm::DenseSet<SourceLocation> Defined;
+  /// The places after the heading of an `if` or a loop.
+  llvm::DenseSet<size_t> Branches;
   RecoveryAudit Result;
 };
 
@@ -209,8 +247,8 @@ private:
 
 RecoveryAudit auditRecovery(clang::ASTContext &Context, const Tokens &In,
                             const RepairedTokens &File, const SynthesizedDecls &Supplied,
-                            ArrayRef<clang::SourceLocation> Errors) {
-  return Inspector(Context, In, File, Supplied, Errors).run();
+                            ArrayRef<clang::SourceLocation> Errors, ArrayRef<Loss> Skipped) {
+  return Inspector(Context, In, File, Supplied, Errors, Skipped).run();
 }
 
 } // namespace catscan

@@ -90,6 +90,8 @@ clang::NamedDecl *SynthesizedDecls::supply(clang::IdentifierInfo &Id, clang::Sou
   Role Is = Certain || In.is(*Place + 1, tok::period)
                 ? Role::Class
                 : roleAt(In, *Place, File.TypeNames.contains(&Id));
+  if (Is == Role::Class && !Certain && File.ValueTypes.contains(&Id))
+    Is = Role::Type;
   switch (Is) {
   case Role::Class:
     if (!Context.getLangOpts().ObjC)

@@ -20,6 +20,11 @@ public:
       I = std::max(read(I), I + 1);
     Result.List.push_back(In[In.end()]);
     Result.TypeNames = std::move(Out.TypeNames);
+    Result.ValueTypes = std::move(Out.ValueTypes);
+    for (auto Pending = llvm::to_vector(Result.Implemented); !Pending.empty();)
+      for (const clang::IdentifierInfo *Protocol : Adopted.lookup(Pending.pop_back_val()))
+        if (Result.Implemented.insert(Protocol).second)
+          Pending.push_back(Protocol);
     return std::move(Result);
   }
 
@@ -28,6 +33,22 @@ private:
 
   const clang::IdentifierInfo *container() const {
     return Inside == Container::None ? nullptr : Entered;
+  }
+
+  /// Notes that methods may be lost at `I`: to the macro there, if `IsMacro`.
+  void lose(size_t I, bool IsMacro) {
+    Result.Lost.push_back({IsMacro ? OmissionKind::UnknownMacro : OmissionKind::Unparsed,
+                           In[I].getLocation(), IsMacro ? In.word(I) : "",
+                           Inside == Container::Implementation ? Entered : nullptr});
+  }
+
+  /// Notes the protocols that the container lists at `I`, and returns the place after them.
+  size_t readProtocols(size_t I) {
+    size_t End = In.afterAngles(I);
+    for (; I < End; ++I)
+      if (In.is(I, tok::identifier))
+        Adopted[Entered].push_back(In[I].getIdentifierInfo());
+    return End;
   }
 
   size_t read(size_t I) {
@@ -82,8 +103,9 @@ private:
     // class as an argument for that, and has no place in a header.
     bool MayWriteImplementation = Inside == Container::None && In.is(Begin + 1, tok::l_paren) &&
                                   !In.is(End - 1, tok::r_brace) && isInMainFile(Begin);
-    Result.Partial |= (Inside == Container::Implementation || MayWriteImplementation) &&
-                      !isSystemMacro(In.word(Begin)) && !decorates(End);
+    if ((Inside == Container::Implementation || MayWriteImplementation) &&
+        !isSystemMacro(In.word(Begin)) && !decorates(End))
+      lose(Begin, In.is(Begin, tok::identifier));
     return End;
   }
 
@@ -168,28 +190,31 @@ private:
     if (isWord(I) && In.is(I + 1, tok::l_paren) && looksLikeMacro(In.word(I))) {
       // A macro writes the selector, so the method cannot be named.
       Result.List.resize(Start);
-      Result.Partial |= Inside == Container::Implementation;
+      if (Inside == Container::Implementation)
+        lose(I, /*IsMacro=*/true);
       return skipRestOfMethod(I);
     }
     if (!startsArgument(I) && isWord(I))
       I = Out.copy(I, I + 1);
     else
       I = readArguments(I);
-    for (I = readAttributes(I); In.is(I, tok::identifier);)
+    size_t Rest = readAttributes(I);
+    for (I = Rest; In.is(I, tok::identifier);)
       I = readAttributes(In.is(I + 1, tok::l_paren) ? In.after(I + 1) : I + 1);
 
     size_t Brace = I + In.is(I, tok::semi);
     bool Defines = Inside == Container::Implementation && In.is(Brace, tok::l_brace);
     Result.Members.push_back({{Start, Result.List.size()}, container(), Defines});
     if (Defines) {
-      Result.Partial |= !Out.body({Brace, In.after(Brace)});
+      if (!Out.body({Brace, In.after(Brace)}))
+        lose(Brace, /*IsMacro=*/false);
       return In.after(Brace);
     }
     if (Inside == Container::Implementation) {
       // A macro must have held the body.
       Result.Members.pop_back();
       Result.List.resize(Start);
-      Result.Partial = true;
+      lose(Rest < I ? Rest : Sign, /*IsMacro=*/Rest < I);
       return skipRestOfMethod(I);
     }
     Out.add(tok::semi);
@@ -234,7 +259,7 @@ private:
         return Out.copy(I, endOfStatement(I));
       Inside = Container::Interface;
       Entered = In.is(Name, tok::identifier) ? In[Name].getIdentifierInfo() : nullptr;
-      return Out.copy(I, In.afterAngles(Name + 1));
+      return Out.copy(I, readProtocols(Name + 1));
     }
     case tok::objc_class:
       for (size_t Name = I + 2; In.is(Name, tok::identifier); ++Name) {
@@ -299,8 +324,9 @@ private:
     if (!In.is(Name, tok::identifier) ||
         (In.is(Name + 1, tok::l_paren) && !namesCategory(Name + 1, In.word(Name)))) {
       // A macro writes the name, so the methods cannot be put on any class.
-      Result.Partial |= Implements || isInMainFile(At);
       Inside = Container::None;
+      if (Implements || isInMainFile(At))
+        lose(Name, In.is(Name, tok::identifier));
       while (Name < In.end() && In.directive(Name) != tok::objc_end)
         ++Name;
       return Name;
@@ -313,7 +339,7 @@ private:
       Result.Implemented.insert(Class);
     size_t I = In.afterAngles(Name + 1);
     if (In.is(I, tok::l_paren)) {
-      I = In.after(I);
+      I = readProtocols(In.after(I));
     } else {
       if (!Implements || In.is(I, tok::colon))
         Result.Declared.insert(Class);
@@ -355,6 +381,9 @@ private:
   TokenWriter Out;
   Container Inside = Container::None;
   const clang::IdentifierInfo *Entered = nullptr;
+  /// By protocol, or by the class of a category.
+  llvm::DenseMap<const clang::IdentifierInfo *, llvm::SmallVector<const clang::IdentifierInfo *>>
+      Adopted;
 };
 
 } // namespace

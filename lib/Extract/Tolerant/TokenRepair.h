@@ -2,6 +2,7 @@
 // headers would have defined. It finds no method itself; it only notes where Clang should.
 #pragma once
 
+#include "Extract/Tolerant/Loss.h"
 #include "Extract/Tolerant/Tokens.h"
 
 #include "llvm/ADT/DenseSet.h"
@@ -32,12 +33,15 @@ struct RepairedTokens {
   /// The names that directives use as classes, and those of them that have an `@interface`.
   llvm::SetVector<clang::IdentifierInfo *> Classes;
   llvm::DenseSet<const clang::IdentifierInfo *> Declared;
-  /// The classes that have an `@implementation` of any kind, or may have one under an alias.
+  /// The classes that have an `@implementation` of any kind, or may have one under an alias, and
+  /// the protocols that their categories adopt.
   llvm::DenseSet<const clang::IdentifierInfo *> Implemented;
   /// The names that declarations use as types.
   llvm::DenseSet<const clang::IdentifierInfo *> TypeNames;
-  /// Something was taken out that may have defined methods.
-  bool Partial = false;
+  /// Those of them that a method or a property has without a `*`, and that so are no classes.
+  llvm::DenseSet<const clang::IdentifierInfo *> ValueTypes;
+  /// What was taken out and may have defined methods.
+  std::vector<Loss> Lost;
 };
 
 RepairedTokens repairTokens(const Tokens &In, clang::Preprocessor &PP);

@@ -129,6 +129,11 @@ size_t TokenWriter::identifier(size_t I, size_t End, bool Named, bool Member, Pr
         !In.is(I, tok::coloncolon) && wordsFrom(Next, End, Named) > (Named ? 1 : 0))
       return Next;
     Seen.HasType = true;
+    size_t Star = I;
+    while (Member && Star < End && !In.is(Star, tok::star))
+      Star = In.after(Star);
+    if (Member && Star >= End && !Tag && !In.is(I + 1, tok::less, tok::coloncolon))
+      ValueTypes.insert(In[I].getIdentifierInfo());
     if (!Called || !(Member || looksLikeMacro(In.word(I))))
       return qualifiedName(I, Member);
     addWord(UnknownTypeName, In[I].getLocation());

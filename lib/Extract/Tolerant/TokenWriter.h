@@ -42,6 +42,8 @@ public:
 
   /// The names that stood where only a type can.
   llvm::DenseSet<const clang::IdentifierInfo *> TypeNames;
+  /// Those of them that a member has without a `*`.
+  llvm::DenseSet<const clang::IdentifierInfo *> ValueTypes;
 
 private:
   struct Progress {

@@ -17,6 +17,8 @@
 #include "clang/Parse/Parser.h"
 #include "clang/Sema/EnterExpressionEvaluationContext.h"
 
+#include <set>
+
 namespace catscan {
 namespace {
 
@@ -37,15 +39,16 @@ public:
     if (Level >= clang::DiagnosticsEngine::Error &&
         Info.getID() != clang::diag::err_objc_type_args_non_parameterized_class)
       Places.push_back(Info.getLocation());
-    LostText |= Info.getID() == clang::diag::err_pp_unterminated_conditional ||
-                Info.getID() == clang::diag::err_unterm_macro_invoc ||
-                Info.getID() == clang::diag::err_unterminated_block_comment ||
-                Info.getID() == clang::diag::err_conflict_marker;
+    if (llvm::is_contained<unsigned>(
+            {clang::diag::err_pp_unterminated_conditional, clang::diag::err_unterm_macro_invoc,
+             clang::diag::err_unterminated_block_comment, clang::diag::err_conflict_marker},
+            Info.getID()))
+      Lost.push_back({.Where = Info.getLocation()});
   }
 
   std::vector<clang::SourceLocation> Places;
-  /// The preprocessor may have passed over some of the file.
-  bool LostText = false;
+  /// Where the preprocessor may have passed over some of the file.
+  std::vector<Loss> Lost;
 
 private:
   clang::DiagnosticConsumer &Strict;
@@ -74,6 +77,29 @@ void addSymbols(std::vector<Name> &Sorted, ArrayRef<Name> More) {
   llvm::append_range(Sorted, More);
   llvm::sort(Sorted);
   Sorted.erase(llvm::unique(Sorted), Sorted.end());
+}
+
+Name runtimeNameOf(const clang::IdentifierInfo &Class, const clang::ASTContext &Context) {
+  for (const clang::NamedDecl *D : Context.getTranslationUnitDecl()->lookup(&Class))
+    if (const auto *Found = llvm::dyn_cast<clang::ObjCInterfaceDecl>(D->getUnderlyingDecl()))
+      return Found->getObjCRuntimeNameAsString();
+  return Class.getName();
+}
+
+/// In the order of their places. Of those that differ in nothing else, only the first is kept.
+std::vector<Omission> omissionsFor(ArrayRef<Loss> Losses, clang::ASTContext &Context) {
+  Scope File(Context);
+  std::vector<Omission> All;
+  for (const Loss &Lost : Losses)
+    All.push_back({Lost.Kind, File.locate(Lost.Where), Lost.Word,
+                   Lost.Class ? std::optional(runtimeNameOf(*Lost.Class, Context)) : std::nullopt});
+  std::ranges::stable_sort(All, {}, &Omission::Where);
+  std::set<std::tuple<OmissionKind, Name, std::optional<Name>>> Seen;
+  std::vector<Omission> Kept;
+  for (const Omission &O : All)
+    if (Seen.emplace(O.Kind, O.Word, O.Class).second)
+      Kept.push_back(O);
+  return Kept;
 }
 
 class TolerantAction : public clang::ASTFrontendAction {
@@ -114,7 +140,7 @@ private:
   void read(clang::CompilerInstance &Clang, const ErrorPlaces &Errors) {
     clang::Preprocessor &PP = Clang.getPreprocessor();
     Collector Gather(PP);
-    Preprocessed Source = preprocess(PP, HasSdk);
+    Preprocessed Source = preprocess(PP, Clang.getLangOpts(), HasSdk);
     RepairedTokens File = repairTokens(Source.All, PP);
     pruneMembers(File);
     Tokens In(std::move(File.List));
@@ -129,10 +155,13 @@ private:
     Clang.getSema().addExternalSource(Supplied);
     parseTokens(Clang.getSema(), In, *Supplied);
 
-    RecoveryAudit Found = auditRecovery(Clang.getASTContext(), In, File, *Supplied, Errors.Places);
+    RecoveryAudit Found =
+        auditRecovery(Clang.getASTContext(), In, File, *Supplied, Errors.Places, Source.Statements);
     Facts = Gather.collect(Clang.getASTContext());
-    if (Source.Partial || File.Partial || Found.LostMethods || Errors.LostText)
-      Facts.Omissions.emplace_back();
+    std::vector<Loss> Lost = Errors.Lost;
+    for (const std::vector<Loss> *More : {&Source.Methods, &File.Lost, &Found.Lost})
+      llvm::append_range(Lost, *More);
+    Facts.Omissions = omissionsFor(Lost, Clang.getASTContext());
     addSymbols(Facts.Defines, Found.Defines);
     addSymbols(Facts.References, Found.References);
     llvm::erase_if(Facts.References,
@@ -150,6 +179,11 @@ private:
 } // namespace
 
 void addTolerantFlags(std::vector<std::string> &Flags, bool HasSdk) {
+  auto Last = llvm::find_if(llvm::reverse(Flags), [](StringRef Flag) {
+    return Flag == "-fmodules" || Flag == "-fno-modules";
+  });
+  if (Last != Flags.rend() && *Last == "-fmodules")
+    Flags.push_back(("-D" + ModulesMacro).str());
   Flags.emplace_back("-fno-modules");
   // The headers of this machine are not the target's.
   if (!HasSdk)

@@ -26,7 +26,7 @@ const Schema Pinned = {
     {"AutoLink", "Library IsFramework"},
     {"Binary", "File Kind Units SortedSymbols InstallName Libraries System Host Package"},
     {"BinaryKind", "Object Archive Executable Dylib Bundle"},
-    {"Body", "Hash Actions Guards Complete PassesSelf MeetsProtocol"},
+    {"Body", "Hash Actions Guards Complete PassesSelf MeetsProtocol Configurable OfSelf"},
     {"ClassInfo", "Class Superclass Opaque Where System Swift Weak"},
     {"CompileStep", "Directory Source Object Lang Arguments Target Listed WithoutSdk Origin "
                     "CompiledBy Excluded Package MayExtend"},
@@ -74,7 +74,7 @@ const Schema Pinned = {
     {"UndeclaredProperty", "Identifier Where"},
     {"Unit", "File Origin Platform GnuRuntime Bitcode Swift Omissions Classes Implementations "
              "Defines References AutoLinkedLibraries Suppressions Code Hidden"},
-    {"UnitCode", "Functions Edits"},
+    {"UnitCode", "Functions Edits ConfigurableLoads ConfigurableSuperclasses"},
     {"UnitOrigin", "Source Binary"},
     {"ValueKind", "Other Nil Self Container Lock Object"},
 };

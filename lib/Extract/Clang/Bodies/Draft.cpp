@@ -21,7 +21,7 @@ static uint64_t traits(const Action &A) {
 }
 
 Body Draft::finish(Guards &Tests, Scope &File) const {
-  Body Result{.Complete = Complete, .PassesSelf = PassesSelf};
+  Body Result{.Complete = Complete, .PassesSelf = PassesSelf, .Configurable = Configurable};
   if (Sites.empty())
     return Result;
 

@@ -29,6 +29,7 @@ struct Draft {
   llvm::SmallVector<Site, 16> Sites;
   bool Complete = true;
   bool PassesSelf = false;
+  bool Configurable = false;
 
   /// Works out guards and places, and drops repeats and dead code.
   Body finish(Guards &Tests, Scope &File) const;

@@ -119,7 +119,7 @@ private:
 
 } // namespace
 
-std::vector<Edit> editsFor(const ObjCMethodDecl &Method, Scope &File) {
+std::vector<Edit> editsFor(const ObjCMethodDecl &Method, Scope &File, Variants &Others) {
   StringRef Selector =
       Method.getSelector().isUnarySelector() ? Method.getSelector().getNameForSlot(0) : "";
   const auto *Code = dyn_cast<CompoundStmt>(Method.getBody());
@@ -131,7 +131,8 @@ std::vector<Edit> editsFor(const ObjCMethodDecl &Method, Scope &File) {
     Changes.removeSuperCalls(*Code);
   // A root class of the program's own may have no +class.
   else if (Method.getClassInterface()->lookupClassMethod(
-               GetNullarySelector("class", File.context())))
+               GetNullarySelector("class", File.context())) &&
+           Others.spellsClass(Method))
     Changes.addGuard();
   return std::move(Changes.Edits);
 }

@@ -117,9 +117,12 @@ const VarDecl *Spelling::sharedVariable(const Expr *E) const {
 
 bool Spelling::isSelf(const Expr *E) const {
   E = origin(E);
-  if (const auto *Send = dyn_cast<ObjCMessageExpr>(E);
-      Send && Send->getInstanceReceiver() && isNamed(*Send, {"class", "self"}))
-    E = origin(Send->getInstanceReceiver());
+  if (const auto *Send = dyn_cast<ObjCMessageExpr>(E); Send && isNamed(*Send, {"class", "self"})) {
+    if (Send->getSuperLoc().isValid())
+      return true;
+    if (Send->getInstanceReceiver())
+      E = origin(Send->getInstanceReceiver());
+  }
   return Method && variable(E) && variable(E) == Method->getSelfDecl();
 }
 

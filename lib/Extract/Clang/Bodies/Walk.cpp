@@ -1,6 +1,9 @@
 #include "Extract/Clang/Bodies/Walk.h"
 
 #include "Extract/Clang/Bodies/Draft.h"
+#include "Extract/Clang/Bodies/Variants.h"
+#include "Extract/Tolerant/Macros.h"
+#include "Extract/Tolerant/Tokens.h"
 
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/StmtCXX.h"
@@ -131,6 +134,7 @@ private:
       ++Exits;
       return 0;
     case Stmt::RecoveryExprClass:
+      noteUnknownName(*S);
       return visitChildren(*S) | FromAnswer;
     case Stmt::CompoundStmtClass:
       Out.Regions[Current].Tested |= hasDeadCode(*cast<CompoundStmt>(S));
@@ -143,6 +147,16 @@ private:
       return visitChildren(*S,
                            isa<CastExpr, ParenExpr, FullExpr, MemberExpr>(S) ? Use : Kind::Read);
     }
+  }
+
+  /// A name that no header in view declares may be a macro that works on `self`.
+  void noteUnknownName(const Stmt &At, bool IsBareCall = false) {
+    if (!isa<ObjCMethodDecl>(Owner) || Code.inInstanceMethod())
+      return;
+    StringRef Word = spellingAt(At.getBeginLoc(), Owner.getASTContext());
+    Out.Configurable |= IsBareCall ? !Word.starts_with("NS") && !Word.starts_with("CF") &&
+                                         !Word.starts_with("UI") && !Word.starts_with("dispatch_")
+                                   : looksLikeMacro(Word) && !isSystemMacro(Word);
   }
 
   Sources visitChildren(const Stmt &S, Kind Use = Kind::Read) {
@@ -322,6 +336,8 @@ private:
     const auto *Function =
         Reference ? dyn_cast<FunctionDecl>(Reference->getDecl()) : E.getDirectCallee();
     Lexicon::Word Callee = Function ? Names.of(*Function) : Lexicon::Word{.System = true};
+    if (Function && isSynthesized(*Function))
+      noteUnknownName(E, E.getNumArgs() == 0);
     // A token on the stack is new each time.
     if (const VarDecl *Token = Callee.Kind == Purpose::RunOnce ? addressed(E) : nullptr;
         Token && Token->hasLocalStorage())
@@ -381,7 +397,9 @@ private:
     Lexicon::Word Selector = Names.wordOf(E.getSelector());
     const Expr *Object = E.getInstanceReceiver();
     bool Changes = Selector.Kind == Purpose::Change || Selector.Kind == Purpose::Append;
-    Sources OfObject = visit(Object, Changes ? Kind::Change : Kind::Read);
+    // A message to `super` goes to `self` all the same.
+    Sources OfObject =
+        E.getSuperLoc().isValid() ? FromSelf : visit(Object, Changes ? Kind::Change : Kind::Read);
     Sources From = 0;
     for (const Expr *Argument : E.arguments())
       From |= visitOperand(Argument, E, Selector.Kind);

@@ -208,7 +208,7 @@ TEST(NoSdkConditionals, OnAMissingHeadersMacroMakeTheUnitPartial) {
   };
   EXPECT_EQ(Under("<Kit/Config.h>", "KIT_HAS_B", "- (void)b {}"), "-a ...");
   EXPECT_EQ(Under("<Kit/Config.h>", "KIT_HAS_B", "static int b;"), "-a");
-  EXPECT_EQ(Under("<Kit/Config.h>", "defined(KIT_HAS_B) || DEBUG", "- (void)b {}"), "-a");
+  EXPECT_EQ(Under("<Kit/Config.h>", "defined(APP_HAS_B) || DEBUG", "- (void)b {}"), "-a");
   EXPECT_EQ(Under("<UIKit/UIKit.h>", "KIT_HAS_B", "- (void)b {}"), "-a");
 }
 
