@@ -87,14 +87,14 @@ private:
             Accessor->setInvalidDecl();
       } else if (auto *Function = dyn_cast<FunctionDecl>(D);
                  Function && Function->doesThisDeclarationHaveABody()) {
-        Function->setHasSkippedBody(damageTo(Function->getBody()).has_value());
+        Function->setHasSkippedBody(damageTo(Function->getBody(), /*MaySetUp=*/true).has_value());
         noteIfRejected(*Function, Function->getStorageClass());
       }
     }
   }
 
   void inspectBody(ObjCMethodDecl &Method) {
-    std::optional<Loss> Damage = damageTo(Method.getBody());
+    std::optional<Loss> Damage = damageTo(Method.getBody(), Method.isClassMethod());
     Method.setHasSkippedBody(Damage.has_value());
     // The checks of these two rest on their bodies alone.
     Selector Id = Method.getSelector();
@@ -155,8 +155,9 @@ private:
            !hasError(Member->Heading);
   }
 
-  /// The first thing that a body lost.
-  std::optional<Loss> damageTo(const Stmt *Body) {
+  /// The first thing that a body lost. If it `MaySetUp` a class, the meaning of its tests counts
+  /// too.
+  std::optional<Loss> damageTo(const Stmt *Body, bool MaySetUp) {
     std::optional<size_t> Brace = Body ? Supplied.placeOf(Body->getBeginLoc()) : std::nullopt;
     if (!Brace)
       return Loss();
@@ -172,14 +173,17 @@ private:
         return Conditional;
     Survivors Kept;
     Kept.TraverseStmt(Body);
+    size_t TestEnd = 0;
     for (size_t I = Range.Begin; I < Range.End; ++I) {
       SourceLocation Where = In[I].getLocation();
       if (In.is(I, tok::kw_if, tok::kw_while, tok::kw_for))
         Branches.insert(In.after(I + 1));
+      if (MaySetUp && In.is(I, tok::kw_if))
+        TestEnd = std::max(TestEnd, In.after(I + 1));
       if (isLandmark(I)) {
         if (!Kept.Places.contains(Where))
           return Loss{.Where = Where};
-      } else if (isMacroStatement(I) &&
+      } else if ((isMacroStatement(I) || (I < TestEnd && isMacroValue(I))) &&
                  (Kept.Unknown.contains(Where) || !Kept.Places.contains(Where))) {
         return Loss{OmissionKind::UnknownMacro, Where, In.word(I)};
       }
@@ -195,6 +199,12 @@ private:
     if (Word == "self")
       return !In.is(I - 2, tok::kw_typeof) && !In.is(I - 1, tok::period, tok::identifier);
     return Word == "super" || (Word.starts_with("dispatch_once") && In.is(I + 1, tok::l_paren));
+  }
+
+  bool isMacroValue(size_t I) const {
+    StringRef Word = In.word(I);
+    return In.is(I, tok::identifier) && looksLikeMacro(Word) && !Word.starts_with("__") &&
+           !isSystemMacro(Word) && !In.is(I - 1, tok::period, tok::arrow, tok::identifier);
   }
 
   /// A statement that an unknown macro writes may be a guard, or a call to `super`.

@@ -206,10 +206,18 @@ bool TokenWriter::body(TokenRange Range) {
     // Such as @weakify(self), from a header that is missing.
     if (In.is(I, tok::at) && In.is(I + 1, tok::identifier) && In.is(I + 2, tok::l_paren) &&
         In.directive(I) == tok::objc_not_keyword &&
-        In.is(I - 1, tok::semi, tok::l_brace, tok::r_brace, tok::r_paren))
+        In.is(I - 1, tok::semi, tok::l_brace, tok::r_brace, tok::r_paren)) {
+      // Any other may do anything, so its name stays as a statement for the audit to find.
+      StringRef Word = In.word(I + 1);
+      if (!Word.ends_with("ify") && !Word.contains_insensitive("weak") &&
+          !Word.contains_insensitive("strong")) {
+        Out.push_back(In[I + 1]);
+        add(tok::semi);
+      }
       I = In.after(I + 2) - 1;
-    else
+    } else {
       Out.push_back(In[I]);
+    }
   }
   if (Depth == 0)
     return true;

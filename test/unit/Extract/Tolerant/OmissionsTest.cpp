@@ -67,12 +67,13 @@ TEST(NoSdkOmissions, IncludeWhatMayGuardAnInitialize) {
     return omissionsOf("#import <Kit/Kit.h>\n" +
                        inCategory("+ (void)initialize {\n" + Statements + "\n[self run];\n}"));
   };
-  for (const char *Guard :
-       {"ONLY_ONCE;", "ONLY_ONCE", "ONLY_ONCE();", "if (self) ONLY_ONCE;", "ONLY_ONCE { run(); }"})
+  for (const char *Guard : {"ONLY_ONCE;", "ONLY_ONCE", "ONLY_ONCE();", "@ONLY_ONCE(self)",
+                            "if (!ONLY_ONCE(self)) return;", "if (ONLY_ONCE) return;",
+                            "if (self) ONLY_ONCE;", "ONLY_ONCE { run(); }"})
     EXPECT_EQ(Of(Guard), "4:macro:ONLY_ONCE:UIView") << Guard;
   EXPECT_EQ(Of("onlyOnce;"), "4:macro:onlyOnce:UIView");
   EXPECT_EQ(Of("#if KIT_LEVEL\nreturn;\n#endif"), "4:condition:KIT_LEVEL:UIView");
-  EXPECT_EQ(Of("int x = ({ run(); _count; }); run(x, KIT_LEVEL);"), "");
+  EXPECT_EQ(Of("@weakify(self) int x = ({ run(); _count; }); run(x, KIT_LEVEL);"), "");
 }
 
 TEST(NoSdkConditionals, SeeThatTheCommandEnablesModules) {
