@@ -123,7 +123,7 @@ static bool isWhole(const Context &In, const Chain &Above, const ClassNode &Subc
       return false;
     Below = Class;
   }
-  return !(Above.Open && Below->Info.Opaque && !Below->Info.System) &&
+  return (!Above.Open || !Below->Info.Opaque || Below->Info.System) &&
          llvm::all_of(Above.Methods, [](const Definition &D) {
            return D.isSystem() || (D.Entry->Code.Complete && !D.Entry->Code.Configurable);
          });
