@@ -52,7 +52,7 @@ Error compareSides(Report &R, ArrayRef<Finding> All, BaseSteps Base, const Snaps
   // A failure at the base can only make more findings look new, so it does not fail the run.
   std::vector<std::string> Unread;
   for (const Gap &F : Base.Steps.Log.Failures)
-    if (!llvm::is_contained(R.Failed, F))
+    if (!llvm::is_contained(R.Failed, F) && !llvm::is_contained(R.Caveats, F))
       Unread.push_back(F.Reason);
   if (!Unread.empty())
     R.Notes.push_back(text("part of the base is unread, so old findings may count as new: {0}",
@@ -101,7 +101,7 @@ Error compareSides(Report &R, ArrayRef<Finding> All, BaseSteps Base, const Snaps
                     [](const Finding &A, const Finding &B) { return A.Where < B.Where; });
 
   // What is missing from an incomplete run may only be unread.
-  if (!R.Failed.empty())
+  if (!R.sawEverything())
     return Error::success();
   hideUnwanted(Old, O.Filter, /*Narrowed=*/false);
   for (size_t Index : findGone(All, Identities()))

@@ -87,6 +87,7 @@ public:
       moveAll(Part.Plan.Links, Result.Plan.Links);
       moveAll(Part.Plan.NamedBinaries, Result.Plan.NamedBinaries);
       moveAll(Part.Log.Failures, Result.Log.Failures);
+      moveAll(Part.Log.Caveats, Result.Log.Caveats);
       for (std::string &Note : Part.Log.Notes)
         if (!llvm::is_contained(Result.Log.Notes, Note))
           Result.Log.Notes.push_back(std::move(Note));
@@ -160,6 +161,7 @@ private:
       for (const CompileStep &Step : std::exchange(Found.Plan.Compiles, {}))
         addSource(Step.Source, *Given.Flags, absolutePath("."), OrderEvidence::Unordered);
       Found.Log.Notes.clear();
+      std::erase_if(Found.Log.Caveats, [](const Gap &G) { return G.Kind == GapKind::Guessed; });
     }
     Whole.push_back(std::move(Found));
   }

@@ -53,7 +53,7 @@ bool bearsOnParsing(const Arg &A) {
                      OPT_gcc_toolchain,
                      OPT_gcc_install_dir_EQ}))
     return true;
-  // Of the -f flags, the families that set language options or predefine macros.
+  // Of the -f flags, the families that set language options, predefine macros or hide symbols.
   StringRef Flag = A.getOption().getUnaliasedOption().getName();
   if (!Flag.consume_front("f") || A.getOption().hasFlag(LinkerInput))
     return false;
@@ -100,6 +100,7 @@ bool bearsOnParsing(const Arg &A) {
                                            "modules-ignore-macro",
                                            "implicit-module-maps",
                                            "autolink",
+                                           "visibility=",
                                            "lto",
                                            "pic",
                                            "PIC",

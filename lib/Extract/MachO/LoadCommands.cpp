@@ -86,6 +86,7 @@ private:
       constexpr uint32_t UseMarker = 0x1A741800;
       constexpr uint32_t UseReexport = 2;
       constexpr uint32_t UseUpward = 4;
+      constexpr uint32_t UseDelayedInit = 8;
       StringRef Library = Space.terminated(Bytes.substr(Word(2)));
       uint32_t Flags = Word(3) == UseMarker ? Word(6) : 0;
       LibraryUse &Use = Result.Libraries.emplace_back(Library);
@@ -93,6 +94,8 @@ private:
         Use.Linkage = LinkageKind::Upward;
       else if (Command.C.cmd == LC_REEXPORT_DYLIB || (Flags & UseReexport))
         Use.Linkage = LinkageKind::Reexport;
+      else if (Flags & UseDelayedInit)
+        Use.Linkage = LinkageKind::Delayed;
       return Space.SystemLibraries.push_back(isSystemPath(Library));
     }
     case LC_BUILD_VERSION:

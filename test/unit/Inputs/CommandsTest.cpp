@@ -43,10 +43,10 @@ TEST_F(Commands, DriverMovesOnlyABareForceLoad) {
 TEST_F(Commands, EverySpellingOfALibrary) {
   readCommands("clang -weak-la -weak_framework B -weak_library c.dylib -reexport-ld -upward-le "
                "-upward_framework F -needed_framework G -Wl,-merge_library,h.dylib,-no_merge-li "
-               "-hidden-lj -load_hidden k.a -l m N.framework/N -o App");
+               "-hidden-lj -load_hidden k.a -l m -Wl,-delay-lo N.framework/N -o App");
   EXPECT_THAT(links(),
               ElementsAre("App: -la -framework B c.dylib =-ld ^-le ^-framework F +-framework G "
-                          "h.dylib -li -lj k.a -lm N.framework/N"));
+                          "merge:h.dylib -li hidden:-lj hidden:k.a -lm delay:-lo N.framework/N"));
 }
 
 TEST_F(Commands, ValuesOfOptionsAreNotInputs) {

@@ -49,8 +49,11 @@ protected:
         for (const CompileStep &Compile : Steps.Plan.Compiles)
           File = !File.empty() && Compile.Object == Input.File ? Compile.Source : File;
         const char *Forms[] = {"", "-l", "-framework "};
-        const char *Manners[] = {"", "^", "=", "+"};
-        Line += text(" {0}{1}{2}{3}{4}", Input.ForceLoad ? "!" : "",
+        const char *Manners[] = {"", "^", "=", "+", "delay:", "merge:"};
+        Line += text(" {0}{1}{2}{3}{4}",
+                     Input.ForceLoad ? "!"
+                     : Input.Hidden  ? "hidden:"
+                                     : "",
                      Manners[static_cast<int>(Input.Linkage)], Forms[static_cast<int>(Input.Kind)],
                      File, Input.Library);
       }
