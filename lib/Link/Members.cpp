@@ -17,7 +17,7 @@ struct Object {
   bool Taken = false;
   /// It is not taken for anything that was read, but may be for something that was not.
   bool Doubtful = false;
-  /// From a library that only auto-linking names.
+  /// From a library that only auto-linking names, or under lld fetched after one was opened.
   bool Automatic = false;
 
   template <typename T> void forEach(std::vector<T> Unit::*Symbols, auto Visit) const {
@@ -173,6 +173,7 @@ private:
   }
 
   void read(Source &S) {
+    ReadingAutomatic = S.Automatic;
     if (S.File->kind() == BinaryKind::Dylib)
       return offerExports(S);
     bool Sorted =
@@ -245,6 +246,7 @@ private:
     for (Member &M : O.Members)
       if (Reason)
         M.Reason = Reason;
+    O.Automatic = Lld && ReadingAutomatic;
     Fetched.push_back(&O);
   }
 
@@ -298,10 +300,11 @@ private:
     std::vector<Object *> Order = Lld ? Fetched : std::vector<Object *>();
     for (Source &S : Sources) {
       for (Object &O : S.Objects) {
-        O.Automatic = S.Automatic;
+        O.Automatic |= S.Automatic;
         for (Member &M : O.Members) {
           M.Doubtful |= O.Doubtful;
-          M.Hidden |= S.Input.Hidden;
+          // ld64 does not hide what link-time optimisation generates.
+          M.Hidden |= S.Input.Hidden && (Lld || !O.isBitcode());
           M.Unordered |= (O.Doubtful && Lld) || (Step.Unordered && M.Archive.empty());
         }
         if (!O.Taken && !O.Doubtful)
@@ -316,10 +319,10 @@ private:
           (S.Used || !Optional || Unread != UnreadUses::None))
         Result.Libraries.emplace_back(S.File, S.Input.Linkage);
     }
-    // The code that link-time optimisation generates follows the native objects, except that ld64
-    // puts those of automatic libraries last (ld.hpp, File::Ordinal).
-    auto Rest = std::stable_partition(Order.begin(), Order.end(), [&](const Object *O) {
-      return !O->isBitcode() && (Lld || !O->Automatic);
+    // The code that link-time optimisation generates follows the native objects, except those
+    // of automatic libraries (ld64's File::Ordinal, lld's resolveLCLinkerOptions).
+    auto Rest = std::stable_partition(Order.begin(), Order.end(), [](const Object *O) {
+      return !O->isBitcode() && !O->Automatic;
     });
     std::stable_partition(Rest, Order.end(), [](const Object *O) { return O->isBitcode(); });
     for (Object *O : Order)
@@ -331,6 +334,7 @@ private:
   Unpacker &Unpack;
   const bool Lld;
   bool InputUnread = false;
+  bool ReadingAutomatic = false;
   std::deque<Source> Sources;
   llvm::DenseMap<const Artefact *, Source *> Seen;
   llvm::DenseSet<std::pair<Name, unsigned>> AutoLinked;

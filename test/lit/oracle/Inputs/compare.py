@@ -2,7 +2,8 @@
 
 llvm-objdump reads the linked image, and the runtime's rules are applied to what it prints.
 catscan must name the same winners, +load order and dropped categories from the commands and
-sources, and the same winners and +load order from the image.
+sources, and the same winners and +load order from the image. Some programs also host a bundle of
+tests, and catscan must name the classes and categories that both images hold.
 """
 
 import argparse
@@ -18,7 +19,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from programs import SYSTEM_LIBRARY, Build, Program, make_build, make_program
+from programs import SYSTEM_LIBRARY, Build, Bundle, Program, make_build, make_bundle, make_program
 
 
 @dataclass
@@ -71,9 +72,18 @@ def owner_of(method: str) -> str:
     return method[2:].split()[0]
 
 
-def observe(program: Program, image: str, folder: Path) -> Outcome:
+def read_image(image: str, folder: Path) -> dict[str, dict[int, list[str]]]:
     lists = "--section=__objc_nlclslist --section=__objc_nlcatlist"
-    sections = read_sections(run(f"llvm-objdump --macho --objc-meta-data {lists} {image}", folder))
+    return read_sections(run(f"llvm-objdump --macho --objc-meta-data {lists} {image}", folder))
+
+
+def implementations_in(image: str, folder: Path) -> set[str]:
+    records = [r for section in read_image(image, folder).values() for r in section.values()]
+    return {owner_of(method) for record in records for method in record}
+
+
+def observe(program: Program, image: str, folder: Path) -> Outcome:
+    sections = read_image(image, folder)
     classes = sections.get("__objc_classlist", {})
     categories = sections.get("__objc_catlist", {})
 
@@ -121,20 +131,26 @@ def predict(inputs: str, folder: Path) -> Outcome:
     return outcome
 
 
-def check_build(program: Program, build: Build, ld64: str, folder: Path) -> list[str]:
-    driver = f"clang -target {program.target}"
-    link = f"{driver} -isysroot sdk -L. {' '.join(build.flags + build.inputs)}"
+def link_commands(program: Program, arguments: list[str], ld64: str) -> tuple[str, str]:
+    """The command that catscan reads, and the one that is run. Neither names its output."""
+    link = f"clang -target {program.target} -isysroot sdk -L. {' '.join(arguments)}"
     link += " -Wl,-ld_classic" if ld64 else " -fuse-ld=lld"
     # llvm-objdump cannot follow chained fixups.
-    real = f"{link} -Wl,-no_fixup_chains,-no_adhoc_codesign -o linked"
+    real = f"{link} -Wl,-no_fixup_chains,-no_adhoc_codesign"
     if ld64:
         lto = Path(shutil.which("clang") or "").resolve().parents[1] / "lib" / "libLTO.so"
         real += f" --ld-path={shlex.quote(ld64)} -mlinker-version=900"
         real += f" -Wl,-lto_library,{shlex.quote(str(lto))}" if lto.exists() else ""
+    return link, real
+
+
+def check_build(program: Program, build: Build, ld64: str, folder: Path) -> list[str]:
+    driver = f"clang -target {program.target}"
+    link, real = link_commands(program, build.flags + build.inputs, ld64)
     for library in build.auto_linked:
         (folder / f"auto{library}.s").write_text(f'.linker_option "-l{library}"\n')
         run(f"{driver} -c auto{library}.s", folder)
-    for command in [*build.steps, real]:
+    for command in [*build.steps, f"{real} -o linked"]:
         run(command, folder)
     truth = observe(program, "linked", folder)
 
@@ -147,7 +163,7 @@ def check_build(program: Program, build: Build, ld64: str, folder: Path) -> list
     for source in program.sources:
         shutil.copy(folder / f"{source.stem}.{'o' if source.closed else 'm'}", plan)
         if not source.closed:
-            commands.append(f"{driver} {source.flags} -w -c {source.stem}.m -o {source.stem}.o")
+            commands.append(f"{driver} {source.all_flags} -w -c {source.stem}.m -o {source.stem}.o")
     (plan / "build.txt").write_text("\n".join([*commands, *build.steps, f"{link} -o App\n"]))
 
     problems = []
@@ -165,6 +181,26 @@ def check_build(program: Program, build: Build, ld64: str, folder: Path) -> list
     return problems
 
 
+def check_bundle(program: Program, bundle: Bundle, ld64: str, folder: Path) -> list[str]:
+    """Adds the bundle to what `check_build` left in the folder."""
+    link, real = link_commands(program, bundle.arguments, ld64)
+    compile_tests = f"clang -target {program.target} -c tests.m -o tests.o"
+    plan = folder / "plan"
+    for place in (folder, plan):
+        (place / "tests.m").write_text(bundle.text)
+    run(compile_tests, folder)
+    run(f"{real.replace('HOST', 'linked')} -o tests", folder)
+    truth = implementations_in("linked", folder) & implementations_in("tests", folder)
+
+    with (plan / "build.txt").open("a") as commands:
+        commands.write(f"{compile_tests}\n{link.replace('HOST', 'App')} -o Tests\n")
+    check = "catscan --no-cache --format=json --checks=-*,objc-duplicate-* --commands build.txt"
+    predicted = {f["subject"] for f in json.loads(run(check, plan, (0, 1)))["findings"]}
+    if predicted == truth:
+        return []
+    return [f"{link}\n  in both images: {sorted(truth)}\n  predicted: {sorted(predicted)}"]
+
+
 def check_program(seed: int, ld64: str, folder: Path) -> list[str]:
     rng = random.Random(seed)
     program = make_program(rng)
@@ -172,13 +208,16 @@ def check_program(seed: int, ld64: str, folder: Path) -> list[str]:
     (folder / "sdk/usr/lib/libSystem.tbd").write_text(SYSTEM_LIBRARY)
     for source in program.sources:
         (folder / f"{source.stem}.m").write_text(source.text)
-    for flags in {source.flags for source in program.sources}:
-        files = " ".join(f"{s.stem}.m" for s in program.sources if s.flags == flags)
+    for flags in {source.all_flags for source in program.sources}:
+        files = " ".join(f"{s.stem}.m" for s in program.sources if s.all_flags == flags)
         run(f"clang -target {program.target} -fintegrated-cc1 {flags} -w -c {files}", folder)
     # Apple's libtool sorts an archive's symbols, which changes lld's order.
     libtool = shutil.which(ld64.removesuffix("ld") + "libtool") if ld64 else None
     linker = ld64 if seed % 2 else ""
-    return check_build(program, make_build(rng, program, linker, libtool or ""), linker, folder)
+    build = make_build(rng, program, linker, libtool or "")
+    bundle = make_bundle(rng, program, build) if build.archives and rng.random() < 0.6 else None
+    problems = check_build(program, build, linker, folder)
+    return problems + (check_bundle(program, bundle, linker, folder) if bundle else [])
 
 
 def main() -> int:

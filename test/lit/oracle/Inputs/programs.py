@@ -39,7 +39,12 @@ class Source:
     flags: str = ""
     # catscan gets the object file, as it would a vendor's, instead of the source.
     closed: bool = False
+    hidden: bool = False
     categories: list[str] = field(default_factory=list)
+
+    @property
+    def all_flags(self) -> str:
+        return self.flags + (" -fvisibility=hidden" if self.hidden else "")
 
 
 @dataclass
@@ -58,6 +63,16 @@ class Build:
     inputs: list[str]
     # For each library X here, an object autoX.o asks the linker for it.
     auto_linked: list[str] = field(default_factory=list)
+    # The X of each libX.a.
+    archives: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Bundle:
+    """Tests that run in the program, and link some of its archives again."""
+
+    text: str
+    arguments: list[str]
 
 
 def make_program(rng: random.Random) -> Program:
@@ -71,6 +86,8 @@ def make_program(rng: random.Random) -> Program:
         Source(f"u{i}", header, lto if rng.random() < 0.6 else "", rng.random() < 0.25)
         for i in range(rng.randint(4, 7))
     ]
+    for source in sources[1:]:
+        source.hidden = rng.random() < 0.2
     popular = [*superclass, "View", "View", *[rng.choice(list(superclass))] * 3]
     owners = [*superclass, *(f"{rng.choice(popular)}(C{i})" for i in range(rng.randint(5, 11)))]
     rng.shuffle(owners)
@@ -112,13 +129,15 @@ def make_build(rng: random.Random, program: Program, ld64: str, libtool: str) ->
         native = not any(source.flags for source in group)
         if form == "prelink" and ld64 and native:
             arch = program.target.split("-")[0]
-            build.steps.append(f"{shlex.quote(ld64)} -r -arch {arch} {objects} -o {name}.o")
+            prelink = f"{shlex.quote(ld64)} -r -keep_private_externs -arch {arch}"
+            build.steps.append(f"{prelink} {objects} -o {name}.o")
             build.inputs.append(f"{name}.o")
         elif form == "archive":
             tools = ["llvm-libtool-darwin -static -o", "llvm-ar rcs"]
             tools += [f"{shlex.quote(libtool)} -static -o"] * 2 if libtool and native else []
             build.steps.append(f"{rng.choice(tools)} lib{name}.a {objects}")
-            forms = [f"./lib{name}.a", f"-l{name}"] * 3
+            build.archives.append(name)
+            forms = [f"./lib{name}.a", f"-l{name}"] * 3 + [f"-Wl,-hidden-l{name}"]
             forms += [f"-Wl,-force_load,./lib{name}.a", f"-force_load ./lib{name}.a"]
             # lld fetches automatic libraries too late for bitcode, and writes a broken image.
             forms += [f"auto{name}.o"] if native or ld64 else []
@@ -142,3 +161,21 @@ def make_build(rng: random.Random, program: Program, ld64: str, libtool: str) ->
         rng.choice(merging),
     ]
     return build
+
+
+def make_bundle(rng: random.Random, program: Program, build: Build) -> Bundle:
+    """Also adds to the program's link the flags that decide what it exports."""
+    stems = [source.stem for source in program.sources]
+    calls = [stem for stem in stems[1:] if rng.random() < 0.5]
+    text = "".join(f"void {call}(void);\n" for call in calls)
+    text += f"void tests(void) {{ {''.join(f'{call}(); ' for call in calls)}}}\n"
+    lists = ["", "", f"-Wl,-unexported_symbol,_{rng.choice(stems)}", "-Wl,-exported_symbol,_u*"]
+    lists.append("-Wl,-unexported_symbol,_OBJC_*")
+    # Xcode gives a host the first flag, so that it keeps what only the tests use.
+    build.flags += ["-Wl,-export_dynamic", rng.choice(lists)]
+    loader = "" if "-dynamiclib" in build.flags else "-bundle_loader"
+    archives = [f"-l{name}" for name in build.archives if rng.random() < 0.8]
+    rng.shuffle(archives)
+    arguments = ["-bundle", "-undefined dynamic_lookup", "-Wl,-no_objc_category_merging"]
+    arguments += [rng.choice(["", "", "-ObjC"]), "tests.o", loader, "./HOST", *archives]
+    return Bundle(text, arguments)
