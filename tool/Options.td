@@ -59,7 +59,7 @@ defm format : Value<"format", "<name>", "text, json, sarif, github, gitlab, mark
 defm save : Value<"save", "<format>:<file>", "Also write the findings to a file, as in sarif:catscan.sarif">;
 def o : Separate<["-"], "o">, MetaVarName<"<file>">, HelpText<"Write to this file, not to standard output">;
 defm color : Value<"color", "<when>", "auto, always or never">;
-def strict : Switch<"strict", "Exit with 2 for any gap; with xcode, let findings and failures stop the build">;
+def strict : Switch<"strict", "Exit with 2 for any gap that is not allowed or left out; with xcode, let findings and failures stop the build">;
 def exit_zero : Switch<"exit-zero", "Exit with 0 if the findings are only warnings">;
 def quiet : Switch<"quiet", "Print no progress and no summary">;
 def verbose : Switch<"verbose", "Say how each file was read, and list every gap">;

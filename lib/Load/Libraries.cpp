@@ -21,6 +21,9 @@ void read(Path File, const llvm::Triple &Wanted, Project &Steps, LoadObserver &O
   Expected<Binary> Read = readBinary(File, Wanted);
   if (!Read)
     return Steps.Log.fail(File, Read.takeError());
+  if (!Read->System && extensionOf(File) == ".tbd")
+    Steps.Log.add({File, text("{0} is a stub, which lists no methods", displayPath(File)),
+                   GapKind::Unseen, Reach::Dependencies});
   Steps.Facts.Binaries.push_back(std::move(*Read));
 }
 
@@ -167,8 +170,34 @@ void readLinkedBinaries(Project &Steps, LoadObserver &Observer) {
                           Input.Library),
                      GapKind::Unseen, Reach::Dependencies});
   };
+  // A library's own libraries share the process, though no link line names them.
+  auto UseLibraries = [&](Path Loader, const std::vector<LibraryUse> &Libraries,
+                          const LinkStep &Step) {
+    for (const LibraryUse &Needed : Libraries) {
+      if (Files.findLibrary(Needed) || !Needed.InstallName.str().starts_with("@") ||
+          llvm::is_contained(
+              llvm::map_range(Found.Facts.Binaries, std::mem_fn(&Binary::InstallName)),
+              Needed.InstallName))
+        continue;
+      std::vector<Path> Places = placesOf(Needed, Loader, Step);
+      auto File = llvm::find_if(Places, [](Path P) { return llvm::sys::fs::exists(P.str()); });
+      if (File != Places.end())
+        Use({.File = *File}, Step);
+      else if (!fileName(Needed.InstallName.str()).starts_with("libswift"))
+        Steps.Log.add(
+            {Loader,
+             text("{0} loads {1}, which was not found", displayPath(Loader), Needed.InstallName),
+             GapKind::Unseen, Reach::Dependencies});
+    }
+  };
+  size_t Next = 0;
+  auto FollowFound = [&](const LinkStep &Step) {
+    // Reading moves the binaries, so the list is copied.
+    for (; Next < Found.Facts.Binaries.size(); ++Next)
+      UseLibraries(Found.Facts.Binaries[Next].File,
+                   std::vector(Found.Facts.Binaries[Next].Libraries), Step);
+  };
   for (const LinkStep &Step : Steps.Plan.Links) {
-    size_t Next = Found.Facts.Binaries.size();
     if (!Step.Host.empty() && llvm::sys::fs::exists(Step.Host.str()))
       Use({.File = Step.Host}, Step);
     for (const LinkInput &Input : Step.Inputs)
@@ -176,29 +205,15 @@ void readLinkedBinaries(Project &Steps, LoadObserver &Observer) {
     if (Step.Kind != BinaryKind::Archive)
       for (const AutoLink &Asked : AutoLinkedLibraries)
         Use(inputOf(Asked), Step, /*Named=*/false);
-    // A library's own libraries share the process, though no link line names them.
-    for (; Next < Found.Facts.Binaries.size(); ++Next)
-      for (const LibraryUse &Needed : std::vector(Found.Facts.Binaries[Next].Libraries)) {
-        if (Files.findLibrary(Needed) || !Needed.InstallName.str().starts_with("@"))
-          continue;
-        std::vector<Path> Places = placesOf(Needed, Found.Facts.Binaries[Next].File, Step);
-        auto File = llvm::find_if(Places, [](Path P) { return llvm::sys::fs::exists(P.str()); });
-        if (llvm::any_of(Found.Facts.Binaries, [&](const Binary &Read) {
-              return Read.InstallName == Needed.InstallName;
-            }))
-          continue;
-        if (File != Places.end())
-          Use({.File = *File}, Step);
-        else if (Path Loader = Found.Facts.Binaries[Next].File;
-                 !fileName(Needed.InstallName.str()).starts_with("libswift"))
-          Steps.Log.add(
-              {Loader,
-               text("{0} loads {1}, which was not found", displayPath(Loader), Needed.InstallName),
-               GapKind::Unseen, Reach::Dependencies});
-      }
+    FollowFound(Step);
   }
+  for (const Binary &File : Steps.Facts.Binaries)
+    if (!File.System && llvm::is_contained(Steps.Plan.NamedBinaries, File.File))
+      UseLibraries(File.File, File.Libraries, {});
+  FollowFound({});
   llvm::move(Found.Facts.Binaries, std::back_inserter(Steps.Facts.Binaries));
-  llvm::append_range(Steps.Log.Failures, Found.Log.Failures);
+  for (Gap &Each : llvm::concat<Gap>(Found.Log.Failures, Found.Log.Caveats))
+    Steps.Log.add(std::move(Each));
 }
 
 } // namespace catscan

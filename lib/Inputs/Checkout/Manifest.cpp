@@ -224,6 +224,17 @@ static bool applies(const Call &Setting, const PlatformInfo &On, bool Debug) {
   });
 }
 
+/// Whether the list names a function or a variable, whose value only running the manifest gives.
+static bool isComputed(Tokens List) {
+  for (size_t I = 0; I < List.size(); ++I)
+    if (I + 2 < List.size() && List[I].isMark(".") && List[I + 2].isMark("("))
+      I += 1 + List[I + 2].Span;
+    else if (List[I].Kind == Token::Form::Word && !List[I].isWord("nil") &&
+             !List[I].Text.str().ends_with("Setting"))
+      return true;
+  return false;
+}
+
 static PackageTarget readTarget(const Call &Target, const PlatformInfo &On, bool Debug) {
   using Role = TargetKind;
   PackageTarget Result{.Title = string(Target["name"]),
@@ -241,6 +252,7 @@ static PackageTarget readTarget(const Call &Target, const PlatformInfo &On, bool
     if (applies(Use, On, Debug))
       Result.Dependencies.push_back(
           {string(Use[Use.Function.empty() ? "" : "name"]), string(Use["package"])});
+  Result.FlagsComputed = isComputed(Target["cSettings"]) || isComputed(Target["cxxSettings"]);
   for (StringRef Label : {"cSettings", "cxxSettings"})
     for (const Call &Setting :
          calls(Target[Label], {"define", "headerSearchPath", "unsafeFlags"})) {

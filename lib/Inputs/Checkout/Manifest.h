@@ -28,6 +28,8 @@ struct PackageTarget {
   std::vector<std::string> HeaderFolders;
   /// Macros and other flags for the compiler.
   std::vector<std::string> Flags;
+  /// Code works out some settings, so `Flags` and `HeaderFolders` may lack them.
+  bool FlagsComputed = false;
   std::vector<Dependency> Dependencies;
 };
 

@@ -124,6 +124,13 @@ Packages::Package *Packages::open(Path Folder, const Destination &For) {
                           displayPath(manifestOf(Folder))),
                      GapKind::Guessed, Reach::Nothing});
     }
+    for (const PackageTarget &Target : Says->Targets)
+      if (Target.FlagsComputed)
+        R.Out.Log.add(
+            {manifestOf(Folder),
+             text("code works out the settings of target '{0}' in {1}, so its macros may differ",
+                  Target.Title, displayPath(manifestOf(Folder))),
+             GapKind::Guessed, Reach::Nothing});
     Entry->second = {Folder, std::move(*Says), For};
   }
   return Entry->second ? &*Entry->second : nullptr;

@@ -50,7 +50,7 @@ void TargetSteps::addCompiles(XcodeTarget &T, LinkStep &Step) {
       if (T.isGenerated(S.File)) {
         std::string Reason = text("did not read {0}, which only a build makes", fileName(S.File));
         R.note(Reason);
-        R.Out.Log.add({S.File, Reason, GapKind::Unseen, Reach::Dependencies});
+        R.Out.Log.add({S.File, Reason, GapKind::Unseen});
       } else {
         Space.lose(S.File, T.Owner);
       }
@@ -270,6 +270,17 @@ void TargetSteps::addImportedFrameworks(XcodeTarget &T, LinkStep &Step) {
   }
 }
 
+/// A debug build re-exports what a release build merges, and the winner may differ between them.
+void TargetSteps::markMerged(XcodeTarget &T, LinkStep &Step) {
+  std::string Merges = T.Values.string("MERGED_BINARY_TYPE");
+  for (LinkInput &Input : Step.Inputs)
+    if ((Merges == "automatic" && Made.contains(Input.File)) ||
+        (Merges == "manual" && Mergeable.contains(Input.File)))
+      Input.Linkage = LinkageKind::Merged;
+  if (T.Values.isOn("MERGEABLE_LIBRARY"))
+    Mergeable.insert(Step.Output);
+}
+
 void TargetSteps::addHost(XcodeTarget &T, LinkStep &Step) {
   std::string Host = T.Values.expand("$(TEST_HOST:default=$(BUNDLE_LOADER))");
   if (Host.empty())
@@ -311,6 +322,7 @@ Path TargetSteps::add(const ListedTarget &Listed, const PlatformInfo &On) {
     return Absent;
   });
   addImportedFrameworks(T, Step);
+  markMerged(T, Step);
   if (Step.Kind == BinaryKind::Bundle)
     addHost(T, Step);
   addCompiles(T, Step);

@@ -28,6 +28,7 @@ private:
   void addLinkPhase(XcodeTarget &T, LinkStep &Step);
   void addLinkedFile(XcodeTarget &T, XcodeObject Item, LinkStep &Step);
   void addImportedFrameworks(XcodeTarget &T, LinkStep &Step);
+  void markMerged(XcodeTarget &T, LinkStep &Step);
   void addHost(XcodeTarget &T, LinkStep &Step);
   /// Null if no target makes the product.
   const ListedTarget *chooseMaker(XcodeTarget &T, StringRef Product, ArrayRef<Path> Searched);
@@ -38,6 +39,8 @@ private:
   std::map<std::pair<const ListedTarget *, const PlatformInfo *>, Path> Outputs;
   llvm::DenseSet<const ListedTarget *> Added;
   llvm::DenseSet<Name> Made;
+  /// The products that another target may merge.
+  llvm::DenseSet<Name> Mergeable;
   llvm::DenseSet<Name> Compiled;
   /// The packages that each static library leaves to the image that links it.
   llvm::DenseMap<Name, std::vector<LinkInput>> Deferred;
