@@ -22,3 +22,9 @@ add_test(NAME lit COMMAND ${CATSCAN_LIT} -sv --no-progress-bar ${CMAKE_CURRENT_B
 # The manual's commands that fetch real code, or take long.
 add_test(NAME lit-slow COMMAND ${CATSCAN_LIT} -sv --no-progress-bar ${CMAKE_CURRENT_BINARY_DIR}/lit/docs/slow)
 set_tests_properties(lit-slow PROPERTIES LABELS slow)
+# The whole suite again, with each source given to both parsers. It fails where they differ.
+if(CATSCAN_FAST_PARSER)
+  add_test(NAME lit-compare COMMAND ${CATSCAN_LIT} -sv --no-progress-bar --param parser=compare
+                                    ${CMAKE_CURRENT_BINARY_DIR}/lit)
+  set_tests_properties(lit-compare PROPERTIES LABELS slow)
+endif()

@@ -111,9 +111,11 @@ StringRef findUtf16File(const clang::CompilerInstance &Clang) {
   return First;
 }
 
+using Recorder = llvm::IntrusiveRefCntPtr<RecordingFileSystem>;
+
 Expected<Extraction> parseWith(const CompileStep &Step, ArrayRef<std::string> Flags,
-                               const ParseOptions &Options, bool Tolerant = false) {
-  auto Files = llvm::makeIntrusiveRefCnt<RecordingFileSystem>(createDisk());
+                               const ParseOptions &Options, const Recorder &Files,
+                               bool Tolerant = false) {
   if (std::error_code Code = Files->setCurrentWorkingDirectory(Step.Directory.str()))
     return makeError("cannot enter {0}: {1}", displayPath(Step.Directory), Code.message());
   if (auto Status = Files->status(Step.Source.str()); !Status || !Status->isRegularFile())
@@ -130,7 +132,7 @@ Expected<Extraction> parseWith(const CompileStep &Step, ArrayRef<std::string> Fl
   Extraction Result;
   clang::CompilerInstance Clang(std::move(Invocation),
                                 std::make_shared<clang::PCHContainerOperations>(),
-                                createModuleCache(Options.ModuleCache));
+                                createModuleCache(Options.ModuleCache, *Files));
   Clang.createVirtualFileSystem(
       withHeaders(Options.Headers, Options.AnyCase ? withAnyCase(Files) : Files), &Errors);
   Clang.createDiagnostics(&Errors, /*ShouldOwnClient=*/false);
@@ -144,13 +146,14 @@ Expected<Extraction> parseWith(const CompileStep &Step, ArrayRef<std::string> Fl
   if (Failed)
     return Errors.take();
   applyOutputFlags(Clang.getInvocation(), Result.Facts);
-  Result.Files = Files->reads(Options.ModuleCache);
+  Result.Files = Files->reads();
   return Result;
 }
 
-Expected<Extraction> parseStrictly(const CompileStep &Step, const ParseOptions &Options) {
+Expected<Extraction> parseStrictly(const CompileStep &Step, const ParseOptions &Options,
+                                   const Recorder &Files) {
   std::vector<std::string> Flags = parseFlags(Step, *Options.Headers);
-  Expected<Extraction> Result = parseWith(Step, Flags, Options);
+  Expected<Extraction> Result = parseWith(Step, Flags, Options, Files);
   if (Result)
     return Result;
   if (!Options.AnyCase && Step.Origin != StepOrigin::Checkout &&
@@ -158,7 +161,7 @@ Expected<Extraction> parseStrictly(const CompileStep &Step, const ParseOptions &
     llvm::consumeError(Result.takeError());
     ParseOptions Lenient = Options;
     Lenient.AnyCase = true;
-    return parseStrictly(Step, Lenient);
+    return parseStrictly(Step, Lenient, Files);
   }
   // The modules of an SDK newer than this Clang may not build, while its headers still parse.
   if (llvm::is_contained(Flags, "-fmodules"))
@@ -168,7 +171,7 @@ Expected<Extraction> parseStrictly(const CompileStep &Step, const ParseOptions &
     llvm::append_values(Flags, "-include", "objc/message.h");
   else
     return Result;
-  Expected<Extraction> Retried = parseWith(Step, Flags, Options);
+  Expected<Extraction> Retried = parseWith(Step, Flags, Options, Files);
   if (Retried)
     std::swap(Result, Retried);
   llvm::consumeError(Retried.takeError());
@@ -178,16 +181,18 @@ Expected<Extraction> parseStrictly(const CompileStep &Step, const ParseOptions &
 } // namespace
 
 Expected<Extraction> parse(const CompileStep &Step, const ParseOptions &Options) {
+  // The facts also depend on whatever made an earlier attempt fail.
+  auto Files = llvm::makeIntrusiveRefCnt<RecordingFileSystem>(createDisk(), Options.ModuleCache);
   if (!Step.WithoutSdk) {
     // Even with an SDK, a checkout lacks the headers and modules that a build would make.
-    Expected<Extraction> Result = parseStrictly(Step, Options);
+    Expected<Extraction> Result = parseStrictly(Step, Options, Files);
     if (Result || Step.Origin != StepOrigin::Checkout)
       return Result;
     llvm::consumeError(Result.takeError());
   }
   std::vector<std::string> Flags = parseFlags(Step, *Options.Headers);
   addTolerantFlags(Flags, /*HasSdk=*/!Step.WithoutSdk);
-  return parseWith(Step, Flags, Options, /*Tolerant=*/true);
+  return parseWith(Step, Flags, Options, Files, /*Tolerant=*/true);
 }
 
 } // namespace catscan

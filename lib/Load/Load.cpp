@@ -1,6 +1,9 @@
 #include "Load/Load.h"
 
+#include "Inputs/Database.h"
+#include "Inputs/Sdk.h"
 #include "Inputs/Variants.h"
+#include "Inputs/Xcode/Plans.h"
 #include "Load/Exclude.h"
 #include "Load/Libraries.h"
 #include "Load/Merge.h"
@@ -22,6 +25,34 @@ static void addExtraArgs(BuildPlan &Plan, const LoadOptions &O) {
     Step.Arguments.insert(Step.Arguments.begin() + 1, O.ExtraArgsBefore.begin(),
                           O.ExtraArgsBefore.end());
     llvm::append_range(Step.Arguments, O.ExtraArgs);
+  }
+}
+
+static bool isEmpty(const PlannedBuild &Steps) {
+  return Steps.Plan.Compiles.empty() && Steps.Plan.NamedBinaries.empty() &&
+         Steps.Log.Failures.empty();
+}
+
+/// Beside other inputs, one that gave nothing would pass as clean.
+static void noteEmptyInputs(PlannedBuild &Steps, const Inputs &Given) {
+  llvm::DenseSet<Name> Seen;
+  // Other files are sources, binaries or logs, and fail if they cannot be read.
+  for (Path Input : Given.Named) {
+    if (!Seen.insert(Input).second || !isFolder(Input) || isXcodeBuild(Input))
+      continue;
+    auto Inside = [&](Path File) { return isUnder(File.str(), Input.str()); };
+    if (llvm::any_of(Steps.Plan.Compiles, [&](auto &Step) { return Inside(Step.Source); }) ||
+        llvm::any_of(Steps.Plan.NamedBinaries, Inside) ||
+        llvm::any_of(Steps.Log.Failures, [&](const Gap &Failed) { return Inside(Failed.File); }) ||
+        !findFragments(Input).empty())
+      continue;
+    // A project's sources may lie outside it.
+    if (Given.BuildDir.empty() && isEmpty(readInputs({.Named = {Input}, .Wanted = Given.Wanted})))
+      Steps.Log.Notes.push_back(text("found no code in {0}", displayPath(Input)));
+    else if (!Given.BuildDir.empty() && llvm::none_of(Steps.Plan.Compiles, [&](auto &Step) {
+               return isUnder(realPath(Step.Source).str(), realPath(Input).str());
+             }))
+      Steps.Log.Notes.push_back(text("the build compiles nothing in {0}", displayPath(Input)));
   }
 }
 
@@ -125,9 +156,13 @@ PlannedInputs planInputs(const LoadOptions &O) {
     if (Rest.Named.empty() && !Rest.hasBuild())
       return Planned;
   }
-  auto [Plan, Log] = readInputs(Rest);
-  addExtraArgs(Plan, O);
-  Planned.Live = {.Plan = std::move(Plan), .Log = std::move(Log)};
+  PlannedBuild Steps = readInputs(Rest);
+  addExtraArgs(Steps.Plan, O);
+  applySdk(Steps, Rest.Wanted);
+  // With --target, most inputs are meant to give nothing.
+  if (O.Given.Wanted.Target.empty() && (O.Given.Named.size() > 1 || Rest.hasBuild()))
+    noteEmptyInputs(Steps, Rest);
+  Planned.Live = {.Plan = std::move(Steps.Plan), .Log = std::move(Steps.Log)};
   return Planned;
 }
 

@@ -4,6 +4,7 @@
 #include "Store/Encoding.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
+#include "System/SystemPaths.h"
 
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/xxhash.h"
@@ -26,9 +27,11 @@ uint64_t Cache::keyOf(const CompileStep &Step) const {
   // Clang's driver reads these.
   static const std::string Environment = [] {
     std::string Values;
-    for (const char *Variable : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH",
-                                 "OBJC_INCLUDE_PATH", "OBJCPLUS_INCLUDE_PATH", "SDKROOT",
-                                 "MACOSX_DEPLOYMENT_TARGET", "IPHONEOS_DEPLOYMENT_TARGET"})
+    for (const char *Variable :
+         {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "OBJC_INCLUDE_PATH",
+          "OBJCPLUS_INCLUDE_PATH", "SDKROOT", "MACOSX_DEPLOYMENT_TARGET",
+          "IPHONEOS_DEPLOYMENT_TARGET", "TVOS_DEPLOYMENT_TARGET", "WATCHOS_DEPLOYMENT_TARGET",
+          "XROS_DEPLOYMENT_TARGET", "DRIVERKIT_DEPLOYMENT_TARGET"})
       Values.append(StringRef(std::getenv(Variable))).push_back('\0');
     return Values;
   }();
@@ -83,7 +86,12 @@ bool Cache::avoids(const CompileStep &Step, llvm::function_ref<bool(Path)> Picks
   auto Found = ByKey.find(keyOf(Step));
   return Found != ByKey.end() &&
          llvm::all_of(Stored.Entries[Found->second].Needs, [&](uint32_t Index) {
-           return isCurrent(Index) && !Picks(Stored.Stamps[Index].File);
+           if (!isCurrent(Index))
+             return false;
+           // A folder that was searched whole depends on paths that nobody asked for by name.
+           const Stamp &S = Stored.Stamps[Index];
+           bool Searched = isListing(S.File) && S.Contents != 0 && !isSystemPath(S.File.str());
+           return !Searched && !Picks(S.File);
          });
 }
 

@@ -1,5 +1,8 @@
 #include "Store/Freshness.h"
 
+#include "Support/Files.h"
+#include "Support/Folders.h"
+
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/xxhash.h"
 
@@ -45,6 +48,12 @@ Clock::duration tick(const FileStatus &Status) {
 Stamp read(Path File, const FileStatus &Status) {
   bool Settled = Status.Changed + tick(Status) < Clock::now();
   Stamp Result{File, 1, Settled ? Status.Hash : 0};
+  if (isListing(File)) {
+    std::string Names;
+    for (Path Entry : listFolder(File))
+      Names.append(fileName(Entry)).push_back('/');
+    Result.Contents = hashContents(Names);
+  }
   if (!Status.Regular)
     return Result;
   if (auto Bytes = llvm::MemoryBuffer::getFile(File.str(), false, /*RequiresNullTerminator=*/false))
@@ -53,6 +62,10 @@ Stamp read(Path File, const FileStatus &Status) {
 }
 
 } // namespace
+
+Path listingOf(Path Folder) { return Folder.str().rtrim('/').str() + "/"; }
+
+bool isListing(Path File) { return File.str().ends_with("/"); }
 
 uint64_t hashContents(StringRef Bytes) { return llvm::xxh3_64bits(Bytes) | 2; }
 

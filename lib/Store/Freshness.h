@@ -10,12 +10,17 @@ namespace catscan {
 
 /// The files that a parse depended on, each sorted.
 struct Reads {
+  /// Also frameworks, and the `listingOf` each folder that was searched whole.
   std::vector<Path> Present;
   /// Files and folders that were looked for and not found. One that appears may hide a header.
   std::vector<Path> Absent;
 
   CATSCAN_RECORD(Reads, Present, Absent);
 };
+
+/// The path whose contents are the names in `Folder`.
+Path listingOf(Path Folder);
+bool isListing(Path File);
 
 /// The state of one path.
 struct Stamp {

@@ -16,12 +16,19 @@ config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = str(here)
-config.test_exec_root = str(build / "test" / "lit")
+# `--param parser=compare` sets CATSCAN_PARSER for every test, and keeps that run's files apart.
+parser = lit_config.params.get("parser")
+output = build / "test" / (parser or "")
+config.test_exec_root = str(output / "lit")
+if parser:
+    config.environment["CATSCAN_PARSER"] = parser
 
 config.environment["PATH"] = os.pathsep.join(
     [str(build / "bin"), config.llvm_tools, str(here / "Inputs" / "bin"), os.environ["PATH"]]
 )
-config.environment["CATSCAN_CACHE_DIR"] = str(build / "test" / "cache")
+config.environment["CATSCAN_CACHE_DIR"] = str(output / "cache")
+# On a Mac, tests must not find Xcode's SDK.
+config.environment["DEVELOPER_DIR"] = os.devnull
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 ld64 = root / "build" / "tools" / "bin" / "ld64"
 config.environment["CATSCAN_LD64"] = os.environ.get(

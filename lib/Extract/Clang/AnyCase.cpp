@@ -10,13 +10,6 @@ namespace {
 namespace path = llvm::sys::path;
 namespace vfs = llvm::vfs;
 
-/// Has Clang call a file by its real name, so that reports lead to it.
-llvm::ErrorOr<vfs::Status> exposed(llvm::ErrorOr<vfs::Status> Found) {
-  if (Found)
-    Found->ExposesExternalVFSPath = true;
-  return Found;
-}
-
 class RenamedFile : public vfs::File {
 public:
   explicit RenamedFile(std::unique_ptr<vfs::File> Real) : Real(std::move(Real)) {}
@@ -42,18 +35,14 @@ public:
     llvm::ErrorOr<vfs::Status> Found = ProxyFileSystem::status(File);
     if (Found)
       return Found;
-    Found = ProxyFileSystem::status(respelt(File.str()));
-    return Found && Found->isDirectory() ? Found : exposed(Found);
+    return exposed(ProxyFileSystem::status(respelt(File.str())));
   }
 
   llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const llvm::Twine &File) override {
     auto Found = ProxyFileSystem::openFileForRead(File);
     if (Found)
       return Found;
-    Found = ProxyFileSystem::openFileForRead(respelt(File.str()));
-    if (!Found)
-      return Found;
-    return std::make_unique<RenamedFile>(std::move(*Found));
+    return exposed(ProxyFileSystem::openFileForRead(respelt(File.str())));
   }
 
 private:
@@ -75,10 +64,10 @@ private:
   const llvm::StringMap<std::string> &listing(StringRef Folder) {
     auto [Entry, New] = Listings.try_emplace(Folder);
     std::error_code Code;
-    if (New)
-      for (auto Each = dir_begin(Folder, Code); !Code && Each != vfs::directory_iterator();
-           Each.increment(Code))
-        Entry->second[foldedName(path::filename(Each->path()))] = Each->path();
+    // The folder is opened each time, as the asker may now be a module, which depends on it too.
+    for (auto Each = dir_begin(Folder, Code); New && !Code && Each != vfs::directory_iterator();
+         Each.increment(Code))
+      Entry->second[foldedName(path::filename(Each->path()))] = Each->path();
     return Entry->second;
   }
 
@@ -86,6 +75,18 @@ private:
 };
 
 } // namespace
+
+llvm::ErrorOr<vfs::Status> exposed(llvm::ErrorOr<vfs::Status> Found) {
+  if (Found && !Found->isDirectory())
+    Found->ExposesExternalVFSPath = true;
+  return Found;
+}
+
+llvm::ErrorOr<std::unique_ptr<vfs::File>> exposed(llvm::ErrorOr<std::unique_ptr<vfs::File>> Found) {
+  if (!Found)
+    return Found;
+  return std::make_unique<RenamedFile>(std::move(*Found));
+}
 
 llvm::IntrusiveRefCntPtr<vfs::FileSystem>
 withAnyCase(llvm::IntrusiveRefCntPtr<vfs::FileSystem> Base) {

@@ -10,4 +10,10 @@ namespace catscan {
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
 withAnyCase(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Base);
 
+/// These have Clang call a file by its real name, not the one that it asked for, so that reports
+/// lead to it.
+llvm::ErrorOr<llvm::vfs::Status> exposed(llvm::ErrorOr<llvm::vfs::Status> Found);
+llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+exposed(llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> Found);
+
 } // namespace catscan

@@ -1,5 +1,6 @@
 #include "Extract/Clang/Confinement.h"
 
+#include "Extract/Clang/RecordingFileSystem.h"
 #include "Support/Files.h"
 
 #include "clang/Serialization/InMemoryModuleCache.h"
@@ -32,9 +33,30 @@ public:
   }
 };
 
+/// Clang holds a module's lock for as long as it builds it.
+class BuildLock : public llvm::AdvisoryLock {
+public:
+  BuildLock(std::unique_ptr<AdvisoryLock> Real, StringRef File, ObservedFileSystem &Files)
+      : Real(std::move(Real)), Files(Files) {
+    Files.beginModule(File);
+  }
+  BuildLock(const BuildLock &) = delete;
+  ~BuildLock() override { Files.endModule(); }
+
+  Expected<bool> tryLock() override { return Real->tryLock(); }
+  llvm::WaitForUnlockResult waitForUnlockFor(std::chrono::seconds Limit) override {
+    return Real->waitForUnlockFor(Limit);
+  }
+  std::error_code unsafeMaybeUnlock() override { return Real->unsafeMaybeUnlock(); }
+
+private:
+  std::unique_ptr<AdvisoryLock> Real;
+  ObservedFileSystem &Files;
+};
+
 class ConfinedCache : public clang::ModuleCache {
 public:
-  explicit ConfinedCache(Path Folder) : Folder(Folder) {}
+  ConfinedCache(Path Folder, ObservedFileSystem &Files) : Folder(Folder), Files(Files) {}
 
   /// Clang calls this before each build, and refuses to build a file that it takes to be final.
   void prepareForGetLock(StringRef File) override {
@@ -44,7 +66,8 @@ public:
       Built.addBuiltPCM(File, llvm::MemoryBuffer::getMemBuffer(""));
   }
   std::unique_ptr<llvm::AdvisoryLock> getLock(StringRef File) override {
-    return Real->getLock(lockedFor(File));
+    std::string Locked = lockedFor(File);
+    return std::make_unique<BuildLock>(Real->getLock(Locked), Locked, Files);
   }
   std::time_t getModuleTimestamp(StringRef File) override { return Real->getModuleTimestamp(File); }
   void updateModuleTimestamp(StringRef File) override {
@@ -72,6 +95,7 @@ private:
   }
 
   Path Folder;
+  ObservedFileSystem &Files;
   std::shared_ptr<clang::ModuleCache> Real = clang::createCrossProcessModuleCache();
 };
 
@@ -79,8 +103,8 @@ private:
 
 llvm::IntrusiveRefCntPtr<vfs::FileSystem> createDisk() { return llvm::makeIntrusiveRefCnt<Disk>(); }
 
-std::shared_ptr<clang::ModuleCache> createModuleCache(Path Folder) {
-  return std::make_shared<ConfinedCache>(Folder);
+std::shared_ptr<clang::ModuleCache> createModuleCache(Path Folder, ObservedFileSystem &Disk) {
+  return std::make_shared<ConfinedCache>(Folder, Disk);
 }
 
 } // namespace catscan

@@ -11,12 +11,15 @@ class ModuleCache;
 
 namespace catscan {
 
+class ObservedFileSystem;
+
 /// The disk, with a working directory of its own. It opens no pipe or device, since one may block
 /// or never end.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> createDisk();
 
 /// Clang's module cache, which builds no module outside `Folder`. A module's file is named after
-/// the module, and a module map may call one `"../../name"`.
-std::shared_ptr<clang::ModuleCache> createModuleCache(Path Folder);
+/// the module, and a module map may call one `"../../name"`. `Disk` is told of each build, and must
+/// outlive the cache.
+std::shared_ptr<clang::ModuleCache> createModuleCache(Path Folder, ObservedFileSystem &Disk);
 
 } // namespace catscan

@@ -1,5 +1,6 @@
 #include "Extract/Clang/HeaderFileSystem.h"
 
+#include "Extract/Clang/AnyCase.h"
 #include "Support/Text.h"
 
 #include "llvm/Support/xxhash.h"
@@ -9,6 +10,19 @@ namespace catscan {
 namespace vfs = llvm::vfs;
 
 namespace {
+
+/// The characters that end the name in an `#include "name"`, and what stands for them.
+constexpr std::pair<StringRef, StringRef> StandIns[] = {
+    {"\"", "%catscan-quote%"}, {"\r", "%catscan-return%"}, {"\n", "%catscan-newline%"}};
+
+/// Undoes `includable`.
+std::string restored(StringRef File) {
+  std::string Result = File.str();
+  if (File.contains("%catscan-"))
+    for (auto [Character, StandIn] : StandIns)
+      Result = llvm::join(llvm::split(Result, StandIn), Character);
+  return Result;
+}
 
 class ForwardingHeader : public vfs::File {
 public:
@@ -35,32 +49,44 @@ public:
 
   llvm::ErrorOr<vfs::Status> status(const llvm::Twine &Asked) override {
     std::string File = Asked.str();
-    if (!isForwardingHeader(File))
-      return ProxyFileSystem::status(File);
-    return describe(File, contents(File));
+    if (isForwardingHeader(File))
+      return describe(File, contents(File));
+    std::string Real = restored(File);
+    return Real == File ? ProxyFileSystem::status(File) : exposed(ProxyFileSystem::status(Real));
   }
 
   bool exists(const llvm::Twine &File) override { return static_cast<bool>(status(File)); }
 
   llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const llvm::Twine &Asked) override {
     std::string File = Asked.str();
-    if (!isForwardingHeader(File))
-      return ProxyFileSystem::openFileForRead(File);
+    if (!isForwardingHeader(File)) {
+      std::string Real = restored(File);
+      return Real == File ? ProxyFileSystem::openFileForRead(File)
+                          : exposed(ProxyFileSystem::openFileForRead(Real));
+    }
     std::string Text = contents(File);
     if (Text.empty())
       return std::make_error_code(std::errc::no_such_file_or_directory);
     return std::make_unique<ForwardingHeader>(describe(File, Text), Text);
   }
 
+  vfs::directory_iterator dir_begin(const llvm::Twine &Folder, std::error_code &Code) override {
+    return ProxyFileSystem::dir_begin(restored(Folder.str()), Code);
+  }
+
+  std::error_code getRealPath(const llvm::Twine &File, llvm::SmallVectorImpl<char> &Real) override {
+    return ProxyFileSystem::getRealPath(restored(File.str()), Real);
+  }
+
 private:
   /// Empty if the table has no such header.
   std::string contents(StringRef File) const {
     StringRef Header = Table->findForwarded(File).str();
-    if (Header.empty() || Header.find_first_of("\"\r\n") != StringRef::npos)
+    if (Header.empty())
       return "";
     // Two spellings may lead to one unguarded header. Only fragments are meant to be read twice.
     bool Fragment = Header.ends_with(".def") || Header.ends_with(".inc");
-    return text("#{0} \"{1}\"\n", Fragment ? "include" : "import", Header);
+    return text("#{0} \"{1}\"\n", Fragment ? "include" : "import", includable(Header));
   }
 
   /// Whatever is not a header is a folder, because Clang looks for a file's folder first.
@@ -80,6 +106,13 @@ private:
 };
 
 } // namespace
+
+std::string includable(StringRef File) {
+  std::string Result = File.str();
+  for (auto [Character, StandIn] : StandIns)
+    Result = llvm::join(llvm::split(Result, Character), StandIn);
+  return Result;
+}
 
 llvm::IntrusiveRefCntPtr<vfs::FileSystem>
 withHeaders(std::shared_ptr<const HeaderTable> Table,

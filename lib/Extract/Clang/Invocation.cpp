@@ -2,9 +2,13 @@
 
 #include "Extract/Clang/Confinement.h"
 #include "Extract/Clang/Gcc.h"
+#include "Extract/Clang/HeaderFileSystem.h"
+#include "Support/Text.h"
 
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInvocation.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/Support/xxhash.h"
 
 namespace catscan {
 namespace {
@@ -54,6 +58,25 @@ std::unique_ptr<clang::CompilerInvocation> runDriver(const CompileStep &Step,
   return clang::createInvocation(Argv, Driver);
 }
 
+/// Clang would share a module between commands that search different folders, and its meaning would
+/// then depend on which source came first. So each way of searching has a folder of its own.
+std::string moduleFolder(const clang::CompilerInvocation &Invocation, const CompileStep &Step,
+                         const ParseOptions &Options) {
+  const clang::HeaderSearchOptions &Search = Invocation.getHeaderSearchOpts();
+  std::string Key = text("{0} {1}", Options.AnyCase, Invocation.getLangOpts().ModuleName);
+  auto Add = [&](StringRef File) {
+    Key += '\0' + (File.starts_with("/") ? "" : Step.Directory.string() + "/") + File.str();
+  };
+  Add(Search.Sysroot);
+  for (const clang::HeaderSearchOptions::Entry &Folder : Search.UserEntries) {
+    Add(Folder.Path);
+    Key += text(" {0} {1}", static_cast<int>(Folder.Group), Folder.IsFramework != 0);
+  }
+  llvm::for_each(Search.VFSOverlayFiles, Add);
+  llvm::for_each(Invocation.getFrontendOpts().ModuleMapFiles, Add);
+  return text("{0}/{1:x-16}", Options.ModuleCache, llvm::xxh3_64bits(Key));
+}
+
 } // namespace
 
 std::unique_ptr<clang::CompilerInvocation> makeInvocation(const CompileStep &Step,
@@ -71,7 +94,13 @@ std::unique_ptr<clang::CompilerInvocation> makeInvocation(const CompileStep &Ste
   if (llvm::none_of(Flags, [](StringRef Flag) { return Flag.starts_with("-fbracket-depth"); }))
     Language.BracketDepth = MaxBracketDepth;
   clang::HeaderSearchOptions &Search = Invocation->getHeaderSearchOpts();
-  Search.ModuleCachePath = Options.ModuleCache.string();
+  Search.ModuleCachePath = Language.Modules && !Options.ModuleCache.empty()
+                               ? moduleFolder(*Invocation, Step, Options)
+                               : Options.ModuleCache.string();
+  // A shared file manager would answer a module's lookups from memory, unseen.
+  Invocation->getFrontendOpts().ModulesShareFileManager = false;
+  for (std::string &File : Invocation->getPreprocessorOpts().Includes)
+    File = includable(File);
   if (!llvm::Triple(Invocation->getTargetOpts().Triple).isOSDarwin() &&
       Search.UseStandardSystemIncludes)
     addGnuRuntimeHeaders(*Invocation);

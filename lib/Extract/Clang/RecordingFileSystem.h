@@ -17,21 +17,55 @@ inline Path asPath(Name File) {
   return Result;
 }
 
-/// Notes every file that Clang finds or fails to find, so that stored facts can be checked later.
-class RecordingFileSystem : public llvm::vfs::ProxyFileSystem {
+/// Tells a subclass of each lookup that can change what a source means. A module is built once for
+/// all its users, so the lookups of its build are saved beside it, and count for each that loads
+/// it.
+class ObservedFileSystem : public llvm::vfs::ProxyFileSystem {
 public:
-  explicit RecordingFileSystem(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Base)
-      : ProxyFileSystem(std::move(Base)) {}
+  /// Modules are built below `ModuleCache`, and lookups there are passed over.
+  explicit ObservedFileSystem(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Base,
+                              Path ModuleCache = {})
+      : ProxyFileSystem(std::move(Base)), ModuleCache(ModuleCache) {}
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &File) override;
   bool exists(const llvm::Twine &File) override { return static_cast<bool>(status(File)); }
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine &File) override;
+  llvm::vfs::directory_iterator dir_begin(const llvm::Twine &Folder,
+                                          std::error_code &Code) override;
+
+  /// Between these two, lookups belong to the module in `File`. Builds may nest.
+  void beginModule(StringRef File);
+  void endModule();
+
+protected:
+  /// `File` is as `Reads` lists it.
+  virtual void record(Path File, bool Found) = 0;
+  void note(Path File, bool Found);
+  bool isInModuleCache(Path File) const;
+
+private:
+  struct ModuleBuild {
+    std::unique_ptr<llvm::raw_fd_ostream> Log;
+    llvm::DenseSet<Name> Logged;
+  };
+
+  void recordLookupsOf(Path Module);
+
+  Path ModuleCache;
+  std::vector<ModuleBuild> Builds;
+  llvm::DenseSet<Name> LoadedModules;
+};
+
+/// Notes every file that Clang finds or fails to find, so that stored facts can be checked later.
+class RecordingFileSystem : public ObservedFileSystem {
+public:
+  using ObservedFileSystem::ObservedFileSystem;
 
   /// What was looked up so far, leaving out all that lies under `Ignored`.
   Reads reads(Path Ignored = {}) const;
 
 private:
-  void note(const llvm::Twine &File, bool Found);
+  void record(Path File, bool Found) override { (Found ? Present : Absent).insert(File); }
 
   llvm::DenseSet<Name> Present;
   llvm::DenseSet<Name> Absent;

@@ -32,8 +32,36 @@ public:
   bool VisitObjCMessageExpr(ObjCMessageExpr *E) override {
     return send(E->getReceiverInterface(), E->getSelector(), E->isInstanceMessage());
   }
+  bool VisitObjCSelectorExpr(ObjCSelectorExpr *E) override {
+    Effects.NamedSelectors.push_back(E->getSelector());
+    return true;
+  }
+  /// Its type is the common superclass of its arms.
+  bool VisitAbstractConditionalOperator(AbstractConditionalOperator *E) override {
+    for (const Expr *Arm : {E->getTrueExpr(), E->getFalseExpr()})
+      compare(Arm->IgnoreParenImpCasts()->getType());
+    return true;
+  }
+  bool VisitGenericSelectionExpr(GenericSelectionExpr *E) override {
+    if (E->isExprPredicate())
+      compare(E->getControllingExpr()->getType());
+    for (const TypeSourceInfo *Choice : E->getAssocTypeSourceInfos())
+      if (Choice)
+        compare(Choice->getType());
+    return true;
+  }
+  bool VisitTypeTraitExpr(TypeTraitExpr *E) override {
+    for (const TypeSourceInfo *Operand : E->getArgs())
+      compare(Operand->getType());
+    return true;
+  }
 
 private:
+  void compare(QualType Type) {
+    if (const auto *Pointer = Type->getAs<ObjCObjectPointerType>())
+      if (const ObjCInterfaceDecl *Class = Pointer->getInterfaceDecl())
+        Effects.ComparedClasses.emplace_back(Class->getFirstDecl(), Class->getDefinition());
+  }
   bool need(Decl &Member) {
     Effects.RequiredDecls.push_back(cast<Decl>(Member.getDeclContext()));
     return true;
@@ -162,6 +190,10 @@ void DeclTracker::noteChanges(Decl &D) {
     if (Class && Class->isFromASTFile())
       Modules.require(Modules.requirementFor(Class->getImportedOwningModule()));
   };
+  if (const auto *Container = dyn_cast<ObjCContainerDecl>(&D))
+    for (const ObjCMethodDecl *Method : Container->methods())
+      if (Method->isDirectMethod())
+        DirectSelectors.insert(Method->getSelector());
   if (auto *Impl = dyn_cast<ObjCImplementationDecl>(&D)) {
     ClassMutations.push_back(Impl);
     // After a mere @class, Clang makes that the definition, and replays leave most @class out.
@@ -282,6 +314,7 @@ bool DeclTracker::end(DeclEffects *Effects) {
   llvm::erase_if(Effects->IdMethods, [&](const auto &Entry) {
     return Entry.second && llvm::any_of(InstancetypeMethods[Entry.first->getSelector()], IsOwn);
   });
+  llvm::erase_if(Effects->ComparedClasses, [&](const auto &E) { return IsOwn(E.second); });
   for (DeclEffects::MessageSend &Message : Effects->Sends)
     Message = resolve(Message);
   llvm::erase_if(Effects->Sends, [&](const DeclEffects::MessageSend &Message) {
@@ -324,7 +357,14 @@ bool DeclTracker::canReplay(const DeclEffects &Effects) {
     const auto *Class = dyn_cast<ObjCInterfaceDecl>(Own.Decl);
     return !Class || !Own.Definition || !Class->getFirstDecl()->hasDefinition();
   };
+  auto SameDefinition = [](const auto &Compared) {
+    return Compared.first->getDefinition() == Compared.second;
+  };
+  auto IsDirect = [&](Selector Each) { return DirectSelectors.contains(Each); };
   return (!Effects.First || Effects.FileNumber != FileNumber) &&
+         (DirectSelectors.empty() || (llvm::none_of(Effects.Selectors, IsDirect) &&
+                                      llvm::none_of(Effects.NamedSelectors, IsDirect))) &&
+         llvm::all_of(Effects.ComparedClasses, SameDefinition) &&
          llvm::all_of(Effects.RequiredDecls, isPresent) &&
          llvm::all_of(Effects.Modules, [&](const Module *M) { return Modules.hasImported(M); }) &&
          llvm::all_of(Effects.Containers, IsNew) &&

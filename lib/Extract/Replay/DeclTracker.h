@@ -32,6 +32,11 @@ struct DeclEffects {
   /// The structs, classes and categories from other segments that it builds on.
   std::vector<const clang::Decl *> RequiredDecls;
   std::vector<MessageSend> Sends;
+  /// Each `@selector`.
+  std::vector<clang::Selector> NamedSelectors;
+  /// The first declaration of each class whose ancestors decide a type, and its definition, if any.
+  std::vector<std::pair<const clang::ObjCInterfaceDecl *, const clang::ObjCInterfaceDecl *>>
+      ComparedClasses;
   /// Each class that it extends, with the last extension that the class had before.
   std::vector<std::pair<clang::ObjCInterfaceDecl *, const clang::ObjCCategoryDecl *>> Extended;
   std::vector<const clang::Module *> Modules;
@@ -108,6 +113,9 @@ private:
   /// The methods of categories that have ever returned `instancetype`. Overriding ones inherit
   /// that.
   llvm::DenseMap<clang::Selector, std::vector<const clang::ObjCMethodDecl *>> InstancetypeMethods;
+  /// The selectors of the direct methods that were ever declared. Clang checks each method of such
+  /// a selector against the others, so no segment that has one is replayed.
+  llvm::DenseSet<clang::Selector> DirectSelectors;
   /// Implementations and extensions, which change their class's own declarations.
   std::vector<clang::ObjCContainerDecl *> ClassMutations;
   /// Classes from modules that have been given categories.

@@ -1,8 +1,6 @@
 #include "Extract/Replay/IncludeCache.h"
 
-#include "Extract/Clang/RecordingFileSystem.h"
 #include "Extract/Replay/Internals.h"
-#include "Support/Files.h"
 
 #include "clang/Serialization/ASTReader.h"
 
@@ -10,30 +8,28 @@ namespace catscan::replay {
 
 namespace path = llvm::sys::path;
 
-static bool isFolder(const llvm::vfs::Status &Status) { return Status.isDirectory(); }
-static bool isFolder(const std::unique_ptr<llvm::vfs::File> & /*Opened*/) { return false; }
-
-template <typename Lookup> auto LoggingFileSystem::logged(const llvm::Twine &File, Lookup Query) {
+template <typename Lookup> auto LoggingFileSystem::askOnce(const llvm::Twine &File, Lookup Query) {
   Path Full = lookupName(*this, File);
-  if (isUnder(Full.str(), Ignored.str()))
+  if (isInModuleCache(Full))
     return Query();
-  decltype(Query()) Result =
-      KnownAbsent.contains(Full) ? std::errc::no_such_file_or_directory : Query();
+  if (KnownAbsent.contains(Full)) {
+    note(Full, /*Found=*/false);
+    return decltype(Query())(std::errc::no_such_file_or_directory);
+  }
+  auto Result = Query();
   if (Result.getError() == std::errc::no_such_file_or_directory)
     KnownAbsent.insert(Full);
-  if (!Result || !isFolder(*Result))
-    (Result ? Present : Absent).push_back(Full);
   FoundRelativePath |= Result && !path::is_absolute(File) && File.str() != ".";
   return Result;
 }
 
 llvm::ErrorOr<llvm::vfs::Status> LoggingFileSystem::status(const llvm::Twine &File) {
-  return logged(File, [&] { return ProxyFileSystem::status(File); });
+  return askOnce(File, [&] { return ObservedFileSystem::status(File); });
 }
 
 llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
 LoggingFileSystem::openFileForRead(const llvm::Twine &File) {
-  return logged(File, [&] { return ProxyFileSystem::openFileForRead(File); });
+  return askOnce(File, [&] { return ObservedFileSystem::openFileForRead(File); });
 }
 
 IncludeCache::IncludeCache(ModuleGate &Clang, LoggingFileSystem &Disk)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Extract/Clang/Confinement.h"
+#include "Extract/Clang/RecordingFileSystem.h"
 #include "Extract/Replay/ModuleGate.h"
 #include "Store/Freshness.h"
 
@@ -12,13 +13,11 @@
 namespace catscan::replay {
 
 /// The disk, with a log of lookups. It asks for an absent path only once.
-class LoggingFileSystem : public llvm::vfs::ProxyFileSystem {
+class LoggingFileSystem : public ObservedFileSystem {
 public:
-  /// What lies under `Ignored` may change, and is not logged.
-  explicit LoggingFileSystem(Path Ignored) : ProxyFileSystem(createDisk()), Ignored(Ignored) {}
+  explicit LoggingFileSystem(Path ModuleCache) : ObservedFileSystem(createDisk(), ModuleCache) {}
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine &File) override;
-  bool exists(const llvm::Twine &File) override { return static_cast<bool>(status(File)); }
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine &File) override;
 
   std::vector<Path> Present;
@@ -27,9 +26,9 @@ public:
   bool FoundRelativePath = false;
 
 private:
-  template <typename Lookup> auto logged(const llvm::Twine &File, Lookup Query);
+  void record(Path File, bool Found) override { (Found ? Present : Absent).push_back(File); }
+  template <typename Lookup> auto askOnce(const llvm::Twine &File, Lookup Query);
 
-  Path Ignored;
   llvm::DenseSet<Name> KnownAbsent;
 };
 

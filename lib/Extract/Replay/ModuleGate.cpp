@@ -32,10 +32,10 @@ public:
 
 } // namespace
 
-ModuleGate::ModuleGate(const CompilerInvocation &Invocation)
+ModuleGate::ModuleGate(const CompilerInvocation &Invocation, ObservedFileSystem &Disk)
     : CompilerInstance(std::make_shared<CompilerInvocation>(Invocation),
                        std::make_shared<PCHContainerOperations>(),
-                       createModuleCache(Invocation.getHeaderSearchOpts().ModuleCachePath)) {}
+                       createModuleCache(Invocation.getHeaderSearchOpts().ModuleCachePath, Disk)) {}
 
 void ModuleGate::createReader() {
   for (const auto &Known : getPreprocessor().getHeaderSearchInfo().getModuleMap().modules())
@@ -58,9 +58,10 @@ bool ModuleGate::isReading() const { return Reader && isDeserialising(*Reader); 
 
 bool ModuleGate::isInSession(const Module *Owner) const { return getSema().isModuleVisible(Owner); }
 
-bool ModuleGate::findsMapOf(const Module &Owner, FileEntryRef Header, StringRef SearchPath) {
+bool ModuleGate::findsMapOf(const Module &Owner, FileEntryRef Header, StringRef SearchPath,
+                            bool InFrameworkFolder) {
   const Module *Top = Owner.getTopLevelModule();
-  if (Top->IsSystem || Top->IsFramework || Explicit.contains(Top))
+  if ((Top->IsFramework && InFrameworkFolder) || Explicit.contains(Top))
     return true;
   // Clang looks beside the header, and then upwards as far as the search folder.
   StringRef Folder = Header.getNameAsRequested();

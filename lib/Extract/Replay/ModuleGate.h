@@ -2,7 +2,7 @@
 // serves only the files that import the same set before anything in them could tell the difference.
 #pragma once
 
-#include "Support/Name.h"
+#include "Extract/Clang/RecordingFileSystem.h"
 
 #include "clang/Frontend/CompilerInstance.h"
 
@@ -11,7 +11,7 @@ namespace catscan::replay {
 /// A Clang that can be kept from loading further modules.
 class ModuleGate : public clang::CompilerInstance {
 public:
-  explicit ModuleGate(const clang::CompilerInvocation &Invocation);
+  ModuleGate(const clang::CompilerInvocation &Invocation, ObservedFileSystem &Disk);
 
   /// Call before there is a `Sema`, if modules are on.
   void createReader();
@@ -43,7 +43,8 @@ public:
   bool isInSession(const clang::Module *Owner) const;
 
   /// Whether including a header leads Clang to its module's map, without help from earlier files.
-  bool findsMapOf(const clang::Module &Owner, clang::FileEntryRef Header, StringRef SearchPath);
+  bool findsMapOf(const clang::Module &Owner, clang::FileEntryRef Header, StringRef SearchPath,
+                  bool InFrameworkFolder);
 
   /// Set when the file is found to need another session: the modules that it has imported so far.
   std::optional<std::vector<Name>> Wanted;

@@ -253,7 +253,8 @@ void Replayer::InclusionDirective(SourceLocation Hash, const Token &Directive, S
   // The headers of the module that is being compiled are read as text, yet belong to it.
   bool InOwnModule = Module && !Imported;
   if (!MatchesCache || InOwnModule ||
-      (Imported && !State.Modules.findsMapOf(*Module, *File, SearchPath)))
+      (Imported && !State.Modules.findsMapOf(*Module, *File, SearchPath,
+                                             Header.Folder && Header.Folder->isFramework())))
     Poisoned = true;
   if (Top.Embedded || !Boundaries.isBetweenDeclarations()) {
     if (Recording && Keyword == tok::pp_import && !Imported)
@@ -358,6 +359,9 @@ void Replayer::MacroExpands(const Token &Macro, const MacroDefinition &Definitio
     InHasIncludeNext = Builtin.ends_with("_next");
   else if (Builtin == "__COUNTER__")
     Recording.reset();
+  // A session may spell a header's path in another way, and a type can depend on its length.
+  else if (Builtin == "__FILE__")
+    Poisoned |= Frames.size() > 1 && !Parser.getActions().CurContext->isFunctionOrMethod();
   else
     Poisoned |=
         Builtin == "__INCLUDE_LEVEL__" || Builtin == "__BASE_FILE__" || Builtin == "__has_embed";

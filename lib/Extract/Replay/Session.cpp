@@ -33,7 +33,7 @@ struct Session::Impl {
   explicit Impl(const clang::CompilerInvocation &Shared)
       : Disk(llvm::makeIntrusiveRefCnt<LoggingFileSystem>(
             Shared.getHeaderSearchOpts().ModuleCachePath)),
-        Clang(Shared) {}
+        Clang(Shared, *Disk) {}
   Impl(const Impl &) = delete;
   ~Impl() {
     if (!Parser)

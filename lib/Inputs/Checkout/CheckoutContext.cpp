@@ -1,10 +1,10 @@
 #include "Inputs/Checkout/CheckoutContext.h"
 
 #include "Inputs/Checkout/FolderWalk.h"
+#include "Inputs/Sdk.h"
 #include "Support/Files.h"
 #include "Support/Text.h"
 
-#include "llvm/Support/Process.h"
 #include "llvm/Support/VersionTuple.h"
 
 namespace catscan {
@@ -20,17 +20,8 @@ const PlatformInfo &CheckoutContext::defaultPlatform() const {
 }
 
 Path CheckoutContext::findSdk(const PlatformInfo &On) const {
-  auto Suits = [&](StringRef Sdk) { return !platformNamed(Sdk) || platformNamed(Sdk) == &On; };
-  if (!Wanted.Sdk.empty() && (Suits(Wanted.Sdk.str()) || wantedPlatform() == &On))
-    return Wanted.Sdk;
-  std::string Root = llvm::sys::Process::GetEnv("SDKROOT").value_or("");
-  if (llvm::sys::path::is_absolute(Root) && Suits(Root) && isFolder(Root))
-    return absolutePath(Root);
-  std::string Developer = llvm::sys::Process::GetEnv("DEVELOPER_DIR")
-                              .value_or("/Applications/Xcode.app/Contents/Developer");
-  Path Usual =
-      absolutePath(text("{0}/Platforms/{1}.platform/Developer/SDKs/{1}.sdk", Developer, On.Sdk));
-  return isFolder(Usual) ? Usual : Path();
+  return !Wanted.Sdk.empty() && wantedPlatform() == &On ? Wanted.Sdk
+                                                        : catscan::findSdk({&On}, Wanted.Sdk);
 }
 
 Destination CheckoutContext::destination(const PlatformInfo &On, StringRef Version) {

@@ -187,9 +187,18 @@ PlannedBuild readXcodeLog(Path File, const Variant &Wanted) {
   if (Error Cleaned = checkNotCleaned(targetFolders(Log.Tasks), What))
     return failed(File, std::move(Cleaned));
   PlannedBuild Result = reduceTasks(std::move(Log.Tasks), Wanted);
+  if (Log.Outcome == BuildOutcome::Failed)
+    Result.Log.fail(File, makeError("{0} is of a build that failed, so it may lack targets; fix "
+                                    "the build, and log 'xcodebuild clean build' again",
+                                    What));
   if (Result.Log.Failures.empty())
     if (Error Partial = checkComplete(Result, What))
       Result.Log.fail(File, std::move(Partial));
+  if (Result.Log.Failures.empty() && Log.Outcome == BuildOutcome::Unfinished)
+    Result.Log.fail(File, makeError("{0} does not end with '** BUILD SUCCEEDED **', so it was cut "
+                                    "short or the build failed; give catscan the DerivedData "
+                                    "folder, or the whole log of 'xcodebuild clean build'",
+                                    What));
   Result.Log.Notes.push_back(text("read {0} ({1})", What, *Chosen));
   return Result;
 }

@@ -117,7 +117,9 @@ protected:
   }
 
   void readPlan(StringRef Input = "dd") { read({.Named = {Dir.path(Input)}}); }
-  void readLog() { read({.Named = {Dir.write("build.log", Log)}}); }
+  void readLog(StringRef End = "\n** BUILD SUCCEEDED **\n") {
+    read({.Named = {Dir.write("build.log", Log + End.str())}});
+  }
 
   std::string Log;
 };
@@ -168,6 +170,48 @@ TEST_F(Xcode, LogsAsTheyAreSaved) {
   }
   EXPECT_EQ(parseBuildLog("Ld a normal (in target: Old App)\n    /x/clang a.o").Tasks.at(0).Target,
             "Old App");
+}
+
+TEST_F(Xcode, LogsWithAnyTimeStamp) {
+  sample();
+  std::string Plain = "Command line invocation:\n    xcodebuild\n" + Log + "** BUILD SUCCEEDED **";
+  for (const char *Form :
+       {"[2026-01-31T09:00:{0}.123Z] ", "09:00:{0}  ", "2026-01-31T09:00:{0}.123456Z 01O ",
+        "[09:00:{0}]: \u25B8 ", "INFO [2026-01-31 09:00:{0}.12]: \u25B8 ", "Jan {0,2} 09:00:00 ",
+        "[09:00:{0}] :\t [Step 1/2] ", "build\tRun tests\t2026-01-31T09:00:{0}Z ",
+        "\x1b_bk;t={0}\a", "[{0,4}.5s] "})
+    for (bool Indented : {true, false}) {
+      Log.clear();
+      unsigned Time = 0;
+      for (StringRef Line : llvm::split(Plain, '\n'))
+        Log += llvm::formatv(Form, ++Time).str() + (Indented ? Line : Line.ltrim()).str() + "\n";
+      SCOPED_TRACE(Form);
+      readLog("");
+      expectSample();
+    }
+  StringRef Parts = "09:00Z 01O Ld /a normal\n09:00Z 01O     /x/clang a\n09:01Z 01O+b.o\n";
+  EXPECT_THAT(parseBuildLog(Parts).Tasks.at(0).Argv, ElementsAre("/x/clang", "ab.o"));
+}
+
+TEST_F(Xcode, OnlyTheLogOfAFinishedBuildIsComplete) {
+  Log = "** CLEAN SUCCEEDED **\n";
+  sample();
+  for (StringRef End : {"** ARCHIVE SUCCEEDED ** [1.2 sec]", "Build succeeded    1/31/26, 9:00",
+                        "Test Suite 'All tests' started\n** TEST FAILED **"}) {
+    readLog(End);
+    expectSample();
+  }
+  for (StringRef End :
+       {"", "** BUILD SUCC", "** BUILD SUCCEEDED **\nCodeSign /a (in target 'B')"}) {
+    readLog(End);
+    EXPECT_THAT(failures(), HasSubstr("was cut short or the build failed")) << End.str();
+  }
+  for (StringRef End : {"** BUILD FAILED **", "** BUILD INTERRUPTED **", "** TEST FAILED **",
+                        "** BUILD FAILED **\n** BUILD SUCCEEDED **"}) {
+    readLog(End);
+    EXPECT_THAT(failures(), HasSubstr("is of a build that failed")) << End.str();
+    EXPECT_THAT(compiles(), testing::Not(IsEmpty()));
+  }
 }
 
 TEST_F(Xcode, ThePlanHoldsItsOwnFileLists) {
