@@ -86,7 +86,7 @@ std::map<size_t, SourceFailure> parseAll(ArrayRef<const CompileStep *> Steps, Pr
     auto Round = std::exchange(Due, {});
     auto Done = [&](size_t Job, Expected<std::string> Bytes) {
       // Only the plain parser may fail a file by crashing.
-      if (Mode == ParseMode::Fast && Bytes.errorIsA<WorkerDied>()) {
+      if (Mode != ParseMode::Plain && Bytes.errorIsA<WorkerDied>()) {
         llvm::consumeError(Bytes.takeError());
         return Due.push_back(Round[Job]);
       }
