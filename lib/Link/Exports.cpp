@@ -37,7 +37,7 @@ void forEachExport(const LinkedImage &Image, llvm::function_ref<void(Name)> Visi
   SymbolList Except(Image.Step ? ArrayRef(Image.Step->Unexported) : ArrayRef<Name>());
   for (const Member &M : Image.Members)
     for (Name Symbol : M.Facts && !M.Hidden ? ArrayRef(M.Facts->Defines) : ArrayRef<Name>())
-      if ((!Only || Only->has(Symbol)) && !Except.has(Symbol) &&
+      if ((M.EscapesExportLists || ((!Only || Only->has(Symbol)) && !Except.has(Symbol))) &&
           !llvm::binary_search(M.Facts->Hidden, Symbol))
         Visit(Symbol);
 }

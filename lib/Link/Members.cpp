@@ -305,6 +305,7 @@ private:
           M.Doubtful |= O.Doubtful;
           // ld64 does not hide what link-time optimisation generates.
           M.Hidden |= S.Input.Hidden && (Lld || !O.isBitcode());
+          M.EscapesExportLists = Lld && O.Automatic;
           M.Unordered |= (O.Doubtful && Lld) || (Step.Unordered && M.Archive.empty());
         }
         if (!O.Taken && !O.Doubtful)

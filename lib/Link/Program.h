@@ -29,6 +29,8 @@ struct Member {
   bool Unordered = false;
   /// Its archive was linked as hidden, so the image exports none of its symbols.
   bool Hidden = false;
+  /// lld applies the lists of exports before it opens automatic libraries.
+  bool EscapesExportLists = false;
 
   /// The package of a file that its facts point into.
   catscan::Package packageOf(Path Holder) const {

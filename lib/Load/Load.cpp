@@ -14,6 +14,7 @@
 #include "Model/Catalog.h"
 #include "Store/Index.h"
 #include "Support/Files.h"
+#include "Support/Folders.h"
 #include "Support/Text.h"
 
 namespace catscan {
@@ -78,16 +79,17 @@ static void keepIndexPart(std::vector<const CompileStep *> &Unread, Project &Ste
                           const Inputs &Given) {
   if (!Given.hasBuild())
     return;
-  llvm::DenseSet<Name> Files;
+  FileSet Files;
+  bool AnyFile = false;
   std::vector<Path> Folders;
   for (Path Input : Given.Named) {
     if (languageOf(Input.str()) != Language::Other)
-      Files.insert(Input);
+      AnyFile |= Files.insert(Input);
     else if (!Given.BuildDir.empty() &&
              llvm::any_of(Unread, [&](auto *S) { return isUnder(S->Source.str(), Input.str()); }))
       Folders.push_back(Input);
   }
-  if (Files.empty() && Folders.empty())
+  if (!AnyFile && Folders.empty())
     return;
   auto Chosen = [&](const CompileStep *Step) {
     return Files.contains(Step->Source) ||
@@ -134,7 +136,7 @@ static void readLive(Project &Steps, const Inputs &Given, const LoadOptions &O,
 PlannedInputs planInputs(const LoadOptions &O) {
   PlannedInputs Planned{.Rest = O.Given};
   Inputs &Rest = Planned.Rest;
-  llvm::DenseSet<Name> Indexed;
+  FileSet Indexed;
   for (Path Input : std::exchange(Rest.Named, {})) {
     if (!isIndex(Input)) {
       Rest.Named.push_back(Input);
