@@ -27,7 +27,7 @@ defm linker : Value<"linker", "<name>", "The linker in use: ld64 or lld">;
 defm configuration : Value<"configuration", "<name>", "The Xcode configuration to read, such as Debug">;
 defm arch : Value<"arch", "<name>", "The architecture to read, such as arm64">;
 defm platform : Value<"platform", "<name>", "The platform to read: ios, macos, tvos, watchos or visionos">;
-defm sdk : Value<"sdk", "<folder>", "The SDK for inputs that name none">;
+defm sdk : Value<"sdk", "<folder>", "The SDK for every command and source that names none">;
 defm plan : Value<"plan", "<id>", "The build plan to read from DerivedData">;
 def allow_missing : Switch<"allow-missing", "Go on without the dependencies that are not on disk">;
 def allow_missing_globs : Joined<["--", "-"], "allow-missing=">, MetaVarName<"<globs>">,

@@ -139,9 +139,9 @@ private:
     if (New)
       Entry->second = &Sources.emplace_back(
           Source{File, Input, Automatic, Unpack.objects(*File, targetOf(Step))});
-    // lld passes over an archive that it has seen, even under -force_load.
+    // lld passes over an archive that it has seen, even under -force_load or -hidden-l.
     Entry->second->Input.ForceLoad |= Input.ForceLoad && !Lld;
-    Entry->second->Input.Hidden |= Input.Hidden;
+    Entry->second->Input.Hidden |= Input.Hidden && !Lld;
     if (Input.Linkage != LinkageKind::Plain)
       Entry->second->Input.Linkage = Input.Linkage;
   }
