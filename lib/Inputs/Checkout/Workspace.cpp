@@ -198,7 +198,7 @@ void Workspace::finish() {
     for (Path File : Files)
       Names.push_back(displayPath(File));
     bool OwnCode = llvm::any_of(Files, [](Path File) {
-      return isSourceOrHeader(File.str()) && !packageByLayout(File).IsDependency;
+      return isObjC(languageOf(File.str())) && !packageByLayout(File).IsDependency;
     });
     R.Out.Log.add(
         {.File = *Files.begin(),

@@ -90,6 +90,7 @@ void XcodeTarget::defineBasics(StringRef Configuration) {
       {"DERIVED_FILE_DIR", "$(OBJROOT)"},
       {"DERIVED_SOURCES_DIR", "$(OBJROOT)"},
       {"DEVELOPER_DIR", "$(OBJROOT)/Developer"},
+      {"SYSTEM_LIBRARY_DIR", "/System/Library"},
       {"PLATFORM_DIR", "$(DEVELOPER_DIR)"},
       {"TOOLCHAIN_DIR", "$(DEVELOPER_DIR)"},
       {"CONFIGURATION_BUILD_DIR", "$(BUILD_DIR)/$(CONFIGURATION)$(EFFECTIVE_PLATFORM_NAME)"},
