@@ -28,6 +28,10 @@ private:
   std::vector<llvm::GlobPattern> Globs;
 };
 
+/// lld hides such a member's symbols only by letting link-time optimisation make them local, which
+/// it cannot do to those that a native object uses.
+bool isHiddenBitcode(const Member &M) { return M.Hidden && M.Facts && M.Facts->Bitcode; }
+
 } // namespace
 
 void forEachExport(const LinkedImage &Image, llvm::function_ref<void(Name)> Visit) {
@@ -35,9 +39,15 @@ void forEachExport(const LinkedImage &Image, llvm::function_ref<void(Name)> Visi
   if (Image.Step && Image.Step->Exported)
     Only.emplace(*Image.Step->Exported);
   SymbolList Except(Image.Step ? ArrayRef(Image.Step->Unexported) : ArrayRef<Name>());
+  llvm::DenseSet<Name> UsedNatively;
+  if (llvm::any_of(Image.Members, isHiddenBitcode))
+    for (const Member &M : Image.Members)
+      if (M.Facts && !M.Facts->Bitcode)
+        UsedNatively.insert_range(M.Facts->References);
   for (const Member &M : Image.Members)
-    for (Name Symbol : M.Facts && !M.Hidden ? ArrayRef(M.Facts->Defines) : ArrayRef<Name>())
-      if ((M.EscapesExportLists || ((!Only || Only->has(Symbol)) && !Except.has(Symbol))) &&
+    for (Name Symbol : M.Facts ? ArrayRef(M.Facts->Defines) : ArrayRef<Name>())
+      if ((!M.Hidden || (isHiddenBitcode(M) && UsedNatively.contains(Symbol))) &&
+          (M.EscapesExportLists || ((!Only || Only->has(Symbol)) && !Except.has(Symbol))) &&
           !llvm::binary_search(M.Facts->Hidden, Symbol))
         Visit(Symbol);
 }

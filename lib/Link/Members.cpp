@@ -303,8 +303,8 @@ private:
         O.Automatic |= S.Automatic;
         for (Member &M : O.Members) {
           M.Doubtful |= O.Doubtful;
-          // Neither linker hides what link-time optimisation generates.
-          M.Hidden |= S.Input.Hidden && !O.isBitcode();
+          // ld64 does not hide what link-time optimisation generates.
+          M.Hidden |= S.Input.Hidden && (Lld || !O.isBitcode());
           M.EscapesExportLists = Lld && O.Automatic;
           M.Unordered |= (O.Doubtful && Lld) || (Step.Unordered && M.Archive.empty());
         }
