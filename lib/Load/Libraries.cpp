@@ -208,7 +208,8 @@ void readLinkedBinaries(Project &Steps, LoadObserver &Observer) {
     FollowFound(Step);
   }
   for (const Binary &File : Steps.Facts.Binaries)
-    if (!File.System && llvm::is_contained(Steps.Plan.NamedBinaries, File.File))
+    if (File.Kind == BinaryKind::Executable &&
+        llvm::is_contained(Steps.Plan.NamedBinaries, File.File))
       UseLibraries(File.File, File.Libraries, {});
   FollowFound({});
   llvm::move(Found.Facts.Binaries, std::back_inserter(Steps.Facts.Binaries));

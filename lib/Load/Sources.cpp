@@ -94,11 +94,8 @@ std::map<size_t, SourceFailure> parseAll(ArrayRef<const CompileStep *> Steps, Pr
         Bytes = makeError("{0}; --timeout sets the limit", llvm::toString(Bytes.takeError()));
       const CompileStep &Step = *Steps[Round[Job]];
       Expected<Parsed> Got = Bytes ? Parser.accept(*Bytes) : Bytes.takeError();
-      if (Mode == ParseMode::Compare && Got) {
+      if (Mode == ParseMode::Compare && Got)
         Observer.route(Step.Source, Got->Replayed ? "replayed" : "not replayed");
-        // The plain parser followed, and a file's last line names its route.
-        Observer.route(Step.Source, "parsed");
-      }
       if (Error Failed = accept(std::move(Got), Step, Into.Facts, Stored))
         Faults[Round[Job]] = describeFailure(Step, std::move(Failed));
       Observer.progress(++Finished, Steps.size(), Step.Source);

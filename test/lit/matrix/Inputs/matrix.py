@@ -102,7 +102,8 @@ class Row:
         )
         others = [each["check"] for each in findings if each["check"] != self.check]
         require_equal("another check ran", [], others)
-        return findings, dict(re.findall(r"(\S+\.m): (.+)", done.stderr))
+        # When the parsers are compared, a further line says what the fast one did.
+        return findings, dict(re.findall(r"(\S+\.m): (?!(?:not )?replayed)(.+)", done.stderr))
 
     def require_read(self, ways, sources, how):
         wanted = [f"{name}: {how}" for name in sources]
