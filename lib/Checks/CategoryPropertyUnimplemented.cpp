@@ -72,7 +72,7 @@ bool isMissing(const Context &In, const LinkedImpl &Category, Message M,
     return false;
   for (const ClassNode *Next = &Class; Next; Next = Next->Super)
     if ((Next->Bodies.empty() ? !G.isUnseen(*Next) : Next->Info.Opaque) ||
-        In.Calls.mayHaveUnreadMethod(*Next, M) || supplies(G, *Next, M) || isDropped(G, *Next, M))
+        G.unread().mayAdd(*Next, M) || supplies(G, *Next, M) || isDropped(G, *Next, M))
       return false;
   return !subclassSupplies(G, Class, M) && !mayAddMethod(Category, M.Selector);
 }

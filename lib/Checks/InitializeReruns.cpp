@@ -30,7 +30,7 @@ const ClassNode *ownerFor(const Context &In, const ClassNode &Class) {
   const ClassNode *Owner = In.Calls.answer(Class, initializeMessage()).Class;
   for (const ClassNode *Between = &Class; Owner && Between != Owner; Between = Between->Super)
     if ((Between->Bodies.empty() && !Between->Info.Swift) ||
-        In.Calls.mayHaveUnreadMethod(*Between, initializeMessage()))
+        In.Classes.unread().mayAdd(*Between, initializeMessage()))
       return nullptr;
   return Owner;
 }

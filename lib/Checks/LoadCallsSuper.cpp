@@ -114,7 +114,7 @@ static bool isWhole(const Context &In, const Chain &Above, const ClassNode &Subc
   const Graph &G = In.Classes;
   const ClassNode *Below = &Subclass;
   for (const ClassNode *Class : Above.Classes) {
-    bool InView = !Class->Bodies.empty() && !In.Calls.mayHaveUnreadMethod(*Class, loadMessage()) &&
+    bool InView = !Class->Bodies.empty() && !G.unread().mayAdd(*Class, loadMessage()) &&
                   llvm::none_of(Class->Bodies, [](const LinkedImpl *P) {
                     return P->isBinary() && !isObjC(P->From->Lang);
                   });

@@ -111,11 +111,6 @@ public:
   /// Every action on the variable, or every call of the function or selector, that `A` names.
   std::vector<Use> usesOf(const Routine &In, const Action &A) const;
 
-  /// Whether code that was not read could add a method to a class.
-  bool mayHaveUnreadMethod(const ClassNode &Class, Message M) const {
-    return G.unread().mayAdd(Class, M);
-  }
-
 private:
   std::optional<Routine> findFunction(Name Identifier, NameScope Scope, const Member &From) const;
 
