@@ -58,7 +58,7 @@ Git::Output Git::run(ArrayRef<StringRef> Arguments, StringRef Input) const {
   if (RunningChild Child(Start, /*Tidies=*/false);
       Child.id() > 0 && llvm::sys::Wait(Started, std::nullopt).ReturnCode == 0)
     return readFile(Stream("out"));
-  std::string Said = llvm::expectedToOptional(readText(Stream("errors"))).value_or("");
+  std::string Said = textOrNothing(Stream("errors"));
   if (Said.empty())
     Said = text("it left no message; is the disk of {0} full?", Streams.path());
   return makeError("git {0} failed in {1}: {2}", Arguments.front(), displayPath(Root),

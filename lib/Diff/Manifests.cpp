@@ -12,9 +12,7 @@ namespace json = llvm::json;
 
 constexpr uint64_t MaxManifestBytes = 16 << 20;
 
-std::string textOf(Path File) {
-  return llvm::expectedToOptional(readText(File, MaxManifestBytes)).value_or("");
-}
+std::string textOf(Path File) { return textOrNothing(File, MaxManifestBytes); }
 
 bool isInWord(char C) { return llvm::isAlnum(C) || C == '_'; }
 

@@ -361,9 +361,7 @@ std::optional<Snapshot::Change> Snapshot::changeOf(Path File) const {
 }
 
 std::pair<std::string, std::string> Snapshot::textsOf(Path File) const {
-  auto TextOf = [](Path Side) {
-    return llvm::expectedToOptional(readText(Side, MaxComparedBytes)).value_or("");
-  };
+  auto TextOf = [](Path Side) { return textOrNothing(Side, MaxComparedBytes); };
   return {lacks(File) ? "" : TextOf(toCopy(File)), TextOf(File)};
 }
 

@@ -60,7 +60,7 @@ StringRef SourceLines::at(const Location &Where) {
   auto [Entry, New] = Files.try_emplace(Where.File);
   File &Source = Entry->second;
   if (New && staysIn(Checkout, Where.File)) {
-    Source.Contents = llvm::expectedToOptional(readText(Where.File, MaxQuotedBytes)).value_or("");
+    Source.Contents = textOrNothing(Where.File, MaxQuotedBytes);
     StringRef(Source.Contents).split(Source.Lines, '\n');
   }
   return Where.Line <= Source.Lines.size() ? Source.Lines[Where.Line - 1] : "";

@@ -40,6 +40,11 @@ inline constexpr uint64_t MaxStreamBytes = uint64_t{1} << 30;
 /// A text file without its byte-order mark, and with LF line ends. "-" is standard input.
 Expected<std::string> readText(Path File, uint64_t Limit = MaxTextBytes);
 
+/// `readText`, but a file that cannot be read counts as empty.
+inline std::string textOrNothing(Path File, uint64_t Limit = MaxTextBytes) {
+  return llvm::expectedToOptional(readText(File, Limit)).value_or("");
+}
+
 /// `readText`, but a file that is in the middle of a merge is an error.
 Expected<std::string> readMergedText(Path File, uint64_t Limit = MaxTextBytes);
 

@@ -17,10 +17,6 @@ bool comesFromPods(Path File) {
          (Title.consume_front("Pods") && Title.find_first_of(".-_") == 0);
 }
 
-static std::string textOrNothing(Path File) {
-  return llvm::expectedToOptional(readText(File)).value_or("");
-}
-
 /// `Kit` for `"Kit/Core (1.2)":` and for `'Kit/Core', '~> 1.0'`.
 static std::string podName(StringRef Entry) {
   return Entry.ltrim("\"' (")
